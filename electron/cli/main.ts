@@ -1,0 +1,39 @@
+import { Command, CommanderError } from 'commander';
+import { description, version } from '../../package.json';
+import { errorText } from '../../shared/model/diagnostics';
+import { countersCommand } from './commands/counters';
+import { runOpen } from './commands/open';
+import { screenshotCommand } from './commands/screenshot';
+import { summaryCommand } from './commands/summary';
+import { exitStatus, UsageError, warn } from './output';
+import { addCaptureOptions } from './withCapture';
+
+const program = addCaptureOptions(new Command('tracelane'))
+  .description(`${description}. Opens the window; without a display, prints the summary.`)
+  .version(version)
+  .argument('[PATH...]', 'folders or files that rocprofv3 wrote')
+  .enablePositionalOptions()
+  .showHelpAfterError('See tracelane --help.')
+  .exitOverride()
+  .action(runOpen);
+for (const command of [summaryCommand, countersCommand, screenshotCommand])
+  program.addCommand(command.copyInheritedSettings(program));
+
+// Options may come before the command's name too.
+program.hook('preSubcommand', (_, command) => {
+  for (const [name, value] of Object.entries(program.opts())) command.setOptionValue(name, value);
+});
+
+// A reader such as `head` may stop early.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') throw error;
+});
+
+program.parseAsync().catch((error: unknown) => {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode && exitStatus.wrongUsage;
+    return;
+  }
+  warn(`tracelane: ${errorText(error)}`);
+  process.exitCode = error instanceof UsageError ? exitStatus.wrongUsage : exitStatus.nothingReadable;
+});

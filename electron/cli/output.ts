@@ -1,0 +1,44 @@
+import type { Diagnostic } from '../../shared/model/diagnostics';
+import { formatCount, printable } from '../../shared/model/text';
+
+export const exitStatus = { done: 0, nothingReadable: 1, wrongUsage: 2 } as const;
+
+/** The arguments cannot be acted on. */
+export class UsageError extends Error {}
+
+export function print(...lines: string[]): void {
+  process.stdout.write(lines.map((line) => `${printable(line).trimEnd()}\n`).join(''));
+}
+
+export function warn(line: string): void {
+  process.stderr.write(`${printable(line)}\n`);
+}
+
+/** Each letter of `alignment` is `l` or `r`, for one column; columns past its end go left. */
+export function table(rows: string[][], alignment = ''): string[] {
+  const widths = rows.reduce<number[]>((most, row) => row.map((cell, column) => Math.max(most[column] ?? 0, cell.length)), []);
+  return rows.map(
+    (row) =>
+      `  ${row.map((cell, column) => (alignment[column] === 'r' ? cell.padStart(widths[column]) : cell.padEnd(widths[column]))).join('  ')}`,
+  );
+}
+
+export function printJson(answer: object, diagnostics: Diagnostic[]): void {
+  const listed = diagnostics.map(({ severity, code, count, file, line, message }) => ({
+    severity,
+    code,
+    count,
+    file,
+    line,
+    message,
+  }));
+  process.stdout.write(`${JSON.stringify({ schemaVersion: 1, ...answer, diagnostics: listed }, null, 2)}\n`);
+}
+
+export function printDiagnostics(diagnostics: Diagnostic[]): void {
+  if (diagnostics.length) print('', 'Problems');
+  for (const { severity, code, count, file, line, cause, remedy } of diagnostics) {
+    const place = file === null ? '' : ` ${file}${line === null ? '' : `:${line}`}`;
+    print(`  ${severity} [${code}]${place}${count > 1 ? ` (${formatCount(count)} times)` : ''}`, `    ${cause}`, `    ${remedy}`);
+  }
+}

@@ -1,0 +1,111 @@
+import { group } from 'd3-array';
+import type { Agent } from '../../../shared/model/agents';
+import { compareText } from '../../../shared/model/text';
+import type { AgentRecord } from '../store/manifest';
+import type { Process } from './model';
+
+const UNNAMED_HOST = 'unnamed';
+
+function referencesOf({ tracks, counters }: Process): string[] {
+  return [...new Set([...tracks, ...counters.map(({ track }) => track)].flatMap(({ stored }) => stored.agent ?? []))];
+}
+
+/** Finds the records that `Agent 4`, `GPU 0`, `CPU 1` and `Node 8` mean in one process. */
+function resolverOf(records: AgentRecord[], gpuReferences: string[]): (reference: string) => AgentRecord | undefined {
+  const ofType = (type: string): AgentRecord[] =>
+    records.filter((record) => record.type === type).toSorted((a, b) => a.nodeId - b.nodeId);
+  const numbers = gpuReferences
+    .filter((reference) => reference.startsWith('Agent '))
+    .map((reference) => Number(reference.slice(6)));
+  const matches = (id: 'logicalId' | 'nodeId'): number =>
+    numbers.filter((number) => ofType('GPU').some((gpu) => gpu[id] === number)).length;
+  // A CSV does not say which of the two numberings it uses. Logical is the default, unless it points at things that are no GPUs.
+  const numbering = matches('nodeId') > matches('logicalId') ? 'nodeId' : 'logicalId';
+  return (reference) => {
+    const [type, number] = reference.split(' ');
+    if (type === 'Agent' || type === 'Node')
+      return records.find((record) => record[type === 'Node' ? 'nodeId' : numbering] === Number(number));
+    return ofType(type)[Number(number)];
+  };
+}
+
+/** The capture's GPUs, and what each process means by its agent ids. */
+export class Agents {
+  private readonly byId = new Map<string, Agent>();
+  private readonly byProcess = new Map<
+    Process,
+    { gpus: Agent[]; find(reference: string): AgentRecord | undefined; byReference: Map<string, Agent> }
+  >();
+
+  constructor(processes: Process[]) {
+    const severalHosts = new Set(processes.map(({ host }) => host)).size > 1;
+    const lists = group(
+      processes.filter(({ agents }) => agents.length),
+      ({ host }) => host,
+    );
+    for (const process of processes) {
+      const records = process.agents.length ? process.agents : sharedList(lists.get(process.host) ?? []);
+      const { host } = process;
+      const where = severalHosts ? `${host ?? UNNAMED_HOST} · ` : '';
+      const described = records.filter(({ type }) => type === 'GPU').toSorted((a, b) => a.nodeId - b.nodeId);
+      const gpus = described.map(({ nodeId, logicalId, name, product }, index) => {
+        const label = `${where}GPU ${index} · ${name} · Agent ${logicalId}${logicalId === nodeId ? '' : ` (node ${nodeId})`}`;
+        return this.add({
+          id: `${host ?? UNNAMED_HOST}/${nodeId}`,
+          host,
+          nodeId,
+          arch: name.toLowerCase() || null,
+          name: product || null,
+          label,
+        });
+      });
+      const references = referencesOf(process);
+      const find = resolverOf(records, references);
+      const byReference = new Map<string, Agent>();
+      for (const reference of references) {
+        const undescribed = {
+          id: `${host ?? UNNAMED_HOST}/${reference.replace(' ', '-').toLowerCase()}`,
+          host,
+          nodeId: null,
+          arch: null,
+          name: null,
+          label: where + reference,
+        };
+        byReference.set(reference, gpus[described.indexOf(find(reference) as AgentRecord)] ?? this.add(undescribed));
+      }
+      this.byProcess.set(process, { gpus: [...gpus, ...byReference.values()], find, byReference });
+    }
+  }
+
+  /** Every GPU that the processes describe or refer to, by host and node. */
+  of(processes: Process[]): Agent[] {
+    const gpus = new Set(processes.flatMap((process) => this.byProcess.get(process)?.gpus ?? []));
+    return [...gpus].toSorted((a, b) => compareText(a.id, b.id));
+  }
+
+  gpu(process: Process, reference: string | undefined): Agent | undefined {
+    return reference === undefined ? undefined : this.byProcess.get(process)?.byReference.get(reference);
+  }
+
+  /** Any agent in words, CPUs too. */
+  describe(process: Process, reference: string): string {
+    const record = this.byProcess.get(process)?.find(/^\d+$/.test(reference) ? `Agent ${reference}` : reference);
+    if (!record) return reference;
+    return (
+      this.byId.get(`${process.host ?? UNNAMED_HOST}/${record.nodeId}`)?.label ?? `${record.type} · Agent ${record.logicalId}`
+    );
+  }
+
+  private add(agent: Agent): Agent {
+    if (!this.byId.has(agent.id)) this.byId.set(agent.id, agent);
+    return this.byId.get(agent.id) ?? agent;
+  }
+}
+
+/** A process without an agent list borrows its host's, but only if all of those agree: a scheduler can show each rank other GPUs. */
+function sharedList(described: Process[]): AgentRecord[] {
+  const lists = new Set(
+    described.map(({ agents }) => agents.map(({ nodeId, logicalId, name }) => `${nodeId} ${logicalId} ${name}`).join()),
+  );
+  return lists.size === 1 ? described[0].agents : [];
+}

@@ -1,0 +1,98 @@
+import { randomUUID } from 'node:crypto';
+import { basename, join, relative } from 'node:path';
+import { max, min, sum } from 'd3-array';
+import { eventKinds, type EventCounts } from '../../../shared/model/events';
+import { cacheKey } from '../store/cache';
+import type { Agents } from './agents';
+import { joinSpans, type Process, type Run, type RunTrack } from './model';
+import { placeOf, type HostRun } from './runs';
+
+export function countEvents(tracks: RunTrack[]): EventCounts {
+  const counts = eventKinds.map(
+    (kind) => [kind, sum(tracks, ({ stored }) => (stored.kind === kind ? stored.count : 0))] as const,
+  );
+  return Object.fromEntries(counts.filter(([, count]) => count));
+}
+
+function nameOf(processes: Process[], root: string): string {
+  const names = processes.map(({ folder, prefix, pass }) =>
+    pass ? relative(root, pass.root) : join(relative(root, folder), prefix),
+  );
+  const [first, ...others] = new Set(
+    names.map((name) => (name === '' || name === '.' || name.startsWith('..') ? basename(root) : name)),
+  );
+  return others.length ? `${first} and ${others.length} more` : first;
+}
+
+function tracksOf({ counted }: HostRun, agents: Agents): RunTrack[] {
+  const zeroTicks = (joinSpans(counted.map(({ span }) => span)) ?? placeOf(counted))?.start ?? 0n;
+  return counted.flatMap((process) =>
+    process.tracks.map((track) => {
+      const { segment, file } = track.source;
+      const { kind, label, agent, pid, thread } = track.stored;
+      // From what the track is, not from its place in the segment, so that it stays the same when the file is read again.
+      const key = cacheKey(
+        file.path,
+        segment.manifest.processes[track.stored.process].guid,
+        kind,
+        label,
+        agent,
+        pid,
+        thread,
+      ).slice(0, 12);
+      const lanes = segment.lanes(track.index, Number(segment.baseTicks - zeroTicks));
+      return { ...track, key, segment, process, gpu: agents.gpu(process, agent), zeroTicks, lanes };
+    }),
+  );
+}
+
+/** Gives each run the key that any of its processes had before, so that a view stays on its run while files land. */
+export class RunKeys {
+  private byProcess = new Map<string, string>();
+
+  assign(runs: HostRun[][]): string[] {
+    const next = new Map<string, string>();
+    const taken = new Set<string>();
+    const keys = runs.map((hosts) => {
+      const processKeys = hosts.flatMap(({ processes }) => processes.flatMap((process) => process.keys));
+      const known = [...processKeys.map((processKey) => this.byProcess.get(processKey)), cacheKey(min(processKeys)).slice(0, 12)];
+      const key = known.find((candidate) => candidate && !taken.has(candidate)) ?? randomUUID();
+      taken.add(key);
+      for (const processKey of processKeys) next.set(processKey, key);
+      return key;
+    });
+    this.byProcess = next;
+    return keys;
+  }
+}
+
+/** Each host's first event is the run's zero, since the clocks of different hosts share no origin. */
+export function buildRun(hosts: HostRun[], id: number, key: string, agents: Agents, root: string): Run {
+  const processes = hosts.flatMap((host) => host.processes);
+  const tracks = hosts.flatMap((host) => tracksOf(host, agents));
+  const span = joinSpans(tracks.map((track) => track.span));
+  const spanNs = max(tracks, (track) => (track.span ? Number(track.span.end - track.zeroTicks) : 0)) ?? 0;
+  return {
+    info: {
+      key,
+      id,
+      name: nameOf(
+        hosts.flatMap(({ counted }) => counted),
+        root,
+      ),
+      startNs: span && String(span.start),
+      endNs: span && String(span.end),
+      spanNs: span && spanNs,
+      events: countEvents(tracks),
+      hosts: hosts.flatMap(({ host }) => host ?? []),
+      passCount: new Set(processes.map(({ pass }) => pass?.pass)).size,
+    },
+    processes,
+    tracks,
+    trackByKey: new Map(tracks.map((track) => [track.key, track])),
+    span,
+    zeroTicks: tracks[0].zeroTicks,
+    spanNs,
+    hostsUnaligned: hosts.length > 1,
+  };
+}

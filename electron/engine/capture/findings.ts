@@ -1,0 +1,134 @@
+import { group } from 'd3-array';
+import type { FileInfo } from '../../../shared/contract/capture';
+import { severities, toDiagnostic, type Diagnostic, type Problem } from '../../../shared/model/diagnostics';
+import { recordCommands } from '../../../shared/model/recording';
+import { plural } from '../../../shared/model/text';
+import { parseOutputName } from '../sources/fileNames';
+import type { Segment } from '../store/segment';
+import type { Process, Run } from './model';
+import { likelyCopies, type Repeat } from './processes';
+import type { Outcome } from './trackedFile';
+
+const MOST_LISTED_UNKNOWN_FILES = 20;
+const readable = 'Tracelane reads rocprofv3’s CSV files (UTF-8, plain or gzipped) and its rocpd database';
+
+export interface Evidence {
+  outcomes: Outcome[];
+  processes: Process[];
+  repeats: Repeat[];
+  runs: Run[];
+  nameOf(path: string): string;
+  /** Whether files may still come. */
+  expectsMore: boolean;
+}
+
+/** A database that turned out to be something else counts as not recognised. */
+export function isRecognised(segment: Segment | undefined): segment is Segment {
+  return segment !== undefined && !segment.manifest.problems.some(({ code }) => code === 'unsupported-format');
+}
+
+/** Why no reader took a file; nothing if it is just something else that lies in the folder. */
+function whyUnread({ file }: Outcome, readProcesses: Set<string>, nothingRead: boolean): Problem | undefined {
+  const { kind, folder, prefix } = parseOutputName(file.path);
+  if (/-(journal|wal|shm)$/.test(file.path)) return undefined;
+  const namedAsOutput =
+    kind !== undefined && /\.(csv|db)(\.gz)?$/i.test(file.path) && (kind !== 'results' || /\.db/i.test(file.path));
+  if (namedAsOutput && file.size === 0) {
+    return {
+      code: 'truncated-file',
+      cause: 'The file is empty.',
+      remedy: 'If the profiler is still writing, wait. Otherwise record or copy the file again.',
+    };
+  }
+  if (namedAsOutput) {
+    return {
+      code: 'unsupported-format',
+      cause: 'The file is named like rocprofv3’s output, but has no header that Tracelane knows, so it was not read.',
+      remedy: `${readable}. Restore the header line, or save the file as UTF-8 CSV.`,
+    };
+  }
+  const otherOutput = /(results\.(json|otf2)|\.pftrace|\.rgp|\.att|pc_sampling.*\.csv)(\.gz)?$/i.test(file.path);
+  if (otherOutput && readProcesses.has(`${folder}\0${prefix}`) && !file.named) return undefined;
+  if (!otherOutput && !file.named && !nothingRead) return undefined;
+  const cause = otherOutput
+    ? 'This is profiler output in a format that Tracelane does not read, so its events are missing.'
+    : 'The file is in no format that Tracelane knows.';
+  return { code: 'unsupported-format', cause, remedy: `${readable}; record with --output-format csv or rocpd.` };
+}
+
+export function diagnose({ outcomes, processes, runs, nameOf, expectsMore }: Evidence): Diagnostic[] {
+  const diagnostics: Diagnostic[] = [];
+  const nothingRead = !outcomes.some(({ segment }) => isRecognised(segment));
+  const readProcesses = new Set(
+    processes.filter(({ tracks }) => tracks.length).map(({ folder, prefix }) => `${folder}\0${prefix}`),
+  );
+  const unread: Diagnostic[] = [];
+  for (const outcome of outcomes) {
+    const name = nameOf(outcome.file.path);
+    const problems = [...(outcome.segment?.manifest.problems ?? []), ...(outcome.failure ? [outcome.failure] : [])];
+    diagnostics.push(...problems.map((problem) => toDiagnostic(problem, name)));
+    const why = outcome.segment || outcome.failure ? undefined : whyUnread(outcome, readProcesses, nothingRead);
+    if (why) unread.push(toDiagnostic(nothingRead && !expectsMore ? { ...why, severity: 'error' } : why, name));
+  }
+  diagnostics.push(...unread.slice(0, MOST_LISTED_UNKNOWN_FILES));
+  const unlisted = unread.length - MOST_LISTED_UNKNOWN_FILES;
+  if (unlisted > 0)
+    diagnostics.push(
+      toDiagnostic(
+        {
+          code: 'unsupported-format',
+          count: unlisted,
+          cause: `${plural(unlisted, 'more file')} could not be read.`,
+          remedy: `${readable}.`,
+        },
+        null,
+      ),
+    );
+
+  for (const [copy, original] of likelyCopies(processes)) {
+    const cause = `Its events have the same count and times as those of ${original.name}, and both are counted.`;
+    diagnostics.push(
+      toDiagnostic(
+        { code: 'duplicate-events', cause, remedy: 'If one is a copy of the other, move it out of the folder.' },
+        copy.name,
+      ),
+    );
+  }
+  if (runs.some(({ hostsUnaligned }) => hostsUnaligned)) {
+    const cause = 'Hosts count time from their own boot, so they are lined up at their first events.';
+    diagnostics.push(toDiagnostic({ code: 'hosts-unaligned', cause, remedy: 'Do not compare times across hosts.' }, null));
+  }
+  if (!runs.length && !expectsMore && (!nothingRead || !diagnostics.length)) {
+    const cause = nothingRead ? 'There are no files here.' : 'The files hold no events.';
+    diagnostics.push(
+      toDiagnostic(
+        {
+          code: 'no-events',
+          cause,
+          remedy: `rocprofv3 writes its results when the program exits. Record with: ${recordCommands.trace}`,
+        },
+        null,
+      ),
+    );
+  }
+  return diagnostics.toSorted((a, b) => severities.indexOf(a.severity) - severities.indexOf(b.severity));
+}
+
+/** Says of each file what it is, and whether it was used. */
+export function listFiles({ outcomes, processes, repeats, nameOf }: Evidence): FileInfo[] {
+  const inUse = new Set(
+    processes.flatMap(({ tracks, counters }) =>
+      [...tracks, ...counters.map(({ track }) => track)].map(({ source }) => source.segment),
+    ),
+  );
+  const repeatsOf = group(repeats, ({ dropped }) => dropped.segment);
+  const files = outcomes.map(({ file, segment, provisional }): FileInfo => {
+    const name = nameOf(file.path);
+    if (!isRecognised(segment)) return { file: name, used: false, note: 'not read' };
+    const { format, content, agents } = segment.manifest;
+    const repeated = (repeatsOf.get(segment) ?? []).map(({ family, kept }) => `its ${family} events are taken from ${kept.name}`);
+    const notes = [`${format}: ${content}`, ...(provisional ? ['only its first events'] : []), ...new Set(repeated)];
+    return { file: name, used: inUse.has(segment) || agents.length > 0, note: notes.join('; ') };
+  });
+  return files.toSorted((a, b) => Number(b.used) - Number(a.used));
+}

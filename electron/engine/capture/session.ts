@@ -1,0 +1,218 @@
+import { sum } from 'd3-array';
+import pLimit from 'p-limit';
+import type { CaptureState, ImportProgress } from '../../../shared/contract/capture';
+import type { EngineEvents } from '../../../shared/contract/engine';
+import type { ImportPool } from '../import/pool';
+import { descriptionsBeside } from '../sources/neighbours';
+import { scanPaths, type Scan } from '../sources/scan';
+import { Watcher } from '../sources/watcher';
+import { IN_USE_MS, removeFolder, type Cache } from '../store/cache';
+import { RunKeys } from './buildRun';
+import { assembleCapture, type Capture } from './capture';
+import { TrackedFile, type ImportServices } from './trackedFile';
+
+const PUBLISH_DELAY_MS = 40;
+/** Queries under way, and other windows, get this long to finish with a replaced segment. */
+const RETIRE_DELAY_MS = 60_000;
+const MOST_LISTED_FILES = 2000;
+
+export interface SessionOptions {
+  cache: Cache;
+  pool: ImportPool;
+  /** A session with a listener is live: it watches, and shows files as they are read. */
+  listener?: EngineEvents;
+}
+
+let lastRevision = 0;
+
+/** The paths that are open, and the capture that their files make up. */
+export class Session {
+  capture: Capture;
+  private readonly paths: string[];
+  private readonly options: SessionOptions;
+  private readonly files = new Map<string, TrackedFile>();
+  private readonly runKeys = new RunKeys();
+  private readonly services: ImportServices;
+  private readonly watcher?: Watcher;
+  private readonly firstReading: Promise<void>;
+  private readonly retired = new Map<string, NodeJS.Timeout>();
+  /** Cache entries worked out from the segments, which are in use as long as they are. */
+  private readonly derivedKeys = new Set<string>();
+  /** The files read since nothing was last being read, which progress is a share of. */
+  private readonly wave = new Set<TrackedFile>();
+  private scanProblems: Scan['problems'] = [];
+  private revision = ++lastRevision;
+  private publishTimer?: NodeJS.Timeout;
+  private publishDelayMs = PUBLISH_DELAY_MS;
+  private stale = false;
+  private touchedAt = Date.now();
+  private isSettled = false;
+  private isCancelled = false;
+  private closed = false;
+
+  constructor(paths: string[], options: SessionOptions) {
+    this.paths = paths;
+    this.options = options;
+    const { cache, pool, listener } = options;
+    this.services = {
+      cache,
+      pool,
+      fileCalls: pLimit(16),
+      previews: listener !== undefined,
+      changed: (what) => this.changed(what),
+      retire: (key) => this.retire(key),
+    };
+    this.capture = this.assemble();
+    if (listener && paths.length) this.watcher = new Watcher(() => this.scan());
+    this.firstReading = this.readAll();
+  }
+
+  async settled(): Promise<CaptureState> {
+    await this.firstReading;
+    return this.state();
+  }
+
+  state(): CaptureState {
+    const { title, runs, newest, diagnostics, files, recognised, provisional, synthetic } = this.capture;
+    return {
+      revision: this.revision,
+      paths: this.paths,
+      title,
+      runs: runs.map(({ info }) => info),
+      newestRun: newest?.info.key ?? null,
+      diagnostics,
+      files: files.slice(0, MOST_LISTED_FILES),
+      fileCount: files.length,
+      recognised,
+      provisional,
+      synthetic,
+      settled: this.isSettled,
+      cancelled: this.isCancelled,
+    };
+  }
+
+  progress(): ImportProgress | null {
+    const wave = [...this.wave];
+    const filesLeft = wave.filter(({ working }) => working).length;
+    if (!filesLeft) this.wave.clear();
+    const doneBytes = sum(wave, ({ file, share, working }) => file.size * (working ? share : 1));
+    return filesLeft ? { doneBytes, totalBytes: sum(wave, ({ file }) => file.size), filesLeft } : null;
+  }
+
+  cancel(): void {
+    for (const file of this.files.values()) {
+      this.isCancelled ||= file.working !== undefined;
+      file.cancel();
+    }
+  }
+
+  resume(): void {
+    this.isCancelled = false;
+    for (const file of this.files.values()) file.resume();
+    this.watcher?.scanWithin(0);
+    this.changed('outcome');
+  }
+
+  keepInUse(key: string): void {
+    this.derivedKeys.add(key);
+  }
+
+  /** Reads again whatever has lost its place in the cache, or is damaged there. */
+  async checkCache(): Promise<void> {
+    this.touchedAt = Date.now();
+    for (const file of this.files.values()) {
+      if (file.outcome?.segment && !(await this.options.cache.load(file.outcome.segment.key))) file.invalidate();
+    }
+    for (const key of this.derivedKeys) {
+      if (await this.options.cache.load(key)) continue;
+      this.derivedKeys.delete(key);
+      this.changed('outcome');
+    }
+  }
+
+  async close(): Promise<void> {
+    this.closed = true;
+    this.watcher?.stop();
+    clearTimeout(this.publishTimer);
+    this.cancel();
+    await this.idle();
+    await Promise.all([...this.retired.keys()].map((key) => this.remove(key)));
+  }
+
+  private idle(): Promise<unknown> {
+    return Promise.all([...this.files.values()].map(({ working }) => working));
+  }
+
+  private async readAll(): Promise<void> {
+    await this.scan();
+    this.watcher?.scanWithin(200);
+    await this.idle();
+    this.isSettled = true;
+    this.stale = true;
+    this.publish();
+    if (this.watcher && !this.closed) this.options.pool.warmUp();
+  }
+
+  private async scan(): Promise<string[]> {
+    if (Date.now() - this.touchedAt > IN_USE_MS / 3) await this.checkCache();
+    const scan = await scanPaths(this.paths, this.options.cache.root);
+    const found = new Map([...scan.files, ...(await descriptionsBeside(scan.files))].map((file) => [file.path, file]));
+    if (this.closed) return [];
+    for (const [path, tracked] of this.files) {
+      if (found.has(path)) continue;
+      tracked.cancel();
+      this.files.delete(path);
+      this.wave.delete(tracked);
+      if (tracked.outcome?.segment) this.retire(tracked.outcome.segment.key);
+      this.changed('outcome');
+    }
+    for (const [path, file] of found) {
+      const tracked = this.files.get(path) ?? new TrackedFile(file, this.services);
+      this.files.set(path, tracked);
+      tracked.update(file);
+      if (tracked.working) this.wave.add(tracked);
+    }
+    if (JSON.stringify(scan.problems) !== JSON.stringify(this.scanProblems)) this.changed('outcome');
+    this.scanProblems = scan.problems;
+    if (this.wave.size) this.changed('progress');
+    return scan.folders;
+  }
+
+  private changed(what: 'outcome' | 'progress'): void {
+    this.stale ||= what === 'outcome';
+    if (this.options.listener && !this.closed) this.publishTimer ??= setTimeout(() => this.publish(), this.publishDelayMs);
+  }
+
+  private assemble(): Capture {
+    const outcomes = [...this.files.keys()].toSorted().flatMap((path) => this.files.get(path)?.outcome ?? []);
+    const expectsMore = !this.paths.length || !this.isSettled || (this.watcher !== undefined && !outcomes.length);
+    return assembleCapture({ paths: this.paths, outcomes, scanProblems: this.scanProblems, runKeys: this.runKeys, expectsMore });
+  }
+
+  private publish(): void {
+    clearTimeout(this.publishTimer);
+    this.publishTimer = undefined;
+    if (this.closed) return;
+    if (this.stale) {
+      const startedAt = Date.now();
+      this.stale = false;
+      this.capture = this.assemble();
+      this.revision = ++lastRevision;
+      // With thousands of files, assembling after each one would take longer than reading them.
+      this.publishDelayMs = Math.max(PUBLISH_DELAY_MS, 5 * (Date.now() - startedAt));
+      this.options.listener?.captureChanged(this.state());
+    }
+    this.options.listener?.progressChanged(this.progress());
+  }
+
+  private retire(key: string): void {
+    if (!this.retired.has(key)) this.retired.set(key, setTimeout(() => void this.remove(key), RETIRE_DELAY_MS).unref());
+  }
+
+  private async remove(key: string): Promise<void> {
+    clearTimeout(this.retired.get(key));
+    this.retired.delete(key);
+    const cameBack = [...this.files.values()].some(({ outcome }) => outcome?.segment?.key === key);
+    if (!cameBack) await removeFolder(this.options.cache.folderOf(key));
+  }
+}

@@ -1,0 +1,194 @@
+import { stat } from 'node:fs/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { LimitFunction } from 'p-limit';
+import { errorText, type Problem } from '../../../shared/model/diagnostics';
+import type { ImportPool } from '../import/pool';
+import { recognise } from '../readers/registry';
+import { headOf } from '../sources/content';
+import { isMissing, signatureOf, toSourceFile, unreadable, type SourceFile } from '../sources/scan';
+import { cacheKey, removeFolder, type Cache } from '../store/cache';
+import { Segment } from '../store/segment';
+
+const PREVIEW_ABOVE_BYTES = 16 << 20;
+/** A database is read once it has been left alone for this long; for longer if its writer's journal is still there. */
+const [QUIET_MS, QUIET_WITH_JOURNAL_MS, POLL_MS] = [700, 5000, 100];
+
+export interface ImportServices {
+  cache: Cache;
+  pool: ImportPool;
+  /** Keeps a folder of many files from opening them all at once. */
+  fileCalls: LimitFunction;
+  /** Whether large files first show their first events. */
+  previews: boolean;
+  /** Called when a file's outcome or progress has changed. */
+  changed(what: 'outcome' | 'progress'): void;
+  /** Takes a segment that nothing will show again. */
+  retire(key: string): void;
+}
+
+/** What came of reading a file: a segment, a failure, or neither if no reader knows it. */
+export interface Outcome {
+  file: SourceFile;
+  segment?: Segment;
+  provisional?: boolean;
+  failure?: Problem;
+}
+
+const cancelled: Problem = {
+  code: 'import-cancelled',
+  cause: 'Reading was cancelled, so this file’s events are missing or out of date.',
+  remedy: 'Choose Resume to read it.',
+};
+
+/** Keeps one file's segment up to date. The old segment stays until the new one is ready. */
+export class TrackedFile {
+  outcome?: Outcome;
+  file: SourceFile;
+  /** Of the reading under way. */
+  share = 0;
+  working?: Promise<void>;
+  private readonly services: ImportServices;
+  private controller = new AbortController();
+  private readSignature?: string;
+  private restUntil = 0;
+
+  constructor(file: SourceFile, services: ImportServices) {
+    this.file = file;
+    this.services = services;
+  }
+
+  /** Takes the file as a scan found it, and reads it unless it is as last read. */
+  update(file: SourceFile): void {
+    if (this.working || this.controller.signal.aborted) return;
+    this.file = file;
+    if (file.signature === this.readSignature || Date.now() < this.restUntil) return;
+    this.share = 0;
+    this.working = this.read().finally(() => {
+      this.working = undefined;
+      this.services.changed('outcome');
+    });
+  }
+
+  /** Has the next update read the file even if it is unchanged. */
+  invalidate(): void {
+    this.readSignature = undefined;
+    this.restUntil = 0;
+  }
+
+  /** Stops a reading that is under way, and any later one until `resume`. */
+  cancel(): void {
+    if (this.working) this.controller.abort();
+  }
+
+  resume(): void {
+    if (this.controller.signal.aborted) this.controller = new AbortController();
+  }
+
+  private async read(): Promise<void> {
+    const { signal } = this.controller;
+    try {
+      const recognised = recognise(await this.services.fileCalls(() => headOf(this.file.path, this.file.size)));
+      const writerFiles = recognised?.reader.writerFiles;
+      const writerState = writerFiles && (await this.waitForWriter(writerFiles, signal));
+      const { file } = this;
+      let segment: Segment | undefined;
+      if (recognised) {
+        const key = cacheKey(file.path, file.signature, writerState);
+        segment = await this.services.fileCalls(() => Segment.load(this.services.cache, key));
+        if (!segment && this.services.previews && !this.outcome?.segment && file.size > PREVIEW_ABOVE_BYTES) {
+          segment = await this.importWithPreview(key, recognised.urgency, signal);
+        }
+        segment ??= await this.import(key, false, recognised.urgency, signal);
+      }
+      this.replace({ file, segment });
+      this.readSignature = file.signature;
+    } catch (error) {
+      this.fail(error, signal.aborted);
+    }
+  }
+
+  private async importWithPreview(key: string, urgency: number, signal: AbortSignal): Promise<Segment> {
+    let finished = false;
+    const preview = this.import(cacheKey(key, 'preview'), true, urgency, signal).then(
+      (segment) => {
+        if (finished) return this.services.retire(segment.key);
+        this.replace({ file: this.file, segment, provisional: true });
+        this.services.changed('outcome');
+      },
+      // The whole import meets the same fault, and reports it.
+      () => {},
+    );
+    return this.import(key, false, urgency, signal).finally(() => {
+      finished = true;
+      return preview;
+    });
+  }
+
+  private async import(key: string, preview: boolean, urgency: number, signal: AbortSignal): Promise<Segment> {
+    const { cache, pool } = this.services;
+    const { file } = this;
+    let workFolder: string | undefined;
+    let startedAt = Date.now();
+    const progress = (share: number): void => {
+      if (!preview) this.share = share;
+      this.services.changed('progress');
+    };
+    try {
+      await pool.run(
+        async () => {
+          startedAt = Date.now();
+          workFolder = await cache.makeWorkFolder();
+          return { file, key, cacheRoot: cache.root, workFolder, preview };
+        },
+        { rank: [preview || file.size <= PREVIEW_ABOVE_BYTES ? 0 : 1, urgency, -file.size], signal, progress },
+      );
+    } finally {
+      if (workFolder) await removeFolder(workFolder);
+    }
+    // A large file that keeps growing must not keep a core busy all the time.
+    this.restUntil = Date.now() + Math.max(0, Date.now() - startedAt - 1000);
+    const segment = await Segment.load(cache, key);
+    if (!segment) throw new Error('its cache folder was deleted');
+    return segment;
+  }
+
+  /** Returns the state of the writer's own files, which is part of what the database holds. */
+  private async waitForWriter(endings: string[], signal: AbortSignal): Promise<string> {
+    let lastState = '';
+    let quietSince = 0;
+    for (;;) {
+      const stats = await stat(this.file.path, { bigint: true });
+      const found = await Promise.all(
+        endings.map((ending) => stat(this.file.path + ending, { bigint: true }).catch(() => undefined)),
+      );
+      const companions = found.filter((companion) => companion !== undefined);
+      const state = [stats, ...companions].map(signatureOf).join();
+      // A file server's clock can be ahead, so a file is also quiet once it has been seen unchanged for long enough.
+      if (state !== lastState)
+        quietSince = lastState
+          ? Date.now()
+          : Math.min(Date.now(), Math.max(...[stats, ...companions].map(({ mtimeMs }) => Number(mtimeMs))));
+      lastState = state;
+      this.file = toSourceFile(this.file.path, stats, this.file.named);
+      if (Date.now() - quietSince >= (companions.length ? QUIET_WITH_JOURNAL_MS : QUIET_MS)) return state;
+      await sleep(POLL_MS, undefined, { signal });
+    }
+  }
+
+  private fail(error: unknown, wasCancelled: boolean): void {
+    const { file } = this;
+    if (wasCancelled) return this.replace({ ...this.outcome, file, failure: cancelled });
+    this.readSignature = file.signature;
+    if ((error as NodeJS.ErrnoException).path === file.path)
+      return this.replace({ file, failure: isMissing(error) && !file.named ? undefined : unreadable(error) });
+    const cause = `Reading failed (${errorText(error)}), so this file’s events are missing.`;
+    const remedy = `Check that ${this.services.cache.root} is writable and has room, or set TRACELANE_CACHE_DIR. Then open the capture again.`;
+    this.replace({ file, failure: { code: 'import-failed', cause, remedy } });
+  }
+
+  private replace(outcome: Outcome): void {
+    const old = this.outcome?.segment;
+    if (old && old.key !== outcome.segment?.key) this.services.retire(old.key);
+    this.outcome = outcome;
+  }
+}

@@ -1,0 +1,34 @@
+/** `1,234,567` and its kin. A single dot or comma could as well mark a fraction. */
+const GROUPED = /^\d{1,3}(?:([,.])\d{3}(?:\1\d{3})+|([ '’\u00a0\u202f])\d{3}(?:\2\d{3})*)$/;
+/** What a spreadsheet puts around a number that it is to keep as text. */
+const KEPT_AS_TEXT = /^(?:'|="?|\+)|"$/g;
+
+export interface ParsedInteger {
+  value: bigint;
+  /** False if it was written with an exponent or a fraction, which a spreadsheet does when it rounds. */
+  exact: boolean;
+}
+
+/** A whole number as rocprofv3 or a spreadsheet writes it. */
+export function parseInteger(cell: string): ParsedInteger | undefined {
+  const text = cell.trim().replace(KEPT_AS_TEXT, '');
+  if (/^\d{1,30}$/.test(text) || GROUPED.test(text) || /^[1-9]\d{0,2},\d{3}$/.test(text))
+    return { value: BigInt(text.replace(/\D/g, '')), exact: true };
+  const match = /^(\d{1,30})(?:[.,](\d{0,30}))?(?:e\+?(\d{1,2}))?$/i.exec(text);
+  // 4.096 is four thousand and ninety-six in much of Europe.
+  if (!match || /^[1-9]\d{0,2}\.\d{3}$/.test(text)) return undefined;
+  const [, whole, fraction = '', exponent = '0'] = match;
+  return { value: (BigInt(whole + fraction) * 10n ** BigInt(exponent)) / 10n ** BigInt(fraction.length), exact: false };
+}
+
+/** A decimal number with either decimal mark; NaN if it is none, or if it can be read two ways. */
+export function parseDecimal(cell: string, delimiter: string): number {
+  const text = cell.trim().replace(KEPT_AS_TEXT, '');
+  if (/^-?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i.test(text)) return Number(text);
+  // Where a comma separates the columns it is no decimal mark, unless the file was put together by hand.
+  if (/^-?[1-9]\d{0,2},\d{3}$/.test(text) && delimiter !== ';') return NaN;
+  if (/^-?\d+,\d+(e[+-]?\d+)?$/i.test(text)) return Number(text.replace(',', '.'));
+  if (GROUPED.test(text)) return Number(text.replace(/\D/g, ''));
+  const match = /^(-?\d{1,3}(?:([,. '’\u00a0\u202f])\d{3})+)(?!\2)[.,](\d+)$/.exec(text);
+  return match ? Number(`${match[1].replaceAll(match[2], '')}.${match[3]}`) : NaN;
+}

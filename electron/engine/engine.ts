@@ -1,0 +1,127 @@
+import { join, resolve } from 'node:path';
+import type { ImportProgress } from '../../shared/contract/capture';
+import { querySchemas, type EngineEvents, type Query, type Reply, type RequestName } from '../../shared/contract/engine';
+import { Session } from './capture/session';
+import { screenshot } from './exports/screenshot';
+import { ImportPool } from './import/pool';
+import { runsOf, type Context, type RunContext } from './queries/context';
+import { bundledCatalogue } from './queries/counters/catalogue';
+import { counters } from './queries/counters/matrix';
+import { eventDetails } from './queries/events/details';
+import { neighbour, pick } from './queries/events/placing';
+import { dispatches, histogram } from './queries/kernels/dispatches';
+import { stats } from './queries/kernels/stats';
+import { search, searchStep } from './queries/search/search';
+import { summary } from './queries/summary/summary';
+import { busy } from './queries/timeline/bands';
+import { timeline } from './queries/timeline/model';
+import { viewport } from './queries/timeline/viewport';
+import { writeSample } from './sample/sample';
+import { Cache } from './store/cache';
+import { Database } from './store/duckdb';
+import { releasePages } from './store/pages';
+import { unionLane } from './store/unionLane';
+
+export interface EngineOptions {
+  /** Holds the importer and the fonts. */
+  distFolder: string;
+  cacheFolder?: string;
+  /** Makes the engine watch what it opens. */
+  listener?: EngineEvents;
+}
+
+type Handlers = { [Name in RequestName]: (context: Context, query: Query<Name>) => Reply<Name> | Promise<Reply<Name>> };
+
+function inRun<Request extends { run: string }, Result>(
+  handle: (context: RunContext, query: Request) => Result,
+): (context: Context, query: Request) => Result | null {
+  return (context, query) => {
+    const [run] = runsOf(context, query.run);
+    return run ? handle({ ...context, run }, query) : null;
+  };
+}
+
+/** Answers the request contract, for the window and the command line alike. */
+export class Engine {
+  private readonly options: EngineOptions;
+  private readonly cache: Cache;
+  private readonly pool: ImportPool;
+  private readonly database: Database;
+  private session: Session;
+  private housekeeping: Promise<unknown> = Promise.resolve();
+
+  private readonly handlers: Handlers = {
+    open: (_, { paths }) => this.open(paths.map((path) => resolve(path))),
+    close: () => this.open([]),
+    settled: () => this.session.settled(),
+    cancelImport: () => this.session.cancel(),
+    resumeImport: () => this.session.resume(),
+    writeSample: () => writeSample(join(this.cache.root, 'sample')),
+    summary,
+    timeline: inRun(timeline),
+    viewport: inRun(viewport),
+    busy: inRun(busy),
+    pick: inRun(pick),
+    neighbour: inRun(neighbour),
+    eventDetails: inRun(eventDetails),
+    search: inRun(search),
+    searchStep: inRun(searchStep),
+    stats: inRun(stats),
+    histogram: inRun(histogram),
+    dispatches: inRun(dispatches),
+    counters,
+    counterDefinition: (_, { name, arch }) => bundledCatalogue.definition(name, arch) ?? null,
+    screenshot: (context, query) => screenshot(context, query, join(this.options.distFolder, 'renderer')),
+  };
+
+  constructor(options: EngineOptions) {
+    this.options = options;
+    this.cache = new Cache(options.cacheFolder);
+    this.pool = new ImportPool(join(options.distFolder, 'importer.cjs'));
+    this.database = new Database(this.cache.workPath());
+    this.session = new Session([], { cache: this.cache, pool: this.pool });
+  }
+
+  async request<Name extends RequestName>(name: Name, query: Query<Name>, signal?: AbortSignal): Promise<Reply<Name>> {
+    if (!Object.hasOwn(querySchemas, name)) throw new Error(`There is no request named ${name}.`);
+    const checked = querySchemas[name].parse(query) as Query<Name>;
+    const { session } = this;
+    const context: Context = {
+      capture: session.capture,
+      sql: (text, parameters) => this.database.query(text, { parameters, signal }),
+      union: async (lanes) => {
+        const { key, lane } = await unionLane(this.cache, lanes);
+        session.keepInUse(key);
+        return lane;
+      },
+    };
+    try {
+      return await this.handlers[name](context, checked);
+    } catch (error) {
+      // The likeliest cause is a cache that was cleared under us.
+      if (!signal?.aborted) await session.checkCache();
+      throw error;
+    }
+  }
+
+  progress(): ImportProgress | null {
+    return this.session.progress();
+  }
+
+  async dispose(): Promise<void> {
+    await Promise.all([this.session.close(), this.housekeeping]);
+    this.pool.close();
+    await this.database.close();
+    releasePages();
+  }
+
+  private open(paths: string[]): void {
+    const closing = this.session.close();
+    releasePages();
+    const session = new Session(paths, { cache: this.cache, pool: this.pool, listener: this.options.listener });
+    this.session = session;
+    this.housekeeping = Promise.all([this.housekeeping, closing, session.settled().then(() => this.cache.prune())]);
+    this.options.listener?.captureChanged(session.state());
+    this.options.listener?.progressChanged(null);
+  }
+}

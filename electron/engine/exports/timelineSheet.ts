@@ -1,0 +1,90 @@
+import type { ScreenshotQuery, TimelinePicture } from '../../../shared/contract/screenshot';
+import { gridFor } from '../../../shared/draw/lanes';
+import type { Sheet } from '../../../shared/draw/sheet';
+import { colourOf } from '../../../shared/draw/theme';
+import { PICTURE_NAMES_WIDTH, timelineSheet, tracksRoom, type LegendEntry } from '../../../shared/draw/timelineSheet';
+import { defaultTrackChoices, layOutTracks, Placement } from '../../../shared/draw/trackLayout';
+import { Axis, noFolds, TimeScale, type TimeRange } from '../../../shared/time/axis';
+import { formatDuration } from '../../../shared/time/format';
+import { padded } from '../../../shared/time/navigation';
+import type { RunContext } from '../queries/context';
+import { eventDetails } from '../queries/events/details';
+import { stats } from '../queries/kernels/stats';
+import { search } from '../queries/search/search';
+import { busy } from '../queries/timeline/bands';
+import { timeline } from '../queries/timeline/model';
+import { viewport } from '../queries/timeline/viewport';
+
+const DEFAULT_WIDTH = 1600;
+const MOST_DEFAULT_HEIGHT = 4000;
+
+/** The kernels that take the most time in the range or, if there are none, the calls. */
+async function legendOf(context: RunContext, range: TimeRange): Promise<LegendEntry[]> {
+  for (const kind of ['kernel', 'copy', 'hip', 'hsa', 'marker'] as const) {
+    const sort = { column: 'totalNs', descending: true } as const;
+    const { rows } = await stats(context, {
+      run: context.run.info.key,
+      kind,
+      byGrid: false,
+      range,
+      filter: '',
+      sort,
+      offset: 0,
+      limit: 8,
+    });
+    if (rows.length) return rows.map(({ name, label, totalNs }) => ({ colour: colourOf(name), label, totalNs }));
+  }
+  return [];
+}
+
+export async function gatherTimeline(
+  context: RunContext,
+  query: ScreenshotQuery,
+  picture: TimelinePicture,
+  title: string,
+): Promise<Sheet | string> {
+  const model = await timeline(context);
+  if (!model.groups.length) return 'This run has no events with times, so it has no timeline. Export the counters instead.';
+  const run = model.run;
+  const axis = new Axis(picture.foldGaps ? model.folds : noFolds);
+  const asked = { fromNs: picture.fromNs ?? 0, toNs: picture.toNs ?? model.spanNs };
+  if (asked.fromNs > model.extent.toNs)
+    return `The range starts after the run, which lasts ${formatDuration(model.spanNs)}. Choose an earlier start.`;
+  const range = padded(asked, 0, axis);
+  const width = query.width ?? DEFAULT_WIDTH;
+  const scale = new TimeScale(axis, range, PICTURE_NAMES_WIDTH, width - PICTURE_NAMES_WIDTH - 16);
+  const text = picture.search?.trim() ?? '';
+
+  const [legend, gpus, selected, hits] = await Promise.all([
+    legendOf(context, range),
+    busy(context, { run, range }),
+    picture.selection ? eventDetails(context, { run, event: picture.selection }) : null,
+    text ? search(context, { run, text, range }) : null,
+  ]);
+  const layout = layOutTracks(model, picture.tracks ?? defaultTrackChoices);
+  const { top, room } = tracksRoom(width, query.height ?? MOST_DEFAULT_HEIGHT, legend.length);
+  const placement = new Placement(
+    layout,
+    top,
+    query.height ? room : Math.min(room, layout.pinnedHeight + layout.scrollHeight),
+    0,
+  );
+  const reply = await viewport(context, {
+    run,
+    grid: gridFor(scale, 0),
+    folds: axis.folds,
+    lanes: placement.visibleLanes(),
+    search: text,
+  });
+  const scene = {
+    scale,
+    placement,
+    reply,
+    selected: selected?.event,
+    launch: selected?.launch,
+    ranges: picture.ranges ?? [],
+    hits,
+  };
+  const agents = context.capture.agents.of(context.run.processes).filter(({ id }) => model.groups.some(({ key }) => key === id));
+  return timelineSheet({ scene, width, title, agents, gpus, legend, search: text, hostsUnaligned: model.hostsUnaligned });
+}

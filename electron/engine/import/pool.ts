@@ -1,0 +1,115 @@
+import { fork, type ChildProcess } from 'node:child_process';
+import { availableParallelism } from 'node:os';
+import type { ImporterMessage, ImportJob } from './job';
+
+/** Each holds about 250 MB at its peak. */
+const MOST_IMPORTERS = 4;
+const SPARE_IDLE_MS = 10_000;
+
+interface Turn {
+  rank: number[];
+  start(): void;
+}
+
+export interface RunOptions {
+  /** Compared element by element; lower goes first. */
+  rank: number[];
+  signal: AbortSignal;
+  progress(share: number): void;
+}
+
+function compareRanks(a: Turn, b: Turn): number {
+  return a.rank.map((value, index) => value - b.rank[index]).find((difference) => difference !== 0) ?? 0;
+}
+
+/** Runs imports in child processes, which are reused since they are slow to start, and killed to cancel. */
+export class ImportPool {
+  private readonly script: string;
+  private readonly size = Math.max(2, Math.min(MOST_IMPORTERS, availableParallelism()));
+  private readonly waiting: Turn[] = [];
+  private idle: ChildProcess[] = [];
+  private running = 0;
+  private spareTimer?: NodeJS.Timeout;
+
+  constructor(script: string) {
+    this.script = script;
+  }
+
+  /** Starts an importer ahead of need, so that a file that lands shows at once. */
+  warmUp(): void {
+    if (!this.idle.length && !this.running) this.idle.push(this.spawn());
+  }
+
+  /** `prepare` makes the job when its turn has come. */
+  async run(prepare: () => Promise<ImportJob>, { rank, signal, progress }: RunOptions): Promise<void> {
+    await new Promise<void>((start) => {
+      this.waiting.push({ rank, start });
+      // Let the files of one scan queue up before choosing among them.
+      setImmediate(() => this.startTurns());
+    });
+    try {
+      signal.throwIfAborted();
+      await this.runInChild(await prepare(), signal, progress);
+    } finally {
+      this.running--;
+      this.startTurns();
+    }
+  }
+
+  close(): void {
+    clearTimeout(this.spareTimer);
+    this.dismiss(0);
+  }
+
+  private startTurns(): void {
+    if (this.running < this.size) this.waiting.sort(compareRanks);
+    while (this.running < this.size && this.waiting.length) {
+      this.running++;
+      this.waiting.shift()?.start();
+    }
+  }
+
+  private dismiss(keep: number): void {
+    for (const child of this.idle.splice(keep)) child.kill('SIGKILL');
+  }
+
+  private spawn(): ChildProcess {
+    const child = fork(this.script, [], {
+      env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' },
+      execArgv: [],
+      stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
+    });
+    const forget = (): void => void (this.idle = this.idle.filter((other) => other !== child));
+    return child.on('exit', forget).on('error', forget);
+  }
+
+  private runInChild(job: ImportJob, signal: AbortSignal, progress: (share: number) => void): Promise<void> {
+    signal.throwIfAborted();
+    const child = this.idle.shift() ?? this.spawn();
+    return new Promise((resolve, reject) => {
+      const kill = (): void => void child.kill('SIGKILL');
+      const finish = (error?: Error): void => {
+        signal.removeEventListener('abort', kill);
+        child.off('message', onMessage).off('exit', onExit).off('error', finish);
+        if (error) reject(error);
+        else resolve();
+      };
+      const onExit = (code: number | null, killedBy: string | null): void =>
+        finish(new Error(`the importer stopped with ${killedBy ?? `status ${code}`}`));
+      const onMessage = (message: ImporterMessage): void => {
+        if (message.type === 'progress') return progress(message.share);
+        if (message.type === 'failed') {
+          kill();
+          return finish(new Error(message.reason));
+        }
+        if (!child.killed) this.idle.push(child);
+        clearTimeout(this.spareTimer);
+        this.spareTimer = setTimeout(() => this.dismiss(1), SPARE_IDLE_MS).unref();
+        finish();
+      };
+      signal.addEventListener('abort', kill);
+      child.on('message', onMessage).on('exit', onExit).on('error', finish);
+      child.send(job);
+    });
+  }
+}

@@ -1,0 +1,32 @@
+import type { Capture } from '../capture/capture';
+import type { Run } from '../capture/model';
+import type { SqlOptions } from '../store/duckdb';
+import type { Lane } from '../store/lane';
+
+/** What a query may use. It sees one state of the capture from its start to its end. */
+export interface Context {
+  capture: Capture;
+  sql<Row>(text: string, parameters?: SqlOptions['parameters']): Promise<Row[]>;
+  union(lanes: Lane[]): Promise<Lane>;
+}
+
+export interface RunContext extends Context {
+  run: Run;
+}
+
+/** Works something out once for each state of a run. A failure is not kept. */
+export function perRun<Value>(compute: (context: RunContext) => Value): (context: RunContext) => Value {
+  const values = new WeakMap<Run, Value>();
+  return (context) => {
+    if (!values.has(context.run)) {
+      const value = compute(context);
+      values.set(context.run, value);
+      if (value instanceof Promise) value.catch(() => values.delete(context.run));
+    }
+    return values.get(context.run) as Value;
+  };
+}
+
+export function runsOf({ capture }: Context, key: string | undefined): Run[] {
+  return capture.runs.filter(({ info }) => key === undefined || info.key === key);
+}

@@ -1,0 +1,47 @@
+import type { EventDetails, EventQuery } from '../../../../shared/contract/events';
+import { gpuWorkKinds, type EventFields } from '../../../../shared/model/events';
+import type { RunContext } from '../context';
+import { placeLabel } from '../labels';
+import { eventColumns, sqlInteger, withEvents, type EventRow } from '../tables';
+import { countersOf } from './dispatchCounters';
+import { launchOf } from './launch';
+import { place } from './placing';
+
+export async function eventDetails(context: RunContext, { event: ref }: EventQuery): Promise<EventDetails | null> {
+  const track = context.run.trackByKey.get(ref.track);
+  const event = place(context, ref);
+  if (!track || !event) return null;
+  const [row] = await context.sql<EventRow>(
+    `${withEvents([track])} SELECT ${eventColumns} FROM events WHERE events.row = ${event.row}`,
+  );
+  const [stored] = row.fields
+    ? await context.sql<{ json: string }>(
+        `${withEvents([track])} SELECT json FROM fields WHERE fields.fields = ${sqlInteger(row.fields)}`,
+      )
+    : [];
+  const fields: EventFields = stored ? JSON.parse(stored.json) : {};
+  for (const field of ['agent', 'source', 'destination'] as const)
+    fields[field] &&= context.capture.agents.describe(track.process, fields[field]);
+
+  const [launch, counters] = await Promise.all([
+    launchOf(context, track, event, row.correlation),
+    event.kind === 'kernel' ? countersOf(context, track, row, fields.grid ?? '') : [],
+  ]);
+  const call = launch.calls.find(({ kind }) => kind === 'hip') ?? launch.calls.at(-1);
+  const work = gpuWorkKinds.includes(event.kind) ? event : launch.work[0];
+  const id = (value: number | null): number | null => (value !== null && value >= 0 ? value : null);
+  return {
+    event,
+    name: track.segment.names[row.name],
+    place: placeLabel(context, track),
+    file: track.source.name,
+    reversed: row.duration < 0,
+    correlation: row.correlation > 0 ? row.correlation : null,
+    thread: id(row.thread),
+    dispatch: id(row.dispatch),
+    fields,
+    launch,
+    launchLatencyNs: call && work ? work.startNs - (call.startNs + call.durationNs) : null,
+    counters,
+  };
+}

@@ -1,0 +1,26 @@
+import type { EventKind } from '../../../shared/model/events';
+import { kernelLabels, plainLabel } from '../../../shared/model/labels';
+import type { Process, RunTrack } from '../capture/model';
+import { perRun, type RunContext } from './context';
+
+const labelsOfKernels = perRun(({ run }) => {
+  const segments = new Set(run.tracks.filter(({ stored }) => stored.kind === 'kernel').map(({ segment }) => segment));
+  return kernelLabels([...segments].flatMap((segment) => segment.names));
+});
+
+export function labelOf(context: RunContext, kind: EventKind, name: string): string {
+  return (kind === 'kernel' && labelsOfKernels(context).get(name)) || plainLabel(name) || '(no name)';
+}
+
+export function processLabel({ run }: RunContext, process: Process, pid: number | undefined): string {
+  const name = pid ?? process.pid ?? process.prefix;
+  return plainLabel(`${run.hostsUnaligned ? `${process.host ?? 'unnamed'} · ` : ''}process ${name}`.trim());
+}
+
+export function trackLabel({ stored }: RunTrack): string {
+  return plainLabel(stored.thread === undefined ? stored.label : `thread ${stored.thread} · ${stored.label}`);
+}
+
+export function placeLabel(context: RunContext, track: RunTrack): string {
+  return `${track.gpu?.label ?? processLabel(context, track.process, track.stored.pid)} · ${trackLabel(track)}`;
+}

@@ -1,0 +1,57 @@
+import type { TimeRange } from '../../../shared/time/axis';
+import type { SourceTrack } from '../capture/model';
+import { readParquet } from '../store/duckdb';
+import type { TableName } from '../store/manifest';
+
+type Track = SourceTrack & { zeroTicks?: bigint };
+
+export function tableOf(tracks: SourceTrack[], table: TableName): string | undefined {
+  const files = [...new Set(tracks.map(({ source }) => source.segment))].flatMap((segment) => segment.parquetFiles(table));
+  return files.length ? readParquet(files) : undefined;
+}
+
+/**
+ * The start of a query over some tracks, of which there must be at least one. It defines `events`, `names` and `fields`.
+ * In `events`, `place` is the track's index in the list, `start` is run time and `ticks` is the recorded time.
+ */
+export function withEvents(tracks: Track[]): string {
+  const places = tracks.map(
+    ({ source, index, zeroTicks = 0n }, place) => `(${source.segment.number}::BIGINT, ${index}, ${place}, ${zeroTicks}::BIGINT)`,
+  );
+  const noFields = '(SELECT 0::BIGINT AS segment, 0::BIGINT AS id, NULL::VARCHAR AS grid, NULL::VARCHAR AS json WHERE false)';
+  return `WITH tracks(segment, track, place, zero) AS (VALUES ${places.join(', ')}),
+    events AS NOT MATERIALIZED (
+      SELECT e.segment, place, row, name, e.start AS ticks, e.start - zero AS start, duration, correlation, thread, dispatch, fields
+      FROM ${tableOf(tracks, 'events')} e JOIN tracks USING (segment, track)
+    ),
+    names AS NOT MATERIALIZED (SELECT segment, id AS name, text FROM ${tableOf(tracks, 'names')}),
+    fields AS NOT MATERIALIZED (SELECT segment, id AS fields, grid, json FROM ${tableOf(tracks, 'fields') ?? noFields})`;
+}
+
+export function sqlInteger(value: number): string {
+  return String(BigInt(Math.round(Math.max(-4e18, Math.min(4e18, value)))));
+}
+
+/** Events that last into the range, and instants within it. */
+export function touches(range: TimeRange | undefined): string {
+  if (!range) return 'true';
+  const [from, to] = [sqlInteger(range.fromNs), sqlInteger(range.toNs)];
+  return `start <= ${to} AND (start + duration > ${from} OR start >= ${from}) AND (start < ${to} OR duration <= 0)`;
+}
+
+/** Every column of an event, as plain numbers. */
+export const eventColumns = `place, row::DOUBLE AS row, name, ticks::VARCHAR AS ticks, start::DOUBLE AS start, duration::DOUBLE AS duration,
+  correlation::DOUBLE AS correlation, thread::DOUBLE AS thread, dispatch::DOUBLE AS dispatch, fields::DOUBLE AS fields`;
+
+export interface EventRow {
+  place: number;
+  row: number;
+  name: number;
+  ticks: string;
+  start: number;
+  duration: number;
+  correlation: number;
+  thread: number;
+  dispatch: number;
+  fields: number;
+}

@@ -1,0 +1,49 @@
+import { groups } from 'd3-array';
+import { ACTIVITY_TRACK, type BusyQuery, type GpuBusy } from '../../../../shared/contract/timeline';
+import { gpuWorkKinds } from '../../../../shared/model/events';
+import type { TimeRange } from '../../../../shared/time/axis';
+import { MOST_FOLDS } from '../../../../shared/time/navigation';
+import type { Lane } from '../../store/lane';
+import { perRun, type RunContext } from '../context';
+
+/** When each GPU that worked was busy, by agent id, and the activity band. */
+export const bandsOf = perRun(async ({ run, union }) => {
+  const bands = new Map<string, Lane>();
+  const working = run.tracks.filter(({ gpu, stored, lanes }) => gpu && lanes.length && gpuWorkKinds.includes(stored.kind));
+  for (const [id, tracks] of groups(working, ({ gpu }) => gpu?.id ?? ''))
+    bands.set(id, await union(tracks.flatMap(({ lanes }) => lanes)));
+  const active = bands.size ? [...bands.values()] : run.tracks.flatMap(({ lanes }) => lanes);
+  bands.set(ACTIVITY_TRACK, bands.size === 1 ? active[0] : await union(active));
+  return bands;
+});
+
+export async function busy(context: RunContext, { range }: BusyQuery): Promise<GpuBusy[]> {
+  const { run, capture } = context;
+  const bands = await bandsOf(context);
+  const { fromNs, toNs } = range ?? { fromNs: 0, toNs: run.spanNs };
+  return capture.agents.of(run.processes).flatMap(({ id, label }) => {
+    const busyNs = bands.get(id)?.busyNs(fromNs, toNs);
+    return busyNs === undefined ? [] : [{ label, busyNs, share: toNs > fromNs ? busyNs / (toNs - fromNs) : 0 }];
+  });
+}
+
+/** At least the `MOST_FOLDS` longest gaps of a band within the span, those before and after its work included. */
+export function longestGaps(band: Lane, spanNs: number): TimeRange[] {
+  let gaps: TimeRange[] = [];
+  let leastNs = 0;
+  let lastEndNs = 0;
+  const note = (toNs: number): void => {
+    if (toNs - lastEndNs > leastNs) gaps.push({ fromNs: lastEndNs, toNs });
+    if (gaps.length < 2 * MOST_FOLDS) return;
+    gaps = gaps.toSorted((a, b) => b.toNs - b.fromNs - (a.toNs - a.fromNs)).slice(0, MOST_FOLDS);
+    leastNs = gaps[MOST_FOLDS - 1].toNs - gaps[MOST_FOLDS - 1].fromNs;
+  };
+  band.walk(0, spanNs, (node) => {
+    if (node.longestGap > leastNs) return 'enter';
+    note(node.start);
+    lastEndNs = node.end;
+    return 'pass';
+  });
+  note(spanNs);
+  return gaps;
+}

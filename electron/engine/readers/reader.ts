@@ -1,0 +1,64 @@
+import type { Problem } from '../../../shared/model/diagnostics';
+import type { EventFields } from '../../../shared/model/events';
+import type { AgentRecord, ProcessRecord, TrackRecord } from '../store/manifest';
+
+export interface Source {
+  path: string;
+  head: Buffer;
+  /** A private folder that is deleted after the import. */
+  scratchFolder: string;
+  /** Whether only the first events are wanted, for a first picture. */
+  preview: boolean;
+  content(): AsyncIterable<Buffer>;
+  progress(share: number): void;
+}
+
+/** Stands for a correlation, thread or dispatch id that the file does not have. */
+export const NO_ID = -1;
+export const NO_FIELDS = 0;
+
+/** What `drain` throws when it cannot write. A reader lets it pass. */
+export class SinkError extends Error {}
+
+export interface Sink {
+  /** The same description always gets the same number, here and in `track` and `name`. */
+  process(process: ProcessRecord): number;
+  track(track: TrackRecord): number;
+  name(text: string): number;
+  fields(fields: EventFields): number;
+  agent(agent: AgentRecord): void;
+  /** Nanoseconds from the segment's base, which the first call sets. NaN if a double cannot hold them exactly. */
+  offset(seconds: number, nanos: number): number;
+  /** An event without times has a start of NaN. */
+  event(
+    track: number,
+    name: number,
+    start: number,
+    duration: number,
+    correlation: number,
+    thread: number,
+    dispatch: number,
+    fields: number,
+  ): void;
+  /** One counter of one dispatch, summed over its hardware instances. */
+  counter(track: number, dispatch: number, counter: string, value: number): void;
+  report(problem: Problem): void;
+  /** Lets the sink write out what it holds. A reader awaits it every few thousand events. */
+  drain(): Promise<void>;
+}
+
+export interface Recognised {
+  /** Files of one process in different formats hold the same events. */
+  format: string;
+  /** What the file is, in words. */
+  content: string;
+  /** Lower goes first, so that kernels are on the screen early. */
+  urgency: number;
+}
+
+export interface Reader {
+  recognise(head: Buffer): Recognised | undefined;
+  read(source: Source, sink: Sink): Promise<void>;
+  /** For a format that cannot be read while it is written: the endings of the files that its writer keeps beside it. */
+  writerFiles?: string[];
+}

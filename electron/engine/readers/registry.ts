@@ -1,0 +1,13 @@
+import type { Reader, Recognised } from './reader';
+import { rocpdReader } from './rocpd/reader';
+import { rocprofv3CsvReader } from './rocprofv3-csv/reader';
+
+const readers: Reader[] = [rocpdReader, rocprofv3CsvReader];
+
+export function recognise(head: Buffer): (Recognised & { reader: Reader }) | undefined {
+  for (const reader of readers) {
+    const recognised = reader.recognise(head);
+    if (recognised) return { ...recognised, reader };
+  }
+  return undefined;
+}

@@ -1,0 +1,74 @@
+import type { Problem } from '../../../shared/model/diagnostics';
+import type { EventKind } from '../../../shared/model/events';
+import type { TrackRecord } from '../store/manifest';
+
+// How rocprofv3's records map to tracks and names. All of its formats use this, so that one run reads alike from each.
+
+const apiFamilies: Partial<Record<string, { kind: EventKind; label: string }>> = {
+  HIP: { kind: 'hip', label: 'HIP' },
+  HSA: { kind: 'hsa', label: 'HSA' },
+  MARKER: { kind: 'marker', label: 'markers' },
+  RCCL: { kind: 'rccl', label: 'RCCL' },
+  ROCDECODE: { kind: 'other', label: 'rocDecode' },
+  ROCJPEG: { kind: 'other', label: 'rocJPEG' },
+};
+
+export function apiTrack(process: number, domain: string, pid: number | undefined, thread: number | undefined): TrackRecord {
+  const family = domain.trim().toUpperCase().split('_')[0];
+  const { kind, label } = apiFamilies[family] ?? { kind: 'other', label: family.toLowerCase() || 'calls' };
+  return { process, kind, label, pid, thread };
+}
+
+export function kernelTrack(process: number, agent: string, queue: number | undefined, stream: number | undefined): TrackRecord {
+  const parts = [queue === undefined ? '' : `queue ${queue}`, stream === undefined ? '' : `stream ${stream}`];
+  return { process, kind: 'kernel', label: parts.filter(Boolean).join(' · ') || 'kernels', agent };
+}
+
+export function copyName(direction: string): string {
+  return direction
+    .trim()
+    .toUpperCase()
+    .replace(/^MEMORY_COPY_/, '');
+}
+
+const copyPlaces: Partial<Record<string, { label: string; side?: 'source' | 'destination' }>> = {
+  HOST_TO_DEVICE: { label: 'copies from host', side: 'destination' },
+  DEVICE_TO_HOST: { label: 'copies to host', side: 'source' },
+  DEVICE_TO_DEVICE: { label: 'copies from GPUs', side: 'destination' },
+  HOST_TO_HOST: { label: 'copies on host' },
+};
+
+export function copyTrack(process: number, direction: string, agents: { source: string; destination: string }): TrackRecord {
+  const { label, side } = copyPlaces[copyName(direction)] ?? { label: 'copies' };
+  return { process, kind: 'copy', label, agent: side && agents[side] };
+}
+
+export function allocationTrack(process: number): TrackRecord {
+  return { process, kind: 'allocation', label: 'allocations' };
+}
+
+export function scratchTrack(process: number, agent: string | undefined): TrackRecord {
+  return { process, kind: 'scratch', label: 'scratch', agent };
+}
+
+export function dimensions(sizes: (number | undefined)[]): string | undefined {
+  return sizes.includes(undefined) ? undefined : sizes.join(' × ');
+}
+
+export const timeProblems = {
+  reversed: {
+    code: 'reversed-interval',
+    cause: 'An event ends before it starts. It is counted and drawn at its start, but left out of statistics and of the span.',
+    remedy: 'The profiler did not get its end time; record again if you need it.',
+  },
+  untimed: {
+    code: 'no-timestamps',
+    cause: 'An event has no times. It is counted and keeps its counters, but is not on the timeline or in statistics.',
+    remedy: 'Add --kernel-trace to the run; counter files hold times from ROCm 6.3 on.',
+  },
+  tooFar: {
+    code: 'bad-row',
+    cause: 'A time lies more than 104 days from the first in the file, so its row was skipped.',
+    remedy: 'Correct the row, or keep runs in files of their own.',
+  },
+} satisfies Record<string, Problem>;

@@ -1,0 +1,160 @@
+import type { Problem } from '../../../../shared/model/diagnostics';
+import { CsvMemo } from '../../codecs/csvMemo';
+import type { CsvScanner } from '../../codecs/csvScanner';
+import { parseDecimal, parseInteger } from '../../codecs/numbers';
+import { NO_ID, type Sink } from '../reader';
+import { timeProblems } from '../rocprofTracks';
+import { titleOf, type Columns, type Field } from './layouts';
+
+const ZERO = 48;
+/** Times are kept as signed 64-bit numbers. */
+const MOST_SECONDS = 9_223_372_035;
+/** What `time` gives for a 0, which the profiler writes when it has no time. */
+const UNSET = -Infinity;
+
+const imprecise: Problem = {
+  code: 'imprecise-timestamps',
+  cause:
+    'Times are written with an exponent or a fraction, as a spreadsheet rounds them, so positions and durations may be wrong.',
+  remedy: 'Open the file as rocprofv3 wrote it, or import its time columns as text.',
+};
+
+/** The current row's values. A value that cannot be read sets `fault`, and the row is then not to be used. */
+export class Cells {
+  fault: Problem | undefined;
+  start = 0;
+  duration = 0;
+  readonly columns: Columns;
+  private readonly row: CsvScanner;
+  private readonly sink: Sink;
+  private readonly delimiter: string;
+  private rounded = false;
+
+  constructor(row: CsvScanner, columns: Columns, delimiter: string, sink: Sink) {
+    this.row = row;
+    this.columns = columns;
+    this.delimiter = delimiter;
+    this.sink = sink;
+  }
+
+  text(field: Field): string {
+    return this.row.text(this.columns[field]);
+  }
+
+  /** Something worked out from these fields alone, and remembered by their bytes. */
+  memo(fields: Field[], compute: () => number): () => number {
+    const memo = new CsvMemo(
+      fields.map((field) => this.columns[field]),
+      () => {
+        const earlierFault = this.fault;
+        this.fault = undefined;
+        const value = compute();
+        const fault = this.fault as Problem | undefined;
+        this.fault = earlierFault;
+        return fault ? -1 : value;
+      },
+    );
+    return () => {
+      const value = memo.get(this.row);
+      // Only the number is remembered, so a fault is found afresh.
+      return value < 0 ? compute() : value;
+    };
+  }
+
+  /** A count or an id; `NO_ID` if the cell is empty or the column absent. */
+  integer(column: number): number {
+    if (column < 0) return NO_ID;
+    const { bytes, starts, ends } = this.row;
+    const end = ends[column];
+    let at = starts[column];
+    if (at === end) return NO_ID;
+    let value = 0;
+    for (; at < end; at++) {
+      const digit = bytes[at] - ZERO;
+      if (digit < 0 || digit > 9)
+        return Number(parseInteger(this.row.text(column))?.value ?? this.reject(column, 'a whole number'));
+      value = value * 10 + digit;
+    }
+    return value;
+  }
+
+  optional(field: Field): number | undefined {
+    const value = this.integer(this.columns[field]);
+    return value === NO_ID ? undefined : value;
+  }
+
+  decimal(field: Field): number {
+    const value = parseDecimal(this.text(field), this.delimiter);
+    return Number.isFinite(value) ? value : this.reject(this.columns[field], 'a finite number with a clear decimal mark');
+  }
+
+  /** `4` and `Agent 4` mean the same. */
+  agent(field: Field): string {
+    const match = /^(agent|gpu|cpu|unk)?\s*(\d{1,20})(?:\.0+)?$/i.exec(this.text(field).trim());
+    if (!match) this.reject(this.columns[field], 'an agent such as "Agent 4"');
+    const type = match?.[1]?.toUpperCase() ?? 'AGENT';
+    return `${type === 'AGENT' ? 'Agent' : type} ${match?.[2]}`;
+  }
+
+  /** Sets `start` and `duration`, to NaN if the row has no times. */
+  readInterval(): void {
+    const { start: startColumn, end: endColumn } = this.columns;
+    this.rounded = false;
+    const start = startColumn < 0 ? UNSET : this.time(startColumn);
+    const end = endColumn < 0 ? UNSET : this.time(endColumn);
+    if (start === UNSET && end === UNSET) {
+      this.start = this.duration = NaN;
+      return;
+    }
+    this.start = start === UNSET ? this.sink.offset(0, 0) : start;
+    this.duration = end === UNSET ? -1 : end - this.start;
+    if (Number.isNaN(this.duration) || Number.isNaN(this.start)) this.fault ??= timeProblems.tooFar;
+    // The end time is often the last field, and cutting it short makes it smaller.
+    else if (this.duration < 0 && this.row.unterminated) this.fault ??= timeProblems.reversed;
+  }
+
+  /** Reports what is odd about the interval of a row that is used. */
+  reportInterval(): void {
+    if (this.duration >= 0 && !this.rounded) return;
+    const { line } = this.row;
+    if (this.rounded) this.sink.report({ ...imprecise, line });
+    if (Number.isNaN(this.start)) this.sink.report({ ...timeProblems.untimed, line });
+    else if (this.duration < 0) this.sink.report({ ...timeProblems.reversed, line });
+  }
+
+  /** Read as seconds and nanoseconds, since the whole passes 2^53 after 104 days of uptime. */
+  private time(column: number): number {
+    const { bytes, starts, ends } = this.row;
+    const end = ends[column];
+    let at = starts[column];
+    let seconds = 0;
+    let nanos = 0;
+    let notDigits = at === end ? -1 : 0;
+    for (; at < end - 9; at++) {
+      const digit = bytes[at] - ZERO;
+      notDigits |= digit | (9 - digit);
+      seconds = seconds * 10 + digit;
+    }
+    for (; at < end; at++) {
+      const digit = bytes[at] - ZERO;
+      notDigits |= digit | (9 - digit);
+      nanos = (nanos * 10 + digit) | 0;
+    }
+    if (notDigits < 0) {
+      const parsed = parseInteger(this.row.text(column));
+      if (!parsed) return this.reject(column, 'a time in nanoseconds');
+      this.rounded ||= !parsed.exact;
+      [seconds, nanos] = [Number(parsed.value / 1_000_000_000n), Number(parsed.value % 1_000_000_000n)];
+    }
+    if (seconds > MOST_SECONDS) return this.reject(column, 'a time below 2^63 ns');
+    return seconds || nanos ? this.sink.offset(seconds, nanos) : UNSET;
+  }
+
+  /** The value itself is not quoted back, since stray text in a capture can be a secret. */
+  private reject(column: number, expected: string): number {
+    const field = (Object.keys(this.columns) as Field[]).find((name) => this.columns[name] === column);
+    const cause = `${field ? titleOf(field) : 'A field'} (column ${column + 1}) is not ${expected}, so the row was skipped.`;
+    this.fault ??= { code: 'bad-row', cause, remedy: 'Correct or delete that line, or open the file as rocprofv3 wrote it.' };
+    return NaN;
+  }
+}

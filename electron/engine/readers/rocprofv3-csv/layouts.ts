@@ -1,0 +1,114 @@
+import { columnKey } from '../../codecs/csvHeader';
+
+/** Each field's spellings, from ROCm 6.2 to 7.x and in `rocpd convert`. */
+const spellings = {
+  guid: ['Guid'],
+  kind: ['Kind'],
+  domain: ['Domain'],
+  function: ['Function'],
+  operation: ['Operation'],
+  direction: ['Direction'],
+  kernel: ['Kernel_Name'],
+  kernelId: ['Kernel_Id'],
+  agent: ['Agent_Id'],
+  source: ['Source_Agent_Id'],
+  destination: ['Destination_Agent_Id'],
+  queue: ['Queue_Id'],
+  stream: ['Stream_Id'],
+  pid: ['Process_Id'],
+  thread: ['Thread_Id'],
+  dispatch: ['Dispatch_Id'],
+  correlation: ['Correlation_Id'],
+  start: ['Start_Timestamp'],
+  end: ['End_Timestamp'],
+  lds: ['LDS_Block_Size', 'Group_Segment_Size'],
+  scratch: ['Scratch_Size', 'Private_Segment_Size'],
+  vgprs: ['VGPR_Count'],
+  accumVgprs: ['Accum_VGPR_Count'],
+  sgprs: ['SGPR_Count'],
+  workgroup: ['Workgroup_Size'],
+  workgroupX: ['Workgroup_Size_X'],
+  workgroupY: ['Workgroup_Size_Y'],
+  workgroupZ: ['Workgroup_Size_Z'],
+  grid: ['Grid_Size'],
+  gridX: ['Grid_Size_X'],
+  gridY: ['Grid_Size_Y'],
+  gridZ: ['Grid_Size_Z'],
+  bytes: ['Allocation_Size'],
+  address: ['Address', 'Starting_Address'],
+  flags: ['Alloc_Flags'],
+  counter: ['Counter_Name'],
+  value: ['Counter_Value'],
+  sampleTime: ['Timestamp'],
+  nodeId: ['Node_Id'],
+  logicalId: ['Logical_Node_Id'],
+  agentType: ['Agent_Type'],
+  name: ['Name'],
+  product: ['Product_Name'],
+  calls: ['Calls'],
+  total: ['TotalDurationNs'],
+  deviation: ['StdDev'],
+} satisfies Record<string, string[]>;
+
+export type Field = keyof typeof spellings;
+/** Where each field is in a file; -1 if it has none. */
+export type Columns = Record<Field, number>;
+
+export function titleOf(field: Field): string {
+  return spellings[field][0];
+}
+
+const fieldKeys = Object.entries(spellings).map(([field, titles]) => [field, titles.map(columnKey)] as const);
+
+export function locateColumns(header: string[]): Columns {
+  return Object.fromEntries(fieldKeys.map(([field, keys]) => [field, header.findIndex((key) => keys.includes(key))])) as Columns;
+}
+
+export type TableName = 'counters' | 'kernels' | 'calls' | 'copies' | 'scratch' | 'allocations' | 'agents' | 'statistics';
+
+export interface Layout {
+  table: TableName;
+  content: string;
+  needs: Field[];
+  /** Marks another format that has the needed columns too. */
+  lacks?: Field[];
+  /** The column that rocprofv3 writes without escaping. */
+  text?: Field;
+  urgency: number;
+}
+
+const layouts: Layout[] = [
+  {
+    table: 'counters',
+    content: 'counters',
+    needs: ['counter', 'value', 'dispatch', 'kernel', 'agent'],
+    lacks: ['sampleTime'],
+    text: 'kernel',
+    urgency: 2,
+  },
+  {
+    table: 'kernels',
+    content: 'kernel trace',
+    needs: ['kernel', 'agent', 'start', 'end'],
+    lacks: ['counter', 'value'],
+    text: 'kernel',
+    urgency: 1,
+  },
+  { table: 'calls', content: 'API trace', needs: ['domain', 'function', 'thread', 'start', 'end'], text: 'function', urgency: 3 },
+  { table: 'copies', content: 'copy trace', needs: ['direction', 'source', 'destination', 'start', 'end'], urgency: 1 },
+  { table: 'scratch', content: 'scratch trace', needs: ['operation', 'flags', 'agent', 'start', 'end'], urgency: 2 },
+  { table: 'allocations', content: 'allocation trace', needs: ['operation', 'address', 'start', 'end'], urgency: 2 },
+  { table: 'agents', content: 'agent list', needs: ['nodeId', 'agentType', 'name'], urgency: 0 },
+  {
+    table: 'statistics',
+    content: 'statistics, which Tracelane works out from the trace instead',
+    needs: ['name', 'calls', 'total', 'deviation'],
+    urgency: 4,
+  },
+];
+
+export function layoutOf(columns: Columns): Layout | undefined {
+  return layouts.find(
+    ({ needs, lacks = [] }) => needs.every((field) => columns[field] >= 0) && lacks.every((field) => columns[field] < 0),
+  );
+}

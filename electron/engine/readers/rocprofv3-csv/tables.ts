@@ -1,0 +1,156 @@
+import type { EventFields } from '../../../../shared/model/events';
+import type { TrackRecord } from '../../store/manifest';
+import { NO_FIELDS, type Sink } from '../reader';
+import { allocationTrack, apiTrack, copyName, copyTrack, dimensions, kernelTrack, scratchTrack } from '../rocprofTracks';
+import type { Cells } from './cells';
+import type { Field, TableName } from './layouts';
+import { SeenDispatches } from './seenDispatches';
+
+/** A value, and the columns that it is made from. */
+type Recipe<Value> = [from: Field[], make: (cells: Cells, process: number) => Value];
+
+interface EventTable {
+  track: Recipe<TrackRecord>;
+  name: Recipe<string>;
+  fields?: Recipe<EventFields>;
+}
+
+const sizes = (cells: Cells, product: Field, axes: Field[]): string | undefined =>
+  dimensions(axes.map((axis) => cells.optional(axis))) ?? dimensions([cells.optional(product)]);
+
+const kernels: EventTable = {
+  track: [
+    ['agent', 'queue', 'stream'],
+    (cells, process) => kernelTrack(process, cells.agent('agent'), cells.optional('queue'), cells.optional('stream')),
+  ],
+  name: [['kernel'], (cells) => cells.text('kernel')],
+  fields: [
+    [
+      'lds',
+      'scratch',
+      'vgprs',
+      'accumVgprs',
+      'sgprs',
+      'workgroup',
+      'workgroupX',
+      'workgroupY',
+      'workgroupZ',
+      'grid',
+      'gridX',
+      'gridY',
+      'gridZ',
+    ],
+    (cells) => ({
+      grid: sizes(cells, 'grid', ['gridX', 'gridY', 'gridZ']),
+      workgroup: sizes(cells, 'workgroup', ['workgroupX', 'workgroupY', 'workgroupZ']),
+      ldsBytes: cells.optional('lds'),
+      scratchBytes: cells.optional('scratch'),
+      vgprs: cells.optional('vgprs'),
+      accumVgprs: cells.optional('accumVgprs'),
+      sgprs: cells.optional('sgprs'),
+    }),
+  ],
+};
+
+const operationName: Recipe<string> = [
+  ['operation'],
+  (cells) =>
+    cells
+      .text('operation')
+      .trim()
+      .toUpperCase()
+      .replace(/^(MEMORY_ALLOCATION|SCRATCH_MEMORY)_/, ''),
+];
+const isFree = (cells: Cells): boolean => /FREE/i.test(cells.text('operation'));
+const copyAgents = (cells: Cells): { source: string; destination: string } => ({
+  source: cells.agent('source'),
+  destination: cells.agent('destination'),
+});
+
+const eventTables: Record<Exclude<TableName, 'agents' | 'statistics'>, EventTable> = {
+  kernels,
+  counters: {
+    ...kernels,
+    track: [
+      [...kernels.track[0], 'pid'],
+      (cells, process) => ({ ...kernels.track[1](cells, process), pid: cells.optional('pid'), fromCounters: true }),
+    ],
+  },
+  calls: {
+    track: [
+      ['domain', 'pid', 'thread'],
+      (cells, process) => apiTrack(process, cells.text('domain'), cells.optional('pid'), cells.optional('thread')),
+    ],
+    name: [['function'], (cells) => cells.text('function')],
+  },
+  copies: {
+    track: [
+      ['direction', 'source', 'destination'],
+      (cells, process) => copyTrack(process, cells.text('direction'), copyAgents(cells)),
+    ],
+    name: [['direction'], (cells) => copyName(cells.text('direction'))],
+    fields: [['source', 'destination', 'stream'], (cells) => ({ ...copyAgents(cells), stream: cells.optional('stream') })],
+  },
+  allocations: {
+    track: [[], (_cells, process) => allocationTrack(process)],
+    name: operationName,
+    fields: [
+      ['operation', 'agent', 'bytes', 'address'],
+      // A free is written with size 0 and no real agent.
+      (cells) => ({
+        address: cells.text('address'),
+        ...(isFree(cells) ? {} : { bytes: cells.optional('bytes'), agent: cells.text('agent') || undefined }),
+      }),
+    ],
+  },
+  scratch: {
+    track: [['agent'], (cells, process) => scratchTrack(process, cells.agent('agent'))],
+    name: operationName,
+    fields: [['bytes'], (cells) => ({ bytes: cells.optional('bytes') })],
+  },
+};
+
+function processOf(cells: Cells, sink: Sink): number {
+  return sink.process({ guid: cells.text('guid').trim().toLowerCase() || undefined });
+}
+
+function eventRows(table: EventTable, cells: Cells, sink: Sink): () => void {
+  const { columns } = cells;
+  const { fields } = table;
+  const trackOfRow = cells.memo(['guid', ...table.track[0]], () => sink.track(table.track[1](cells, processOf(cells, sink))));
+  const nameOfRow = cells.memo(table.name[0], () => sink.name(table.name[1](cells, 0)));
+  const fieldsOfRow = fields && cells.memo(fields[0], () => sink.fields(fields[1](cells, 0)));
+  const seen = columns.counter >= 0 ? new SeenDispatches() : undefined;
+
+  return () => {
+    const track = trackOfRow();
+    const fieldsId = fieldsOfRow ? fieldsOfRow() : NO_FIELDS;
+    const correlation = cells.integer(columns.correlation);
+    const thread = cells.integer(columns.thread);
+    const dispatch = cells.integer(columns.dispatch);
+    const value = seen ? cells.decimal('value') : 0;
+    if (!cells.fault) cells.readInterval();
+    if (cells.fault) return;
+    // A counter file repeats a dispatch in the row of each of its counters.
+    if (!seen || seen.add(track, dispatch, cells.start)) {
+      cells.reportInterval();
+      sink.event(track, nameOfRow(), cells.start, cells.duration, correlation, thread, dispatch, fieldsId);
+    }
+    if (seen) sink.counter(track, dispatch, cells.text('counter').trim(), value);
+  };
+}
+
+function agentRows(cells: Cells, sink: Sink): () => void {
+  return () => {
+    const nodeId = cells.decimal('nodeId');
+    const logicalId = cells.optional('logicalId') ?? nodeId;
+    if (cells.fault) return;
+    const [type, name, product] = (['agentType', 'name', 'product'] as const).map((field) => cells.text(field).trim());
+    sink.agent({ process: processOf(cells, sink), nodeId, logicalId, type: type.toUpperCase(), name, product });
+  };
+}
+
+/** What to do with each row of a table. */
+export function rowReader(table: Exclude<TableName, 'statistics'>, cells: Cells, sink: Sink): () => void {
+  return table === 'agents' ? agentRows(cells, sink) : eventRows(eventTables[table], cells, sink);
+}

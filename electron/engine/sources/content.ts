@@ -1,0 +1,102 @@
+import { open } from 'node:fs/promises';
+import { createGunzip } from 'node:zlib';
+import { errorText, type Problem } from '../../../shared/model/diagnostics';
+import { formatCount } from '../../../shared/model/text';
+
+const PLAIN_CHUNK_BYTES = 1 << 20;
+/** Deflate can expand a thousandfold, so this bounds what one step holds. */
+const PACKED_CHUNK_BYTES = 1 << 16;
+const HEAD_BYTES = 1 << 16;
+
+export interface ContentOptions {
+  /** Bytes that arrive after the file was listed belong to its next import. */
+  size: number;
+  report(problem: Problem): void;
+  progress?(fileBytes: number): void;
+}
+
+export function expandsTooFar(packedBytes: number, unpackedBytes: number): boolean {
+  return unpackedBytes > 1e9 && unpackedBytes > 1000 * packedBytes;
+}
+
+export async function isGzipped(path: string): Promise<boolean> {
+  for await (const magic of fileChunks(path, 2, 2)) return magic[0] === 0x1f && magic[1] === 0x8b;
+  return false;
+}
+
+async function* fileChunks(
+  path: string,
+  size: number,
+  chunkBytes: number,
+  progress?: (bytes: number) => void,
+): AsyncGenerator<Buffer> {
+  const file = await open(path);
+  try {
+    const buffer = Buffer.allocUnsafe(Math.min(size, chunkBytes));
+    for (let position = 0; position < size;) {
+      const { bytesRead } = await file.read(buffer, 0, Math.min(buffer.length, size - position), position);
+      if (!bytesRead) return;
+      position += bytesRead;
+      progress?.(position);
+      yield buffer.subarray(0, bytesRead);
+    }
+  } finally {
+    await file.close();
+  }
+}
+
+/** Fed by hand, because a piped stream throws away the output that it has buffered when it meets damage. */
+async function* gunzipped(packed: AsyncIterable<Buffer>, report: ContentOptions['report']): AsyncGenerator<Buffer> {
+  const gunzip = createGunzip({ chunkSize: 1 << 16 });
+  const output: Buffer[] = [];
+  let [packedBytes, unpackedBytes] = [0, 0];
+  let wake = (): void => {};
+  gunzip.on('data', (chunk: Buffer) => {
+    output.push(chunk);
+    unpackedBytes += chunk.length;
+  });
+  gunzip.on('error', (error) => {
+    const cause = `The gzip data is cut or damaged near byte ${formatCount(gunzip.bytesWritten)} (${errorText(error)}). What came before was read.`;
+    report({ code: 'truncated-file', cause, remedy: 'Copy or compress the file again.' });
+  });
+  const closed = new Promise((resolve) => gunzip.on('close', resolve));
+  gunzip.on('close', () => wake());
+  try {
+    for await (const chunk of packed) {
+      if (gunzip.destroyed) break;
+      packedBytes += chunk.length;
+      await new Promise<void>((resolve) => {
+        wake = resolve;
+        gunzip.write(chunk, () => resolve());
+      });
+      yield* output.splice(0);
+      if (expandsTooFar(packedBytes, unpackedBytes)) {
+        const cause = 'The file unpacks past the limit of 1 GB at over 1,000 times its size, so the rest was not read.';
+        return report({ code: 'limit-exceeded', cause, remedy: 'If you trust it, unpack it with gunzip and open the result.' });
+      }
+    }
+    if (!gunzip.destroyed) gunzip.end();
+    await closed;
+    yield* output;
+  } finally {
+    gunzip.destroy();
+  }
+}
+
+/** The file's bytes, unpacked if gzipped. A chunk is valid until the next is asked for. */
+export async function* contentOf(path: string, { size, report, progress }: ContentOptions): AsyncGenerator<Buffer> {
+  if (await isGzipped(path)) yield* gunzipped(fileChunks(path, size, PACKED_CHUNK_BYTES, progress), report);
+  else yield* fileChunks(path, size, PLAIN_CHUNK_BYTES, progress);
+}
+
+/** Enough of the content to recognise its format. */
+export async function headOf(path: string, size: number): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  let length = 0;
+  for await (const chunk of contentOf(path, { size: Math.min(size, HEAD_BYTES), report: () => {} })) {
+    chunks.push(Buffer.from(chunk));
+    length += chunk.length;
+    if (length >= HEAD_BYTES) break;
+  }
+  return Buffer.concat(chunks, Math.min(length, HEAD_BYTES));
+}

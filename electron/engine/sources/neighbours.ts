@@ -1,0 +1,22 @@
+import { readdir, stat } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { parseOutputName } from './fileNames';
+import { toSourceFile, type SourceFile } from './scan';
+
+/** The agent lists that describe files opened by themselves. */
+export async function descriptionsBeside(files: SourceFile[]): Promise<SourceFile[]> {
+  const known = new Set(files.map(({ path }) => path));
+  const alone = files.filter(({ named }) => named).map(({ path }) => parseOutputName(path));
+  const found: SourceFile[] = [];
+  for (const folder of new Set(alone.map((name) => name.folder))) {
+    const siblings = await readdir(folder).catch((): string[] => []);
+    for (const path of siblings.map((name) => join(folder, name))) {
+      const { kind, prefix } = parseOutputName(path);
+      if (kind !== 'agent_info' || known.has(path)) continue;
+      if (!alone.some((name) => name.folder === dirname(path) && name.prefix === prefix)) continue;
+      const stats = await stat(path, { bigint: true }).catch(() => undefined);
+      if (stats?.isFile()) found.push(toSourceFile(path, stats, false));
+    }
+  }
+  return found;
+}

@@ -1,0 +1,93 @@
+import type { BigIntStats } from 'node:fs';
+import { readdir, stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import { errorText, type Problem } from '../../../shared/model/diagnostics';
+import { formatCount } from '../../../shared/model/text';
+
+export const MOST_FILES = 200_000;
+
+export interface SourceFile {
+  path: string;
+  size: number;
+  modifiedMs: number;
+  /** Differs whenever the content may. */
+  signature: string;
+  /** Whether the user named this very file. */
+  named: boolean;
+}
+
+export interface Scan {
+  files: SourceFile[];
+  folders: string[];
+  problems: { path: string; problem: Problem }[];
+}
+
+export function signatureOf(stats: BigIntStats): string {
+  return `${stats.size}:${stats.mtimeNs}:${stats.ctimeNs}`;
+}
+
+export function toSourceFile(path: string, stats: BigIntStats, named: boolean): SourceFile {
+  return { path, size: Number(stats.size), modifiedMs: Number(stats.mtimeMs), signature: signatureOf(stats), named };
+}
+
+export function isMissing(error: unknown): boolean {
+  return (error as NodeJS.ErrnoException).code === 'ENOENT';
+}
+
+export function unreadable(error: unknown): Problem {
+  return isMissing(error)
+    ? { code: 'unreadable-file', cause: 'There is no such file or folder.', remedy: 'Check the path.' }
+    : {
+        code: 'unreadable-file',
+        cause: `It cannot be read (${errorText(error)}).`,
+        remedy: 'Check its permissions and its disk.',
+      };
+}
+
+/** Lists every regular file under the paths once, however many links lead to it. Hidden entries and `skipped` are left out. */
+export async function scanPaths(paths: string[], skipped: string, mostFiles = MOST_FILES): Promise<Scan> {
+  const scan: Scan = { files: [], folders: [], problems: [] };
+  const seen = new Set<string>();
+  let overLimit = false;
+
+  async function visit(batch: string[], named: boolean): Promise<void> {
+    const results = await Promise.allSettled(batch.map((path) => stat(path, { bigint: true })));
+    for (const [index, result] of results.entries()) {
+      const path = batch[index];
+      if (result.status === 'rejected') {
+        if (named || !isMissing(result.reason)) scan.problems.push({ path, problem: unreadable(result.reason) });
+        continue;
+      }
+      const identity = result.value.ino ? `${result.value.dev}:${result.value.ino}` : path;
+      if (seen.has(identity)) continue;
+      seen.add(identity);
+      overLimit ||= scan.files.length >= mostFiles;
+      if (overLimit) return;
+      if (result.value.isFile()) scan.files.push(toSourceFile(path, result.value, named));
+      else if (result.value.isDirectory()) await enter(path);
+    }
+  }
+
+  async function enter(folder: string): Promise<void> {
+    scan.folders.push(folder);
+    const names = await readdir(folder).catch((error: unknown): string[] => {
+      scan.problems.push({ path: folder, problem: unreadable(error) });
+      return [];
+    });
+    const children = names
+      .filter((name) => !name.startsWith('.'))
+      .toSorted()
+      .map((name) => join(folder, name));
+    await visit(
+      children.filter((path) => path !== skipped),
+      false,
+    );
+  }
+
+  await visit(paths, true);
+  if (overLimit) {
+    const cause = `The folder holds more than the limit of ${formatCount(mostFiles)} files, and the rest were not looked at.`;
+    scan.problems.push({ path: paths[0], problem: { code: 'limit-exceeded', cause, remedy: 'Open a folder further down.' } });
+  }
+  return scan;
+}

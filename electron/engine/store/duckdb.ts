@@ -1,0 +1,56 @@
+import type { DuckDBInstance, DuckDBValue } from '@duckdb/node-api';
+import pLimit from 'p-limit';
+
+export function sqlText(text: string): string {
+  return `'${text.replaceAll("'", "''")}'`;
+}
+
+/** DuckDB takes a path for a pattern, so its wildcards are escaped. */
+export function readParquet(paths: string[]): string {
+  return `read_parquet([${paths.map((path) => sqlText(path.replace(/[[*?]/g, '[$&]'))).join(', ')}], hive_partitioning = false)`;
+}
+
+export async function openDuckDb(spillFolder: string, settings: Record<string, string>): Promise<DuckDBInstance> {
+  const { DuckDBInstance } = await import('@duckdb/node-api');
+  const offline = { autoinstall_known_extensions: 'false', autoload_known_extensions: 'false' };
+  return DuckDBInstance.create(':memory:', { ...offline, temp_directory: spillFolder, ...settings });
+}
+
+export interface SqlOptions {
+  /** Text from a capture or from the user reaches SQL only this way. */
+  parameters?: Record<string, DuckDBValue>;
+  signal?: AbortSignal;
+}
+
+/** The engine's one in-memory database, which only ever reads Parquet files. */
+export class Database {
+  private readonly spillFolder: string;
+  /** More at once would take every thread of Node's pool, and starve file calls. */
+  private readonly slots = pLimit(2);
+  private instance?: Promise<DuckDBInstance>;
+
+  constructor(spillFolder: string) {
+    this.spillFolder = spillFolder;
+  }
+
+  query<Row>(sql: string, { parameters, signal }: SqlOptions = {}): Promise<Row[]> {
+    return this.slots(async () => {
+      this.instance ??= openDuckDb(this.spillFolder, { memory_limit: '512MB', enable_external_file_cache: 'false' });
+      const connection = await (await this.instance).connect();
+      const interrupt = (): void => connection.interrupt();
+      signal?.addEventListener('abort', interrupt);
+      try {
+        signal?.throwIfAborted();
+        return (await connection.runAndReadAll(sql, parameters)).getRowObjectsJS() as Row[];
+      } finally {
+        signal?.removeEventListener('abort', interrupt);
+        connection.closeSync();
+      }
+    });
+  }
+
+  async close(): Promise<void> {
+    (await this.instance)?.closeSync();
+    this.instance = undefined;
+  }
+}

@@ -1,0 +1,80 @@
+import type { CounterTotals } from '../../../shared/contract/counters';
+import type { Problem } from '../../../shared/model/diagnostics';
+import type { EventKind } from '../../../shared/model/events';
+import type { TimeRange } from '../../../shared/time/axis';
+
+export interface ProcessRecord {
+  /** rocpd's id of a process, which also follows it into converted CSV. */
+  guid?: string;
+  pid?: number;
+  host?: string;
+}
+
+export interface AgentRecord {
+  process: number;
+  nodeId: number;
+  logicalId: number;
+  type: string;
+  name: string;
+  product: string;
+}
+
+export interface TrackRecord {
+  process: number;
+  kind: EventKind;
+  label: string;
+  /** `Agent 4`, `GPU 0` or `Node 8`. It is resolved later, since the agent list is written after the traces. */
+  agent?: string;
+  pid?: number;
+  thread?: number;
+  /** Dispatches known from a counter file, which a kernel trace describes better. */
+  fromCounters?: boolean;
+}
+
+/** Where a lane's pages are in the lane file. Level 0 holds the events; each level above sums up the one below. */
+export interface LaneIndex {
+  count: number;
+  pageOffsets: number[][];
+}
+
+/** Times are nanoseconds from the segment's base. */
+export interface StoredTrack extends TrackRecord {
+  count: number;
+  /** Of the events with a proper interval. */
+  span: TimeRange | null;
+  totalNs: number;
+  /** Of everything that is drawn. */
+  extent: TimeRange | null;
+  lanes: LaneIndex[];
+}
+
+export interface StoredCounter extends CounterTotals {
+  track: number;
+  name: string;
+}
+
+export type TableName = 'events' | 'fields' | 'counters' | 'names';
+
+/** What every folder of the cache lists, so that damage is noticed. */
+export interface Stored {
+  fileSizes: Record<string, number>;
+}
+
+export interface Manifest extends Stored {
+  format: string;
+  content: string;
+  baseTicks: string;
+  processes: ProcessRecord[];
+  agents: AgentRecord[];
+  tracks: StoredTrack[];
+  counters: StoredCounter[];
+  problems: Problem[];
+}
+
+export const LANE_FILE = 'lanes.bin';
+export const NAME_FILE = 'names.json';
+
+/** The number by which SQL tells one segment's rows from another's. */
+export function segmentNumber(key: string): number {
+  return Number.parseInt(key.slice(0, 13), 16);
+}

@@ -1,0 +1,42 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Cache } from './cache';
+import { Lane } from './lane';
+import { LANE_FILE, NAME_FILE, segmentNumber, type Manifest, type TableName } from './manifest';
+
+/** All that was read from one file. */
+export class Segment {
+  readonly key: string;
+  readonly number: number;
+  readonly manifest: Manifest;
+  readonly baseTicks: bigint;
+  private readonly folder: string;
+  private nameList?: string[];
+
+  static async load(cache: Cache, key: string): Promise<Segment | undefined> {
+    const manifest = await cache.load<Manifest>(key);
+    return manifest && new Segment(key, cache.folderOf(key), manifest);
+  }
+
+  private constructor(key: string, folder: string, manifest: Manifest) {
+    this.key = key;
+    this.number = segmentNumber(key);
+    this.folder = folder;
+    this.manifest = manifest;
+    this.baseTicks = BigInt(manifest.baseTicks);
+  }
+
+  get names(): string[] {
+    return (this.nameList ??= JSON.parse(readFileSync(join(this.folder, NAME_FILE), 'utf8')) as string[]);
+  }
+
+  lanes(track: number, offsetNs: number): Lane[] {
+    return this.manifest.tracks[track].lanes.map((index) => new Lane(join(this.folder, LANE_FILE), index, offsetNs));
+  }
+
+  parquetFiles(table: TableName): string[] {
+    return Object.keys(this.manifest.fileSizes)
+      .filter((name) => name.startsWith(`${table}-`))
+      .map((name) => join(this.folder, name));
+  }
+}

@@ -1,0 +1,44 @@
+import { chmodSync, copyFileSync } from 'node:fs';
+import { build } from 'esbuild';
+import { dependencies } from '../package.json';
+import { fontFiles } from '../shared/draw/painter';
+
+const onNode = {
+  bundle: true,
+  platform: 'node',
+  target: 'node20',
+  format: 'cjs',
+  outdir: 'dist',
+  outExtension: { '.js': '.cjs' },
+  // The dependencies are the packages with native code. All others are bundled.
+  external: ['electron', ...Object.keys(dependencies)],
+  // Electron's loader finds a package inside an archive only through require.
+  supported: { 'dynamic-import': false },
+  logLevel: 'warning',
+} satisfies Parameters<typeof build>[0];
+
+await Promise.all([
+  build({ ...onNode, entryPoints: { cli: 'electron/cli/main.ts' }, banner: { js: '#!/usr/bin/env node' } }),
+  build({
+    ...onNode,
+    entryPoints: {
+      importer: 'electron/engine/import/importer.ts',
+      main: 'electron/main/main.ts',
+      engine: 'electron/main/engineProcess.ts',
+      preload: 'electron/preload/preload.ts',
+    },
+  }),
+  build({
+    entryPoints: { app: 'renderer/app/main.tsx' },
+    bundle: true,
+    minify: true,
+    target: 'chrome140',
+    outdir: 'dist/renderer',
+    define: { 'process.env.NODE_ENV': '"production"' },
+    logLevel: 'warning',
+  }),
+]);
+chmodSync('dist/cli.cjs', 0o755);
+copyFileSync('renderer/index.html', 'dist/renderer/index.html');
+copyFileSync('assets/icon.png', 'dist/renderer/icon.png');
+for (const { file } of fontFiles) copyFileSync(`node_modules/@fontsource/inter/files/${file}`, `dist/renderer/${file}`);

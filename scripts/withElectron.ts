@@ -1,0 +1,11 @@
+// Runs a command with TRACELANE_ELECTRON naming an Electron that starts, under Xvfb where there is no display.
+import { spawnSync } from 'node:child_process';
+import { findElectron, hasDisplay, installPackages } from '../electron/cli/runtime';
+
+const env = { ...process.env, TRACELANE_ELECTRON: findElectron(process.cwd()) };
+const command = process.argv.slice(2);
+if (!hasDisplay()) {
+  if (['xvfb-run', 'xauth'].some((program) => spawnSync('which', [program]).status !== 0)) installPackages(['xvfb', 'xauth']);
+  command.unshift('xvfb-run', '--auto-servernum', '--server-args=-screen 0 1920x1200x24');
+}
+process.exitCode = spawnSync(command[0], command.slice(1), { stdio: 'inherit', env }).status ?? 1;

@@ -1,0 +1,59 @@
+import { z } from 'zod';
+import type { Diagnostic } from '../model/diagnostics';
+import type { EventCounts } from '../model/events';
+
+export const pathList = z.array(z.string().min(1)).max(200_000);
+export const timeRange = z.object({ fromNs: z.number(), toNs: z.number() });
+export const runQuery = z.object({ run: z.string() });
+export type RunQuery = z.infer<typeof runQuery>;
+
+export const openQuery = z.object({ paths: pathList });
+export type OpenQuery = z.infer<typeof openQuery>;
+
+export interface RunInfo {
+  /** Stays the same while the capture is open, as files come and go. */
+  key: string;
+  /** Counts from 1, oldest first. */
+  id: number;
+  name: string;
+  startNs: string | null;
+  endNs: string | null;
+  /** The longest of its hosts’ spans. */
+  spanNs: number | null;
+  events: EventCounts;
+  hosts: string[];
+  passCount: number;
+}
+
+export interface FileInfo {
+  file: string;
+  used: boolean;
+  note: string;
+}
+
+export interface ImportProgress {
+  doneBytes: number;
+  totalBytes: number;
+  /** Files being read, or waiting for their writer to finish. */
+  filesLeft: number;
+}
+
+export interface CaptureState {
+  /** Rises whenever an answer to a query may have changed. */
+  revision: number;
+  paths: string[];
+  title: string;
+  runs: RunInfo[];
+  newestRun: string | null;
+  diagnostics: Diagnostic[];
+  files: FileInfo[];
+  fileCount: number;
+  /** Whether any file was recognised, even one without events. */
+  recognised: boolean;
+  /** Whether the files that were there at opening have been read. */
+  settled: boolean;
+  /** Whether some files are shown only by their first events. */
+  provisional: boolean;
+  cancelled: boolean;
+  synthetic: boolean;
+}

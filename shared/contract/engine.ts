@@ -1,0 +1,76 @@
+import { z } from 'zod';
+import { openQuery, runQuery, type CaptureState, type ImportProgress } from './capture';
+import { countersQuery, definitionQuery, type CounterDefinition, type CounterMatrix } from './counters';
+import { eventQuery, neighbourQuery, pickQuery, type EventDetails, type Pick, type PlacedEvent } from './events';
+import { dispatchesQuery, namedQuery, statsQuery, type Dispatch, type HistogramBin, type NameStats, type Page } from './kernels';
+import { screenshotQuery, type ScreenshotReply } from './screenshot';
+import { searchQuery, searchStepQuery, type SearchHits, type SearchStep } from './search';
+import { summaryQuery, type Summary } from './summary';
+import { busyQuery, viewportQuery, type GpuBusy, type TimelineModel, type ViewportReply } from './timeline';
+
+const nothing = z.object({});
+
+export const querySchemas = {
+  open: openQuery,
+  close: nothing,
+  settled: nothing,
+  cancelImport: nothing,
+  resumeImport: nothing,
+  writeSample: nothing,
+  summary: summaryQuery,
+  timeline: runQuery,
+  viewport: viewportQuery,
+  busy: busyQuery,
+  pick: pickQuery,
+  neighbour: neighbourQuery,
+  eventDetails: eventQuery,
+  search: searchQuery,
+  searchStep: searchStepQuery,
+  stats: statsQuery,
+  histogram: namedQuery,
+  dispatches: dispatchesQuery,
+  counters: countersQuery,
+  counterDefinition: definitionQuery,
+  screenshot: screenshotQuery,
+} as const;
+
+/** A query about a run or an event that is no longer there gets `null`. */
+interface Replies {
+  open: void;
+  close: void;
+  settled: CaptureState;
+  cancelImport: void;
+  resumeImport: void;
+  writeSample: string;
+  summary: Summary;
+  timeline: TimelineModel | null;
+  viewport: ViewportReply | null;
+  busy: GpuBusy[] | null;
+  pick: Pick | null;
+  neighbour: PlacedEvent | null;
+  eventDetails: EventDetails | null;
+  search: SearchHits | null;
+  searchStep: SearchStep | null;
+  stats: Page<NameStats> | null;
+  histogram: HistogramBin[] | null;
+  dispatches: Page<Dispatch> | null;
+  counters: CounterMatrix;
+  counterDefinition: CounterDefinition | null;
+  screenshot: ScreenshotReply;
+}
+
+export type RequestName = keyof typeof querySchemas;
+export type Query<Name extends RequestName> = z.infer<(typeof querySchemas)[Name]>;
+export type Reply<Name extends RequestName> = Replies[Name];
+
+/** What the engine offers over a port. */
+export interface EngineCalls {
+  request(id: number, name: RequestName, query: unknown): Promise<unknown>;
+  cancel(id: number): void;
+}
+
+/** What the engine tells its client unasked. */
+export interface EngineEvents {
+  captureChanged(state: CaptureState): void;
+  progressChanged(progress: ImportProgress | null): void;
+}

@@ -1,0 +1,52 @@
+import { z } from 'zod';
+import { timeRange } from './capture';
+import { matrixChoices } from './counters';
+import { eventRef } from './events';
+
+export const trackChoices = z.object({
+  collapsed: z.array(z.string()),
+  pinned: z.array(z.string()),
+  hidden: z.array(z.string()),
+  filter: z.string(),
+  showIdleGpus: z.boolean(),
+});
+export type TrackChoices = z.infer<typeof trackChoices>;
+
+export const pictureLimits = { leastWidth: 480, leastHeight: 200, mostPixels: 8192 } as const;
+
+const timelinePicture = z.object({
+  view: z.literal('timeline'),
+  fromNs: z.number().optional(),
+  toNs: z.number().optional(),
+  foldGaps: z.boolean().optional(),
+  tracks: trackChoices.optional(),
+  selection: eventRef.optional(),
+  ranges: z.array(timeRange).optional(),
+  search: z.string().optional(),
+});
+export type TimelinePicture = z.infer<typeof timelinePicture>;
+
+const countersPicture = z.object({ view: z.literal('counters'), choices: matrixChoices.optional() });
+export type CountersPicture = z.infer<typeof countersPicture>;
+
+export const screenshotQuery = z.object({
+  run: z.string().optional(),
+  content: z.discriminatedUnion('view', [timelinePicture, countersPicture]),
+  format: z.enum(['png', 'svg']),
+  scale: z.union([z.literal(1), z.literal(2)]),
+  theme: z.enum(['light', 'dark']),
+  /** What the content needs, if absent. */
+  width: z.int().min(pictureLimits.leastWidth).max(pictureLimits.mostPixels).optional(),
+  height: z.int().min(pictureLimits.leastHeight).max(pictureLimits.mostPixels).optional(),
+});
+export type ScreenshotQuery = z.infer<typeof screenshotQuery>;
+
+export interface Picture {
+  bytes: Uint8Array;
+  width: number;
+  height: number;
+  /** Rows that did not fit. The picture says so too. */
+  rowsLeftOut: number;
+}
+
+export type ScreenshotReply = Picture | { refusal: string };

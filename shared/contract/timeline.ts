@@ -1,0 +1,85 @@
+import { z } from 'zod';
+import type { EventKind } from '../model/events';
+import type { Folds, TimeRange } from '../time/axis';
+import { runQuery, timeRange } from './capture';
+
+export interface TrackInfo {
+  key: string;
+  kind: EventKind;
+  label: string;
+  laneCount: number;
+  eventCount: number;
+}
+
+export interface TrackGroup {
+  /** For a GPU, also the key of its busy band. */
+  key: string;
+  type: 'gpu' | 'process';
+  label: string;
+  /** The union of a GPU's kernels and copies. */
+  busyNs: number | null;
+  tracks: TrackInfo[];
+}
+
+/** The band that is set while any GPU works, or, in a run without GPU work, any thread. */
+export const ACTIVITY_TRACK = 'activity';
+
+export interface TimelineModel {
+  run: string;
+  /** The recorded time that is shown as 0. */
+  zeroTicks: string;
+  spanNs: number;
+  /** The span, widened to take in events that end before they start. */
+  extent: TimeRange;
+  groups: TrackGroup[];
+  idleGpus: string[];
+  folds: Folds;
+  /** Whether hosts with unrelated clocks were lined up at their first events. */
+  hostsUnaligned: boolean;
+}
+
+export const laneRef = z.object({ track: z.string(), lane: z.int().nonnegative() });
+export type LaneRef = z.infer<typeof laneRef>;
+
+/** Equal buckets along the axis. */
+const bucketGrid = z.object({
+  fromPosition: z.number(),
+  bucketNs: z.number().positive(),
+  bucketCount: z.int().min(1).max(32_768),
+});
+export type BucketGrid = z.infer<typeof bucketGrid>;
+
+export const viewportQuery = runQuery.extend({
+  grid: bucketGrid,
+  folds: z.object({ gaps: z.array(timeRange), breakNs: z.number() }),
+  lanes: z.array(laneRef).max(2000),
+  search: z.string(),
+});
+export type ViewportQuery = z.infer<typeof viewportQuery>;
+
+export interface LaneSlices extends LaneRef {
+  /** Events at least a bucket wide, in buckets from the grid's start. */
+  start: Float32Array;
+  end: Float32Array;
+  /** Indexes into the reply's `names`. */
+  name: Uint32Array;
+  /** For each bucket, the share that narrower events fill: 0 if there are none, else 1 to 255. */
+  busy: Uint8Array;
+  /** The colour of the longest narrow event in each bucket. */
+  colour: Uint8Array;
+}
+
+export interface ViewportReply {
+  grid: BucketGrid;
+  lanes: LaneSlices[];
+  names: { label: string; colour: number }[];
+}
+
+export const busyQuery = runQuery.extend({ range: timeRange.optional() });
+export type BusyQuery = z.infer<typeof busyQuery>;
+
+export interface GpuBusy {
+  label: string;
+  busyNs: number;
+  share: number;
+}

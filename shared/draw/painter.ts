@@ -1,0 +1,63 @@
+import { cutEnd } from '../model/text';
+
+export const FONT_FAMILY = 'Inter';
+export const FONT_STACK = `${FONT_FAMILY}, "DejaVu Sans", sans-serif`;
+export const fontFiles = [
+  { file: 'inter-latin-400-normal.woff2', weight: 400 },
+  { file: 'inter-latin-600-normal.woff2', weight: 600 },
+] as const;
+
+export interface Font {
+  size: number;
+  weight: 400 | 600;
+}
+
+export const fonts = {
+  label: { size: 11, weight: 400 },
+  heading: { size: 11, weight: 600 },
+  title: { size: 14, weight: 600 },
+} as const satisfies Record<string, Font>;
+
+export interface TextStyle {
+  colour: string;
+  font?: Font;
+  align?: 'left' | 'center' | 'right';
+}
+
+export type Point = [x: number, y: number];
+
+export interface Measurer {
+  measure(text: string, font?: Font): number;
+}
+
+/** All that drawing needs, in CSS pixels. Canvas and SVG both implement it, so the window and every export look the same. */
+export interface Painter extends Measurer {
+  rect(x: number, y: number, width: number, height: number, fill: string): void;
+  /** `y` is the middle of the line. */
+  text(text: string, x: number, y: number, style: TextStyle): void;
+  shape(points: Point[], fill: string): void;
+  line(points: Point[], stroke: string, width?: number): void;
+  clipped(x: number, y: number, width: number, height: number, draw: () => void): void;
+}
+
+/** From the middle of a line to its baseline. */
+export function baselineOf(y: number, { size }: Font): number {
+  return Math.round(y + size * 0.36);
+}
+
+/** As much of the text as fits; nothing if that would be too little to read. */
+export function fitText(
+  measurer: Measurer,
+  text: string,
+  width: number,
+  font?: Font,
+  cut: (text: string, length: number) => string = cutEnd,
+): string {
+  const whole = measurer.measure(text, font);
+  if (whole <= width) return text;
+  for (let length = Math.floor((text.length * width) / whole); length >= 4; length--) {
+    const shorter = cut(text, length);
+    if (measurer.measure(shorter, font) <= width) return shorter;
+  }
+  return '';
+}

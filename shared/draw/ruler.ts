@@ -1,0 +1,65 @@
+import { range, tickStep } from 'd3-array';
+import type { TimeRange, TimeScale } from '../time/axis';
+import { formatDuration, formatTime } from '../time/format';
+import type { Painter, Point } from './painter';
+import type { Theme } from './theme';
+
+export const RULER_HEIGHT = 24;
+
+export interface Tick {
+  x: number;
+  label: string;
+}
+
+export function visibleGaps({ axis, range: view }: TimeScale): TimeRange[] {
+  return axis.folds.gaps.filter(({ fromNs, toNs }) => toNs > view.fromNs && fromNs < view.toNs);
+}
+
+/** Steps of 1, 2 and 5, within each stretch that is not folded. */
+export function ticksOf(scale: TimeScale): Tick[] {
+  const { fromNs, toNs } = scale.range;
+  const labelWidth = formatTime(toNs, scale.nsPerPixel * 100).length * 6.5;
+  const stepNs = Math.max(1, tickStep(0, scale.nsPerPixel * Math.max(100, labelWidth * 1.7), 1));
+  const edges = [fromNs, ...visibleGaps(scale).flatMap((gap) => [gap.fromNs, gap.toNs]), toNs];
+  return range(0, edges.length, 2).flatMap((index) =>
+    range(Math.ceil(Math.max(fromNs, edges[index]) / stepNs), Math.floor(Math.min(toNs, edges[index + 1]) / stepNs) + 1).map(
+      (step) => ({
+        x: scale.x(step * stepNs),
+        label: formatTime(step * stepNs, stepNs),
+      }),
+    ),
+  );
+}
+
+export function drawRuler(painter: Painter, scale: TimeScale, ticks: Tick[], top: number, { colours }: Theme): void {
+  let freeFrom = -Infinity;
+  for (const { x, label } of ticks) {
+    painter.rect(x, top + RULER_HEIGHT - 7, 1, 7, colours.muted);
+    const width = painter.measure(label);
+    const left = Math.max(scale.left + 2, Math.min(scale.right - width - 2, x - width / 2));
+    if (left < freeFrom) continue;
+    painter.text(label, left, top + 9, { colour: colours.muted });
+    freeFrom = left + width + 10;
+  }
+}
+
+/** Marks each folded gap with a zigzag, and with its length where there is room. */
+export function drawBreaks(painter: Painter, scale: TimeScale, top: number, height: number, { colours }: Theme): void {
+  let freeFrom = -Infinity;
+  for (const gap of visibleGaps(scale)) {
+    const [left, right] = [Math.max(scale.left, scale.x(gap.fromNs)), Math.min(scale.right, scale.x(gap.toNs))];
+    const middle = (left + right) / 2;
+    painter.rect(left, top, right - left, height, colours.fold);
+    painter.line(
+      range(0, height + 5, 5).map((y, step): Point => [middle + (step % 2 ? 1.5 : -1.5), top + y]),
+      colours.border,
+    );
+    const label = `${formatDuration(gap.toNs - gap.fromNs)} idle`;
+    const width = painter.measure(label) + 8;
+    const labelLeft = Math.max(scale.left, Math.min(scale.right - width, middle - width / 2));
+    if (labelLeft < freeFrom) continue;
+    painter.rect(labelLeft, top + height - 16, width, 15, colours.raised);
+    painter.text(label, labelLeft + 4, top + height - 8, { colour: colours.muted });
+    freeFrom = labelLeft + width + 4;
+  }
+}

@@ -1,0 +1,108 @@
+import type { CounterState } from '../contract/counters';
+
+export interface Theme {
+  /** Each also becomes a CSS variable of the page. */
+  colours: Record<
+    | 'background'
+    | 'panel'
+    | 'raised'
+    | 'border'
+    | 'grid'
+    | 'text'
+    | 'muted'
+    | 'accent'
+    | 'onAccent'
+    | 'wash'
+    | 'fold'
+    | 'warning'
+    | 'error'
+    | 'hit'
+    | 'onSlice',
+    string
+  >;
+  /** Indexed by `colourOf`, then `BAND_COLOUR` and `FADED_COLOUR`. */
+  slices: string[];
+  states: Record<CounterState, string>;
+}
+
+export type ThemeName = 'light' | 'dark';
+
+const nameColours = [
+  '#6fa8e8',
+  '#f0a35e',
+  '#72c48f',
+  '#e88383',
+  '#b297e0',
+  '#5fc4c9',
+  '#d9b945',
+  '#e48fc0',
+  '#9cbd58',
+  '#c79b7a',
+  '#8f9ff0',
+  '#f2906b',
+  '#58bfa9',
+  '#cf8fdc',
+  '#7db9d6',
+  '#bdb36a',
+  '#e79aa6',
+  '#86c96f',
+  '#a3a3d6',
+  '#e3b277',
+  '#63b3f2',
+  '#d48f9f',
+  '#8dc2a8',
+];
+export const BAND_COLOUR: number = nameColours.length;
+export const FADED_COLOUR: number = nameColours.length + 1;
+
+export const themes: Record<ThemeName, Theme> = {
+  light: {
+    colours: {
+      background: '#ffffff',
+      panel: '#f4f5f7',
+      raised: '#e9ebef',
+      border: '#d3d7de',
+      grid: '#eef0f3',
+      text: '#1b1f27',
+      muted: '#5a6372',
+      accent: '#1f62d0',
+      onAccent: '#ffffff',
+      wash: '#1f62d022',
+      fold: '#5a637226',
+      warning: '#955800',
+      error: '#c22b2b',
+      hit: '#d1367f',
+      onSlice: '#11151c',
+    },
+    slices: [...nameColours, '#4d6b99', '#dcdfe5'],
+    states: { collected: '#17753c', zero: '#955800', unknown: '#7a4fc0', unsupported: '#68707d', available: '#1f62d0' },
+  },
+  dark: {
+    colours: {
+      background: '#16181d',
+      panel: '#1e2128',
+      raised: '#2a2e37',
+      border: '#383d49',
+      grid: '#22252d',
+      text: '#e4e7ec',
+      muted: '#9ba4b3',
+      accent: '#6ea8ff',
+      onAccent: '#0d1420',
+      wash: '#6ea8ff26',
+      fold: '#9ba4b322',
+      warning: '#e8b04e',
+      error: '#ff8080',
+      hit: '#ff70b3',
+      onSlice: '#11151c',
+    },
+    slices: [...nameColours, '#7d9bcc', '#3a3f4a'],
+    states: { collected: '#5fd08b', zero: '#e8b04e', unknown: '#bb9af5', unsupported: '#929baa', available: '#6ea8ff' },
+  },
+};
+
+/** A name gets the same colour in every trace. */
+export function colourOf(name: string): number {
+  let hash = 0x811c9dc5;
+  for (let at = 0; at < name.length; at++) hash = Math.imul(hash ^ name.charCodeAt(at), 0x01000193);
+  return (hash >>> 0) % nameColours.length;
+}

@@ -1,0 +1,132 @@
+import { index } from 'd3-array';
+import type { Launch, PlacedEvent } from '../contract/events';
+import type { SearchHits } from '../contract/search';
+import type { ViewportReply } from '../contract/timeline';
+import type { TimeRange, TimeScale } from '../time/axis';
+import { formatDuration } from '../time/format';
+import { drawLane } from './lanes';
+import { fonts, type Painter, type Point } from './painter';
+import { drawBreaks, drawRuler, RULER_HEIGHT, ticksOf, type Tick } from './ruler';
+import type { Theme } from './theme';
+import { LANE_HEIGHT, laneHeightOf, laneTopOf, type Placement, type Section } from './trackLayout';
+
+/** Everything that a picture of the timeline shows. The ruler lies just above the placement. */
+export interface TimelineScene {
+  scale: TimeScale;
+  placement: Placement;
+  reply: ViewportReply | null;
+  selected?: PlacedEvent;
+  hovered?: PlacedEvent;
+  launch?: Launch;
+  ranges: TimeRange[];
+  hits: SearchHits | null;
+}
+
+/** Far enough outside to keep a line's slope, near enough for a canvas to draw it. */
+const FAR = 1e6;
+
+function drawSection(painter: Painter, scene: TimelineScene, section: Section, ticks: Tick[], theme: Theme): void {
+  const { scale, placement, reply, hits } = scene;
+  const { colours } = theme;
+  const lanes = index(reply?.lanes ?? [], ({ track, lane }) => `${track} ${lane}`);
+  for (const { x } of ticks) painter.rect(x, section.top, 1, section.height, colours.grid);
+  for (const row of section.rows) {
+    const top = section.origin + row.top;
+    if (row.type !== 'track' && row.type !== 'idleGpu') painter.rect(scale.left, top, scale.width, row.height, colours.panel);
+    painter.rect(scale.left, top + row.height - 1, scale.width, 1, colours.grid);
+    for (const lane of placement.lanesOf(section, row)) {
+      const slices = lanes.get(`${row.key} ${lane}`);
+      const inset = row.type === 'track' ? 0 : 3;
+      if (reply && slices)
+        drawLane(
+          painter,
+          slices,
+          reply,
+          scale,
+          { top: laneTopOf(section, row, lane) + inset, height: laneHeightOf(row) - 1 - inset },
+          theme,
+        );
+    }
+    for (const ns of hits?.tracks.find(({ track }) => track === row.key)?.timesNs ?? [])
+      painter.rect(scale.x(ns) - 1, top, 3, 3, colours.hit);
+  }
+}
+
+function outline(painter: Painter, { scale, placement }: TimelineScene, event: PlacedEvent, colour: string, width: number): void {
+  const top = placement.laneTop(event);
+  const [from, to] = [event.startNs, event.startNs + event.durationNs].map((ns) =>
+    Math.max(-10, Math.min(scale.right + 10, scale.x(ns))),
+  );
+  if (top === undefined) return;
+  const [left, right, bottom] = [Math.round(from) - 1, Math.round(Math.max(to, from + 2)), top + LANE_HEIGHT - 1];
+  painter.line(
+    [
+      [left, top],
+      [right, top],
+      [right, bottom],
+      [left, bottom],
+      [left, top],
+      [right, top],
+    ],
+    colour,
+    width,
+  );
+}
+
+function drawArrow(
+  painter: Painter,
+  { scale, placement }: TimelineScene,
+  [cause, effect]: [PlacedEvent, PlacedEvent],
+  colour: string,
+): void {
+  const [fromTop, toTop] = [placement.laneTop(cause), placement.laneTop(effect)];
+  if (fromTop === undefined || toTop === undefined) return;
+  const x = (ns: number): number => Math.max(-FAR, Math.min(FAR, scale.x(ns)));
+  const leaveNs = Math.max(cause.startNs, Math.min(cause.startNs + cause.durationNs, effect.startNs));
+  const from: Point = [x(leaveNs), fromTop + LANE_HEIGHT / 2];
+  const to: Point = [x(effect.startNs), toTop + (toTop > fromTop ? 1 : LANE_HEIGHT - 2)];
+  const angle = Math.atan2(to[1] - from[1], to[0] - from[0]);
+  const barb = (turn: number): Point => [to[0] - 8 * Math.cos(angle + turn), to[1] - 8 * Math.sin(angle + turn)];
+  painter.line([from, to], colour, 1.25);
+  painter.shape([to, barb(0.42), barb(-0.42)], colour);
+}
+
+function drawRange(painter: Painter, { scale, placement }: TimelineScene, { fromNs, toNs }: TimeRange, { colours }: Theme): void {
+  const [left, right] = [fromNs, toNs].map((ns) => Math.max(scale.left - 2, Math.min(scale.right + 2, scale.x(ns))));
+  if (right < scale.left || left > scale.right) return;
+  const top = placement.top - RULER_HEIGHT;
+  painter.rect(left, top, right - left, placement.height + RULER_HEIGHT, colours.wash);
+  for (const x of [left, right]) painter.rect(x, top, 1, placement.height + RULER_HEIGHT, colours.accent);
+  const label = formatDuration(toNs - fromNs);
+  const width = painter.measure(label, fonts.heading) + 10;
+  const labelLeft = Math.max(scale.left, Math.min(scale.right - width, (left + right - width) / 2));
+  painter.rect(labelLeft, top + 1, width, 16, colours.accent);
+  painter.text(label, labelLeft + 5, top + 9, { colour: colours.onAccent, font: fonts.heading });
+}
+
+export function drawTimeline(painter: Painter, scene: TimelineScene, theme: Theme): void {
+  const { scale, placement, selected, hovered, launch } = scene;
+  const { colours } = theme;
+  const rulerTop = placement.top - RULER_HEIGHT;
+  const ticks = ticksOf(scale);
+  painter.clipped(scale.left, rulerTop, scale.width, placement.height + RULER_HEIGHT, () => {
+    painter.rect(scale.left, rulerTop, scale.width, placement.height + RULER_HEIGHT, colours.background);
+    drawRuler(painter, scale, ticks, rulerTop, theme);
+    for (const section of placement.sections.filter(({ height }) => height > 0)) {
+      painter.clipped(scale.left, section.top, scale.width, section.height, () =>
+        drawSection(painter, scene, section, ticks, theme),
+      );
+      painter.rect(scale.left, section.top - 1, scale.width, 1, colours.border);
+    }
+    painter.clipped(scale.left, placement.top, scale.width, placement.height, () => {
+      drawBreaks(painter, scale, placement.top, placement.height, theme);
+      for (const arrow of launch?.arrows ?? []) drawArrow(painter, scene, arrow, colours.text);
+      if (hovered) outline(painter, scene, hovered, colours.muted, 1);
+    });
+    for (const range of scene.ranges) drawRange(painter, scene, range, theme);
+    if (selected)
+      painter.clipped(scale.left, placement.top, scale.width, placement.height, () =>
+        outline(painter, scene, selected, colours.text, 2),
+      );
+  });
+}

@@ -1,0 +1,175 @@
+import { bisector } from 'd3-array';
+import type { TrackChoices } from '../contract/screenshot';
+import type { LaneRef, TimelineModel, TrackGroup, TrackInfo } from '../contract/timeline';
+import { formatShare, includesText, plural } from '../model/text';
+
+export const LANE_HEIGHT = 18;
+export const GROUP_HEIGHT = 24;
+const TRACK_PADDING = 2;
+
+export const defaultTrackChoices: TrackChoices = { collapsed: [], pinned: [], hidden: [], filter: '', showIdleGpus: false };
+
+export interface Row {
+  key: string;
+  type: 'gpu' | 'process' | 'track' | 'idleGpus' | 'idleGpu';
+  label: string;
+  note: string;
+  laneCount: number;
+  /** From the top of its section. */
+  top: number;
+  height: number;
+  pinned: boolean;
+  collapsed: boolean;
+}
+
+export interface TrackLayout {
+  pinned: Row[];
+  scrolling: Row[];
+  pinnedHeight: number;
+  scrollHeight: number;
+  /** For each shown track its row; for one in a collapsed group, the group's. */
+  rowOfTrack: Map<string, Row>;
+}
+
+function append(rows: Row[], row: Pick<Row, 'key' | 'type' | 'label'> & Partial<Row>): Row {
+  const last = rows.at(-1);
+  const added = {
+    note: '',
+    laneCount: 0,
+    height: GROUP_HEIGHT,
+    pinned: false,
+    collapsed: false,
+    ...row,
+    top: last ? last.top + last.height : 0,
+  };
+  rows.push(added);
+  return added;
+}
+
+function bottomOf(rows: Row[]): number {
+  const last = rows.at(-1);
+  return last ? last.top + last.height : 0;
+}
+
+export function layOutTracks(model: TimelineModel, choices: TrackChoices): TrackLayout {
+  const [pinned, scrolling]: Row[][] = [[], []];
+  const rowOfTrack = new Map<string, Row>();
+  const [hidden, collapsedKeys, pinnedKeys] = [choices.hidden, choices.collapsed, choices.pinned].map((keys) => new Set(keys));
+  const trackRow = ({ key, label, laneCount }: TrackInfo): Parameters<typeof append>[1] => ({
+    key,
+    type: 'track',
+    label,
+    laneCount,
+    height: laneCount * LANE_HEIGHT + TRACK_PADDING,
+  });
+
+  function addGroup({ key, type, label, busyNs, tracks }: TrackGroup): void {
+    const shown = hidden.has(key) ? [] : tracks.filter((track) => !hidden.has(track.key));
+    for (const track of shown.filter((one) => pinnedKeys.has(one.key))) {
+      rowOfTrack.set(track.key, append(pinned, { ...trackRow(track), note: label.replace(/ · gfx.*/, ''), pinned: true }));
+    }
+    const matching = shown.filter((track) => includesText(`${label} ${track.label} ${track.kind}`, choices.filter));
+    if (!matching.length) return;
+    const collapsed = collapsedKeys.has(key);
+    const note = busyNs === null ? '' : `busy ${formatShare(model.spanNs ? busyNs / model.spanNs : 0)}`;
+    const row = append(scrolling, { key, type, label, note, collapsed, laneCount: type === 'gpu' ? 1 : 0 });
+    for (const track of matching.filter((one) => !pinnedKeys.has(one.key)))
+      rowOfTrack.set(track.key, collapsed ? row : append(scrolling, trackRow(track)));
+  }
+
+  model.groups.filter(({ type }) => type === 'gpu').forEach(addGroup);
+  const idle = model.idleGpus.filter((label) => includesText(label, choices.filter));
+  if (idle.length)
+    append(scrolling, {
+      key: 'idle',
+      type: 'idleGpus',
+      label: plural(idle.length, 'idle GPU'),
+      collapsed: !choices.showIdleGpus,
+    });
+  for (const label of choices.showIdleGpus ? idle : [])
+    append(scrolling, { key: `idle ${label}`, type: 'idleGpu', label, note: 'no events', height: LANE_HEIGHT + TRACK_PADDING });
+  model.groups.filter(({ type }) => type === 'process').forEach(addGroup);
+  return { pinned, scrolling, pinnedHeight: bottomOf(pinned), scrollHeight: bottomOf(scrolling), rowOfTrack };
+}
+
+/** A stretch of the screen, and the rows that show in it. */
+export interface Section {
+  top: number;
+  height: number;
+  /** Where a row with a `top` of 0 would be. */
+  origin: number;
+  rows: Row[];
+}
+
+const rowEnds = bisector<Row, number>((row) => row.top + row.height);
+
+function section(rows: Row[], top: number, height: number, scrollTop: number): Section {
+  return {
+    top,
+    height,
+    origin: top - scrollTop,
+    rows: rows.slice(rowEnds.right(rows, scrollTop), rowEnds.left(rows, scrollTop + height) + 1),
+  };
+}
+
+export function laneHeightOf(row: Row): number {
+  return row.type === 'track' ? LANE_HEIGHT : row.height - TRACK_PADDING;
+}
+
+export function laneTopOf({ origin }: Section, row: Row, lane: number): number {
+  return origin + row.top + TRACK_PADDING / 2 + lane * LANE_HEIGHT;
+}
+
+/** Where the rows of a layout are on the screen, at one scroll position. */
+export class Placement {
+  readonly layout: TrackLayout;
+  readonly top: number;
+  readonly height: number;
+  readonly pinned: Section;
+  readonly scrolling: Section;
+
+  constructor(layout: TrackLayout, top: number, height: number, scrollTop: number) {
+    this.layout = layout;
+    this.top = top;
+    this.height = height;
+    const pinnedHeight = Math.min(layout.pinnedHeight, Math.max(height - layout.scrollHeight, Math.floor(height * 0.7)));
+    this.pinned = section(layout.pinned, top, pinnedHeight, 0);
+    this.scrolling = section(layout.scrolling, top + pinnedHeight, height - pinnedHeight, scrollTop);
+  }
+
+  get sections(): Section[] {
+    return [this.pinned, this.scrolling];
+  }
+
+  /** The lanes of a row that show in its section. */
+  lanesOf(within: Section, row: Row): number[] {
+    const laneAt = (y: number): number => Math.floor((y - laneTopOf(within, row, 0)) / laneHeightOf(row));
+    const first = Math.max(0, laneAt(within.top));
+    return Array.from(
+      { length: Math.min(row.laneCount - 1, laneAt(within.top + within.height)) - first + 1 },
+      (_, index) => first + index,
+    );
+  }
+
+  visibleLanes(): LaneRef[] {
+    return this.sections.flatMap((within) =>
+      within.rows.flatMap((row) => this.lanesOf(within, row).map((lane) => ({ track: row.key, lane }))),
+    );
+  }
+
+  /** The top of an event's lane, even if it is scrolled away; nothing if its track is not shown. */
+  laneTop({ track, lane }: LaneRef): number | undefined {
+    const row = this.layout.rowOfTrack.get(track);
+    return row && laneTopOf(row.pinned ? this.pinned : this.scrolling, row, row.type === 'track' ? lane : 0);
+  }
+
+  laneAt(y: number): LaneRef | undefined {
+    const within = this.sections.find(({ top, height }) => y >= top && y < top + height);
+    const row = within?.rows.find(({ top, height }) => y - within.origin >= top && y - within.origin < top + height);
+    if (!within || row?.type !== 'track') return undefined;
+    return {
+      track: row.key,
+      lane: Math.max(0, Math.min(row.laneCount - 1, Math.floor((y - laneTopOf(within, row, 0)) / LANE_HEIGHT))),
+    };
+  }
+}

@@ -1,0 +1,66 @@
+export const severities = ['error', 'warning', 'info'] as const;
+export type Severity = (typeof severities)[number];
+
+const severityOfCode = {
+  'unsupported-format': 'warning',
+  'unreadable-file': 'error',
+  'import-failed': 'error',
+  'import-cancelled': 'warning',
+  'limit-exceeded': 'error',
+  'no-events': 'warning',
+  'no-timestamps': 'warning',
+  'truncated-file': 'warning',
+  'bad-row': 'warning',
+  'reversed-interval': 'warning',
+  'imprecise-timestamps': 'warning',
+  'duplicate-events': 'warning',
+  'records-skipped': 'info',
+  'hosts-unaligned': 'info',
+} as const satisfies Record<string, Severity>;
+
+export type DiagnosticCode = keyof typeof severityOfCode;
+
+/** Something wrong with a capture, as the code that found it says it. */
+export interface Problem {
+  code: DiagnosticCode;
+  cause: string;
+  remedy: string;
+  line?: number;
+  count?: number;
+  severity?: Severity;
+}
+
+export interface Diagnostic {
+  severity: Severity;
+  code: DiagnosticCode;
+  count: number;
+  file: string | null;
+  line: number | null;
+  cause: string;
+  remedy: string;
+  message: string;
+}
+
+export function toDiagnostic({ code, cause, remedy, line, count, severity }: Problem, file: string | null): Diagnostic {
+  return {
+    severity: severity ?? severityOfCode[code],
+    code,
+    count: count ?? 1,
+    file,
+    line: line ?? null,
+    cause,
+    remedy,
+    message: `${cause} ${remedy}`,
+  };
+}
+
+/** Keeps one problem for each code: the first, with the count of all. */
+export function addProblem(problems: Problem[], problem: Problem): void {
+  const first = problems.find(({ code }) => code === problem.code);
+  if (first) first.count = (first.count ?? 1) + (problem.count ?? 1);
+  else problems.push({ ...problem });
+}
+
+export function errorText(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

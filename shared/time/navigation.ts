@@ -1,0 +1,61 @@
+import type { Axis, Folds, TimeRange } from './axis';
+
+export const NARROWEST_VIEW_NS = 10;
+
+export function padded({ fromNs, toNs }: TimeRange, share: number, axis: Axis): TimeRange {
+  const [from, to] = [axis.position(fromNs), axis.position(toNs)];
+  const margin = Math.max((to - from) * share, (NARROWEST_VIEW_NS - (to - from)) / 2);
+  return { fromNs: axis.time(from - margin), toNs: axis.time(to + margin) };
+}
+
+export interface Move {
+  /** Multiplies the view's width. */
+  zoom?: number;
+  /** The point that stays put, as a share of the view's width. */
+  anchor?: number;
+  /** In view widths. */
+  pan?: number;
+}
+
+export function moved(view: TimeRange, { zoom = 1, anchor = 0.5, pan = 0 }: Move, limits: TimeRange, axis: Axis): TimeRange {
+  const [least, most, from] = [limits.fromNs, limits.toNs, view.fromNs].map((ns) => axis.position(ns));
+  const oldWidth = axis.position(view.toNs) - from;
+  const width = Math.max(NARROWEST_VIEW_NS, Math.min(most - least, oldWidth * zoom));
+  const start = Math.max(least, Math.min(most - width, from + (oldWidth - width) * anchor + pan * width));
+  return { fromNs: axis.time(start), toNs: axis.time(start + width) };
+}
+
+export const MOST_FOLDS = 60;
+
+/** Chooses, longest first, the gaps that take a noticeable share of the time that the longer ones leave. */
+export function chooseFolds(gaps: TimeRange[], spanNs: number): Folds {
+  const chosen: TimeRange[] = [];
+  let leftNs = spanNs;
+  let shortestNs = Infinity;
+  for (const gap of gaps.toSorted((a, b) => b.toNs - b.fromNs - (a.toNs - a.fromNs)).slice(0, MOST_FOLDS)) {
+    const lengthNs = gap.toNs - gap.fromNs;
+    if (lengthNs < leftNs * 0.01) break;
+    chosen.push(gap);
+    leftNs -= lengthNs;
+    shortestNs = lengthNs;
+  }
+  const breakNs = Math.min(shortestNs, Math.max(1, leftNs) * Math.min(0.03, 0.25 / chosen.length));
+  return { gaps: chosen.toSorted((a, b) => a.fromNs - b.fromNs), breakNs };
+}
+
+/** The stretches of work between the long gaps. */
+export function burstsOf({ gaps }: Folds, spanNs: number): TimeRange[] {
+  const edges = [0, ...gaps.flatMap(({ fromNs, toNs }) => [fromNs, toNs]), spanNs];
+  const stretches = Array.from({ length: gaps.length + 1 }, (_, index) => ({
+    fromNs: edges[2 * index],
+    toNs: edges[2 * index + 1],
+  }));
+  return stretches.filter(({ fromNs, toNs }) => toNs > fromNs);
+}
+
+/** The burst after or before the middle of the view. From a view of them all, the first or the last. */
+export function neighbourBurst(bursts: TimeRange[], view: TimeRange, direction: 1 | -1): TimeRange | undefined {
+  if (bursts.every(({ fromNs, toNs }) => fromNs >= view.fromNs && toNs <= view.toNs)) return bursts.at(direction > 0 ? 0 : -1);
+  const middleNs = (view.fromNs + view.toNs) / 2;
+  return direction > 0 ? bursts.find(({ fromNs }) => fromNs > middleNs) : bursts.findLast(({ toNs }) => toNs < middleNs);
+}
