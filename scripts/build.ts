@@ -41,4 +41,4 @@ await Promise.all([
 chmodSync('dist/cli.cjs', 0o755);
 copyFileSync('renderer/index.html', 'dist/renderer/index.html');
 copyFileSync('assets/icon.png', 'dist/renderer/icon.png');
-for (const { file } of fontFiles) copyFileSync(`node_modules/@fontsource/inter/files/${file}`, `dist/renderer/${file}`);
+for (const { file } of fontFiles) copyFileSync(`node_modules/@fontsource/ibm-plex-sans/files/${file}`, `dist/renderer/${file}`);

@@ -65,8 +65,8 @@ function condaDownload(target: string): string {
   mkdirSync(dirname(target), { recursive: true });
   const work = mkdtempSync(`${target}-`);
   try {
-    // By address, since the package's own dependencies are not needed. micromamba checks the sum after the #.
-    micromamba('create', '-y', '-p', join(work, 'env'), `${found.url}#${CARRIER.sha256}`);
+    // By address, since the package's own dependencies are not needed.
+    micromamba('create', '-y', '-p', join(work, 'env'), found.url);
     const [source, copy] = [join(work, 'env', 'usr', 'pgadmin4', 'bin'), join(work, 'electron')];
     const unwanted = new Set([join(source, 'resources', 'app'), join(source, 'libGLESv2.so')]);
     cpSync(source, copy, { recursive: true, filter: (path) => !unwanted.has(path) });

@@ -26,7 +26,7 @@ const timelinePicture = z.object({
 });
 export type TimelinePicture = z.infer<typeof timelinePicture>;
 
-const countersPicture = z.object({ view: z.literal('counters'), choices: matrixChoices.optional() });
+const countersPicture = z.object({ view: z.literal('counters'), choices: matrixChoices.partial().optional() });
 export type CountersPicture = z.infer<typeof countersPicture>;
 
 export const screenshotQuery = z.object({

@@ -37,6 +37,13 @@ export function cellText(state: CounterState, totals: CounterTotals | null): str
   return totals ? formatValue(totals.sum / totals.dispatches) : state;
 }
 
+/** A column's label on two lines: which GPU it is, and what it is. */
+export function columnTitle(label: string): [string, string] {
+  const parts = label.split(' · ');
+  const split = Math.max(1, parts.length - 2);
+  return [parts.slice(0, split).join(' · '), parts.slice(split).join(' · ')];
+}
+
 export function chooseMatrix(matrix: CounterMatrix, { wholeCatalogue, idleGpus, search, states }: MatrixChoices): MatrixView {
   const anyWorked = matrix.columns.some(({ worked }) => worked);
   const shown = matrix.columns.map(({ source, worked }) =>

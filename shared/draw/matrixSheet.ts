@@ -1,5 +1,5 @@
 import { counterStates, type CounterState, type MatrixChoices } from '../contract/counters';
-import { cellText, type MatrixView } from '../counters/matrixView';
+import { cellText, columnTitle, type MatrixView } from '../counters/matrixView';
 import { stateNotes } from '../counters/notes';
 import { plural } from '../model/text';
 import { fonts, type Painter, type Point } from './painter';
@@ -17,13 +17,6 @@ export interface MatrixSheetInput {
   title: string;
   width?: number;
   height?: number;
-}
-
-/** A column's label on two lines: which GPU it is, and what it is. */
-export function columnTitle(label: string): [string, string] {
-  const parts = label.split(' · ');
-  const split = Math.max(1, parts.length - 2);
-  return [parts.slice(0, split).join(' · '), parts.slice(split).join(' · ')];
 }
 
 function drawMark(painter: Painter, state: CounterState, x: number, y: number, theme: Theme): void {

@@ -1,10 +1,11 @@
 import { cutEnd } from '../model/text';
 
-export const FONT_FAMILY = 'Inter';
+/** It has no contextual forms, which would turn the x of MT256x128 into a multiplication sign, and its digits are all one width. */
+export const FONT_FAMILY = '"IBM Plex Sans"';
 export const FONT_STACK = `${FONT_FAMILY}, "DejaVu Sans", sans-serif`;
 export const fontFiles = [
-  { file: 'inter-latin-400-normal.woff2', weight: 400 },
-  { file: 'inter-latin-600-normal.woff2', weight: 600 },
+  { file: 'ibm-plex-sans-latin-400-normal.woff2', weight: 400 },
+  { file: 'ibm-plex-sans-latin-600-normal.woff2', weight: 600 },
 ] as const;
 
 export interface Font {

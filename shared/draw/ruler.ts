@@ -43,23 +43,26 @@ export function drawRuler(painter: Painter, scale: TimeScale, ticks: Tick[], top
   }
 }
 
-/** Marks each folded gap with a zigzag, and with its length where there is room. */
+/** Marks each folded gap with a zigzag, and the longest ones, where there is room, with their length. */
 export function drawBreaks(painter: Painter, scale: TimeScale, top: number, height: number, { colours }: Theme): void {
-  let freeFrom = -Infinity;
-  for (const gap of visibleGaps(scale)) {
-    const [left, right] = [Math.max(scale.left, scale.x(gap.fromNs)), Math.min(scale.right, scale.x(gap.toNs))];
-    const middle = (left + right) / 2;
-    painter.rect(left, top, right - left, height, colours.fold);
+  const labels: { text: string; left: number; width: number }[] = [];
+  for (const gap of visibleGaps(scale).toSorted((a, b) => b.toNs - b.fromNs - (a.toNs - a.fromNs))) {
+    const [from, to] = [Math.max(scale.left, scale.x(gap.fromNs)), Math.min(scale.right, scale.x(gap.toNs))];
+    const middle = (from + to) / 2;
+    painter.rect(from, top, to - from, height, colours.fold);
     painter.line(
       range(0, height + 5, 5).map((y, step): Point => [middle + (step % 2 ? 1.5 : -1.5), top + y]),
-      colours.border,
+      colours.muted,
+      0.5,
     );
-    const label = `${formatDuration(gap.toNs - gap.fromNs)} idle`;
-    const width = painter.measure(label) + 8;
-    const labelLeft = Math.max(scale.left, Math.min(scale.right - width, middle - width / 2));
-    if (labelLeft < freeFrom) continue;
-    painter.rect(labelLeft, top + height - 16, width, 15, colours.raised);
-    painter.text(label, labelLeft + 4, top + height - 8, { colour: colours.muted });
-    freeFrom = labelLeft + width + 4;
+    const text = `${formatDuration(gap.toNs - gap.fromNs)} idle`;
+    const width = painter.measure(text) + 8;
+    const left = Math.max(scale.left, Math.min(scale.right - width, middle - width / 2));
+    if (labels.every((other) => left > other.left + other.width + 4 || other.left > left + width + 4))
+      labels.push({ text, left, width });
+  }
+  for (const { text, left, width } of labels) {
+    painter.rect(left, top + height - 16, width, 15, colours.raised);
+    painter.text(text, left + 4, top + height - 8, { colour: colours.muted });
   }
 }

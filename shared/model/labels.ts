@@ -8,6 +8,9 @@ const LEAST_HEAD = 12;
 /** Bounds the work on a name of megabytes. Names that differ only later are numbered. */
 const LONGEST_NAME = 20_000;
 
+const PLAIN_WORD =
+  /^(void|bool|char|short|int|long|unsigned|float|double|const|operator|lambda|_*half|Half|\w*[bB][fF]loat16)\**$/;
+
 interface Parsed {
   name: string;
   functionName: string;
@@ -41,13 +44,14 @@ function parse(name: string): Parsed {
   return { name, functionName, simple, tokens: [...functionName.split('_'), ...rest, ...namespaces], picked: [] };
 }
 
-/** The token that the fewest siblings share, or none if all of them have all of this one's. Words beat numbers. */
+/** The token that the fewest siblings share, or none if all of them have all of this one's. Telling words beat plain ones, and those beat numbers. */
 function rarestToken({ tokens }: Parsed, holders: Map<string, number>, siblings: number): string | undefined {
   let best: string | undefined;
   let bestScore = Infinity;
   for (const token of tokens) {
     const count = holders.get(token) ?? 0;
-    const score = count + (/^[#\d]/.test(token) ? siblings : 0);
+    const dullness = /^[#\d]/.test(token) ? 2 : Number(PLAIN_WORD.test(token));
+    const score = count + dullness * siblings - Math.min(token.length, 99) / 100;
     if (count < siblings && score < bestScore) [best, bestScore] = [token, score];
   }
   return best;
@@ -70,13 +74,21 @@ function pickTokens(siblings: Parsed[], depth = 0): void {
   }
 }
 
+/** Shortens the longest tokens until all of them fit. */
+function fitTokens(tokens: string[], length: number): string {
+  const cutTo = (most: number): string => tokens.map((token) => (/\d$/.test(token) ? cutMiddle : cutEnd)(token, most)).join(',');
+  let most = length;
+  while (most > 1 && cutTo(most).length > length) most--;
+  return cutTo(most);
+}
+
 function compose({ functionName, simple, tokens, picked }: Parsed): string {
   const ordered = picked.toSorted((a, b) => tokens.indexOf(a) - tokens.indexOf(b));
   const visible = functionName.slice(0, functionName.length <= LABEL_LENGTH ? undefined : LEAST_HEAD).split('_');
   const needed = ordered.filter((token) => !visible.includes(token));
   if (!needed.length) return ordered.length ? cutMiddle(functionName, LABEL_LENGTH) : cutEnd(simple, LABEL_LENGTH);
-  const inner = cutMiddle(needed.join(','), LABEL_LENGTH - Math.min(LEAST_HEAD, functionName.length) - 2);
-  const tail = simple === functionName && functionName.length > LABEL_LENGTH ? inner : `<${inner}>`;
+  const inner = fitTokens(needed, LABEL_LENGTH - Math.min(LEAST_HEAD, functionName.length) - 3);
+  const tail = simple === functionName && functionName.length > LABEL_LENGTH ? inner : `<…${inner}>`;
   return cutEnd(functionName, LABEL_LENGTH - tail.length) + tail;
 }
 

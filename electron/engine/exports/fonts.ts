@@ -17,7 +17,7 @@ export function loadTypesetter(assetFolder: string): Promise<Typesetter> {
   loading ??= import('@napi-rs/canvas').then(({ createCanvas, GlobalFonts }) => {
     const faces = fontFiles.map(({ file, weight }) => {
       const bytes = readFileSync(join(assetFolder, file));
-      GlobalFonts.register(bytes, FONT_FAMILY);
+      GlobalFonts.register(bytes);
       return `@font-face{font-family:${FONT_FAMILY};font-weight:${weight};src:url(data:font/woff2;base64,${bytes.toString('base64')})}`;
     });
     return { createCanvas, fontFaceCss: faces.join('') };

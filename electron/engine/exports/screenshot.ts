@@ -26,7 +26,7 @@ function titleOf({ capture }: Context, run: Run | undefined): string {
 
 function gatherMatrix(context: Context, query: ScreenshotQuery, picture: CountersPicture, title: string): Sheet {
   const matrix = counters(context, { run: query.run, archs: headlineArchs });
-  const choices = picture.choices ?? defaultMatrixChoices(matrix);
+  const choices = { ...defaultMatrixChoices(matrix), ...picture.choices };
   return matrixSheet({
     view: chooseMatrix(matrix, choices),
     choices,

@@ -3,7 +3,7 @@ import { gridFor } from '../../../shared/draw/lanes';
 import type { Sheet } from '../../../shared/draw/sheet';
 import { colourOf } from '../../../shared/draw/theme';
 import { PICTURE_NAMES_WIDTH, timelineSheet, tracksRoom, type LegendEntry } from '../../../shared/draw/timelineSheet';
-import { defaultTrackChoices, layOutTracks, Placement } from '../../../shared/draw/trackLayout';
+import { defaultTrackChoices, LANE_HEIGHT, layOutTracks, Placement } from '../../../shared/draw/trackLayout';
 import { Axis, noFolds, TimeScale, type TimeRange } from '../../../shared/time/axis';
 import { formatDuration } from '../../../shared/time/format';
 import { padded } from '../../../shared/time/navigation';
@@ -66,7 +66,7 @@ export async function gatherTimeline(
   const placement = new Placement(
     layout,
     top,
-    query.height ? room : Math.min(room, layout.pinnedHeight + layout.scrollHeight),
+    query.height ? room : Math.min(room, layout.pinnedHeight + layout.scrollHeight + (picture.foldGaps ? LANE_HEIGHT : 0)),
     0,
   );
   const reply = await viewport(context, {

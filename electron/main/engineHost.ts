@@ -1,0 +1,38 @@
+import { join } from 'node:path';
+import { MessageChannelMain, utilityProcess, type UtilityProcess, type WebContents } from 'electron';
+import type { EngineHandover } from '../../shared/contract/desktop';
+
+const CRASH_MEMORY_MS = 60_000;
+
+/** Keeps an engine running for a page, and hands the page a port to each new one. */
+export class EngineHost {
+  private readonly page: WebContents;
+  private engine?: UtilityProcess;
+  private crashTimes: number[] = [];
+  private restartTimer?: NodeJS.Timeout;
+
+  constructor(page: WebContents) {
+    this.page = page;
+  }
+
+  start(recentCrashes = 0): void {
+    this.stop();
+    const engine = utilityProcess.fork(join(__dirname, 'engine.cjs'), [], { serviceName: 'Tracelane engine' });
+    this.engine = engine;
+    engine.once('exit', () => {
+      if (this.engine !== engine) return;
+      this.crashTimes = [...this.crashTimes.filter((time) => Date.now() - time < CRASH_MEMORY_MS), Date.now()];
+      this.restartTimer = setTimeout(() => this.start(this.crashTimes.length), 250 * (this.crashTimes.length - 1) ** 2);
+    });
+    const { port1, port2 } = new MessageChannelMain();
+    engine.postMessage(null, [port1]);
+    this.page.postMessage('engine', { type: 'engine', recentCrashes } satisfies EngineHandover, [port2]);
+  }
+
+  stop(): void {
+    const { engine } = this;
+    this.engine = undefined;
+    clearTimeout(this.restartTimer);
+    engine?.kill();
+  }
+}

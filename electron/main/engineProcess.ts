@@ -1,0 +1,11 @@
+// The entry point of the engine's utility process.
+import { serveEngine } from '../engine/serve';
+
+process.parentPort.once('message', ({ ports: [port] }) => {
+  const engine = serveEngine(
+    { post: (data) => port.postMessage(data), on: (receive) => port.on('message', ({ data }) => receive(data)) },
+    __dirname,
+  );
+  port.on('close', () => void engine.dispose());
+  port.start();
+});

@@ -1,0 +1,61 @@
+import { readFile } from 'node:fs/promises';
+import { extname, join } from 'node:path';
+import { BrowserWindow, nativeTheme, protocol, session } from 'electron';
+import { themes } from '../../shared/draw/theme';
+
+export const PAGE_URL = 'tracelane://app/index.html';
+const POLICY =
+  "default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'; img-src 'self' blob:; base-uri 'none'; form-action 'none'";
+const contentTypes: Partial<Record<string, string>> = {
+  '.html': 'text/html',
+  '.js': 'text/javascript',
+  '.css': 'text/css',
+  '.woff2': 'font/woff2',
+  '.png': 'image/png',
+};
+const pageFolder = join(__dirname, 'renderer');
+
+/** Must run before the app is ready. */
+export function registerScheme(): void {
+  protocol.registerSchemesAsPrivileged([{ scheme: 'tracelane', privileges: { standard: true, secure: true } }]);
+}
+
+async function serve({ url }: Request): Promise<Response> {
+  const name = /^tracelane:\/\/app\/(\w[\w.-]*)$/.exec(url)?.[1] ?? '';
+  const type = contentTypes[extname(name)];
+  const body = type && (await readFile(join(pageFolder, name)).catch(() => undefined));
+  return type && body
+    ? new Response(new Uint8Array(body), { headers: { 'content-type': type, 'content-security-policy': POLICY } })
+    : new Response(null, { status: 404 });
+}
+
+/** Captures come from other people, so the page gets no Node, no navigation, no new windows and no permissions. */
+export function createWindow(): BrowserWindow {
+  protocol.handle('tracelane', serve);
+  session.defaultSession.setPermissionRequestHandler((_page, _permission, answer) => answer(false));
+  session.defaultSession.setPermissionCheckHandler(() => false);
+  // The spell checker would download a dictionary.
+  session.defaultSession.setSpellCheckerLanguages([]);
+  const window = new BrowserWindow({
+    width: 1440,
+    height: 900,
+    minWidth: 900,
+    minHeight: 560,
+    title: 'Tracelane',
+    icon: join(pageFolder, 'icon.png'),
+    backgroundColor: themes[nativeTheme.shouldUseDarkColors ? 'dark' : 'light'].colours.background,
+    webPreferences: {
+      preload: join(__dirname, 'preload.cjs'),
+      sandbox: true,
+      contextIsolation: true,
+      nodeIntegration: false,
+      spellcheck: false,
+    },
+  });
+  window.webContents.on('will-navigate', (event) => event.preventDefault());
+  window.webContents.setWindowOpenHandler(() => ({ action: 'deny' }));
+  window.webContents.on('render-process-gone', (_, { reason }) => {
+    if (reason !== 'clean-exit' && reason !== 'launch-failed' && !window.isDestroyed()) window.reload();
+  });
+  return window;
+}

@@ -1,0 +1,63 @@
+import { useEffect, useState, type DragEvent, type ReactNode } from 'react';
+import { CountersView } from '../views/counters/CountersView';
+import { KernelsView } from '../views/kernels/KernelsView';
+import { ProblemsView } from '../views/problems/ProblemsView';
+import { TimelineView } from '../views/timeline/TimelineView';
+import { WelcomeView } from '../views/welcome/WelcomeView';
+import { Banners, Notices } from './Banners';
+import { openCapture } from './capture';
+import { CommandPalette, ShortcutSheet } from './CommandDialogs';
+import { ExportDialog } from './ExportDialog';
+import { Header } from './Header';
+import { NoRun } from './NoRun';
+import { currentRun, useApp } from './store';
+
+const dialogs = { export: ExportDialog, palette: CommandPalette, shortcuts: ShortcutSheet };
+
+function CurrentView(): ReactNode {
+  const tab = useApp((state) => state.tab);
+  const isOpen = useApp(({ capture }) => capture !== null);
+  const run = useApp((state) => currentRun(state)?.key);
+  if (tab === 'counters') return <CountersView run={run} />;
+  if (!isOpen) return <WelcomeView />;
+  if (tab === 'problems') return <ProblemsView />;
+  if (!run) return <NoRun />;
+  return tab === 'kernels' ? <KernelsView key={run} run={run} /> : <TimelineView run={run} />;
+}
+
+export function App(): ReactNode {
+  const title = useApp(({ capture }) => capture?.title);
+  const dialog = useApp((state) => state.dialog);
+  const [dragging, setDragging] = useState(false);
+  const Dialog = dialog && dialogs[dialog];
+  useEffect(() => void (document.title = title ? `${title} – Tracelane` : 'Tracelane'), [title]);
+
+  function dragOver(event: DragEvent): void {
+    if (!event.dataTransfer.types.includes('Files')) return;
+    event.preventDefault();
+    setDragging(true);
+  }
+
+  function drop(event: DragEvent): void {
+    event.preventDefault();
+    setDragging(false);
+    void openCapture([...event.dataTransfer.files].map((file) => window.desktop.pathOf(file)).filter(Boolean));
+  }
+
+  return (
+    <div className="app" onDragEnter={dragOver} onDragOver={dragOver} onDrop={drop}>
+      <Header />
+      <Banners />
+      <main className="fill">
+        <CurrentView />
+      </main>
+      <Notices />
+      {Dialog && <Dialog onClose={() => useApp.setState({ dialog: null })} />}
+      {dragging && (
+        <div className="drop-cover" onDragLeave={() => setDragging(false)}>
+          Drop to open
+        </div>
+      )}
+    </div>
+  );
+}

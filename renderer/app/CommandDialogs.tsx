@@ -1,0 +1,91 @@
+import { useState, type KeyboardEvent, type ReactNode } from 'react';
+import { commandList, type CommandId } from '../../shared/contract/commands';
+import { includesText } from '../../shared/model/text';
+import { Modal } from '../ui/Modal';
+import { runCommand } from './commands';
+
+const gestures = [
+  { title: 'Zoom at the pointer', keys: ['Ctrl+wheel', 'pinch'] },
+  { title: 'Pan', keys: ['Shift+wheel', 'Shift+drag'] },
+  { title: 'Select a range', keys: ['drag'] },
+  { title: 'Zoom to an event', keys: ['double-click'] },
+];
+
+function Keys({ keys = [] }: { keys?: string[] }): ReactNode {
+  return (
+    <span className="row">
+      {keys.map((key) => (
+        <kbd key={key}>{navigator.userAgent.includes('Mac') ? key.replace('Ctrl', '⌘') : key}</kbd>
+      ))}
+    </span>
+  );
+}
+
+export function ShortcutSheet({ onClose }: { onClose(): void }): ReactNode {
+  return (
+    <Modal title="Keyboard shortcuts" onClose={onClose}>
+      <ul className="shortcuts">
+        {[...gestures, ...commandList.toSorted((a, b) => Number(b.menu === 'Timeline') - Number(a.menu === 'Timeline'))]
+          .filter(({ keys }) => keys)
+          .map(({ title, keys }) => (
+            <li key={title}>
+              {title}
+              <Keys keys={keys} />
+            </li>
+          ))}
+      </ul>
+    </Modal>
+  );
+}
+
+export function CommandPalette({ onClose }: { onClose(): void }): ReactNode {
+  const [text, setText] = useState('');
+  const [position, setPosition] = useState(0);
+  const matches = commandList.filter(
+    ({ id, title }) => id !== 'palette' && text.split(' ').every((word) => includesText(title, word)),
+  );
+
+  function run(id: CommandId): void {
+    onClose();
+    // Once the dialog has given the focus back.
+    setTimeout(() => runCommand(id));
+  }
+
+  function keyDown(event: KeyboardEvent): void {
+    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    if (!matches.length || (!step && event.key !== 'Enter')) return;
+    event.preventDefault();
+    if (step) setPosition((position + step + matches.length) % matches.length);
+    else run(matches[position].id);
+  }
+
+  return (
+    <Modal title="Commands" onClose={onClose}>
+      <input
+        type="search"
+        aria-label="Command"
+        placeholder="Type a command"
+        value={text}
+        onKeyDown={keyDown}
+        onChange={({ target }) => {
+          setText(target.value);
+          setPosition(0);
+        }}
+      />
+      <ul className="palette" role="listbox" aria-label="Commands">
+        {matches.map(({ id, title, keys }, index) => (
+          <li
+            key={id}
+            role="option"
+            aria-selected={index === position}
+            onClick={() => run(id)}
+            ref={index === position ? (item) => void item?.scrollIntoView({ block: 'nearest' }) : undefined}
+          >
+            {title}
+            <Keys keys={keys} />
+          </li>
+        ))}
+      </ul>
+    </Modal>
+  );
+}

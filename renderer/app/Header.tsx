@@ -1,0 +1,103 @@
+import type { ReactNode } from 'react';
+import type { CaptureState, RunInfo } from '../../shared/contract/capture';
+import { totalEvents } from '../../shared/model/events';
+import { cutMiddle, plural } from '../../shared/model/text';
+import { formatDuration } from '../../shared/time/format';
+import { chooseRun } from './capture';
+import { runCommand } from './commands';
+import { ask } from './engine';
+import { currentRun, useApp, type Tab } from './store';
+
+const tabs: [Tab, string][] = [
+  ['timeline', 'Timeline'],
+  ['counters', 'Counters'],
+  ['kernels', 'Kernels'],
+];
+
+function describeRun({ name, spanNs, events, passCount }: RunInfo): string {
+  return [
+    cutMiddle(name, 44),
+    plural(totalEvents(events), 'event'),
+    spanNs !== null && formatDuration(spanNs),
+    passCount > 1 && `${passCount} passes`,
+  ]
+    .filter(Boolean)
+    .join(' · ');
+}
+
+function RunPicker({ capture }: { capture: CaptureState }): ReactNode {
+  const run = useApp(currentRun);
+  if (!run) return null;
+  if (capture.runs.length === 1)
+    return (
+      <span className="muted clip" data-testid="run">
+        {describeRun(run)}
+      </span>
+    );
+  return (
+    <select aria-label="Run" data-testid="run" value={run.key} onChange={({ target }) => chooseRun(target.value)}>
+      {capture.runs.toReversed().map((other) => (
+        <option key={other.key} value={other.key}>
+          run {other.id} of {capture.runs.length} · {describeRun(other)}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+function Status(): ReactNode {
+  const progress = useApp((state) => state.progress);
+  if (!progress)
+    return (
+      <span className="watching muted" title="New and changed files show by themselves">
+        watching
+      </span>
+    );
+  const share = progress.totalBytes ? progress.doneBytes / progress.totalBytes : 0;
+  return (
+    <span className="row" data-testid="progress">
+      <span className="muted">Reading {plural(progress.filesLeft, 'file')}</span>
+      <progress aria-label="Reading" value={share} />
+      <button onClick={() => void ask('cancelImport', {})}>Cancel</button>
+    </span>
+  );
+}
+
+export function Header(): ReactNode {
+  const capture = useApp((state) => state.capture);
+  const current = useApp((state) => state.tab);
+  const problems = capture?.diagnostics.filter(({ severity }) => severity !== 'info').length ?? 0;
+  const tab = (id: Tab, label: string, className?: string): ReactNode => (
+    <button key={id} role="tab" className={className} aria-selected={id === current} onClick={() => useApp.setState({ tab: id })}>
+      {label}
+    </button>
+  );
+  return (
+    <header className="header">
+      <nav className="tabs" role="tablist">
+        {capture ? tabs.map(([id, label]) => tab(id, label)) : [tab('timeline', 'Welcome'), tab('counters', 'Counters')]}
+        {capture &&
+          tab('problems', problems ? `⚠ ${plural(problems, 'problem')}` : 'No problems', problems ? 'warning' : undefined)}
+      </nav>
+      {capture && (
+        <>
+          <strong className="clip" title={capture.paths.join('\n')}>
+            {capture.title}
+          </strong>
+          {capture.synthetic && (
+            <span className="badge" title="Made-up data, not a measurement">
+              synthetic
+            </span>
+          )}
+          <RunPicker capture={capture} />
+        </>
+      )}
+      <span className="spacer" />
+      {capture && <Status />}
+      {(capture || current === 'counters') && <button onClick={() => runCommand('exportPicture')}>Export picture</button>}
+      <button aria-label="Keyboard shortcuts" title="Keyboard shortcuts" onClick={() => runCommand('shortcuts')}>
+        ?
+      </button>
+    </header>
+  );
+}

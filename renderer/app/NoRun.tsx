@@ -1,0 +1,33 @@
+import type { ReactNode } from 'react';
+import { recordCommands } from '../../shared/model/recording';
+import { CommandLine } from '../ui/Copy';
+import { useApp } from './store';
+
+/** Stands in for a view while the capture has no events. */
+export function NoRun(): ReactNode {
+  const capture = useApp((state) => state.capture);
+  const reading = useApp(({ progress }) => progress !== null);
+  if (!capture?.settled || reading)
+    return (
+      <div className="empty">
+        <h2>Reading {capture?.title}…</h2>
+      </div>
+    );
+  const [problem] = capture.diagnostics;
+  return (
+    <div className="empty">
+      <h2>{capture.fileCount || problem ? `No events in ${capture.title}` : `Waiting for a run in ${capture.title}`}</h2>
+      {problem && problem.code !== 'no-events' && (
+        <p>
+          {problem.file && <strong>{problem.file}: </strong>}
+          {problem.message}{' '}
+          <button className="link" onClick={() => useApp.setState({ tab: 'problems' })}>
+            See all problems
+          </button>
+        </p>
+      )}
+      <p>rocprofv3 writes its results when the program exits. They show here as they land.</p>
+      <CommandLine text={recordCommands.trace} />
+    </div>
+  );
+}

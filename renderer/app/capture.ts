@@ -1,0 +1,78 @@
+import type { CaptureState } from '../../shared/contract/capture';
+import type { EngineHandover } from '../../shared/contract/desktop';
+import { ask, connectEngine } from './engine';
+import { currentRun, notify, useApp } from './store';
+
+const MOST_CRASHES = 3;
+
+let openPaths: string[] = [];
+/** Until the first reading ends, or the user picks a run, the window follows the newest. */
+let following: { runId?: number } | undefined;
+let remembered = false;
+let knownRuns = new Set<string>();
+let revision = 0;
+
+export async function openCapture(paths: string[], runId?: number): Promise<void> {
+  if (!paths.length) return;
+  openPaths = paths;
+  following = { runId };
+  remembered = false;
+  knownRuns = new Set();
+  useApp.setState({ run: null, offeredRun: null, tab: 'timeline' });
+  await ask('open', { paths });
+}
+
+export async function closeCapture(): Promise<void> {
+  openPaths = [];
+  useApp.setState({ capture: null, progress: null, run: null, offeredRun: null, tab: 'timeline' });
+  await ask('close', {});
+}
+
+export function chooseRun(run: string): void {
+  following = undefined;
+  useApp.setState(({ offeredRun }) => ({ run, offeredRun: offeredRun === run ? null : offeredRun }));
+}
+
+function captureChanged(state: CaptureState): void {
+  if (!state.paths.length || !openPaths.length) return;
+  // Counted here, since a restarted engine counts from 1 again.
+  const capture = { ...state, revision: ++revision };
+  const previous = useApp.getState();
+  const has = (key: string | null): boolean => capture.runs.some((run) => run.key === key);
+  let { run, offeredRun } = previous;
+  if (following) {
+    const asked = capture.runs.find(({ id }) => id === following?.runId);
+    run = asked?.key ?? capture.newestRun;
+    if (capture.settled && following.runId && !asked)
+      notify(`There is no run ${following.runId}, so the newest is shown.`, 'error');
+    if (capture.settled) following = undefined;
+  } else if (capture.settled) {
+    if (!has(run) && capture.newestRun) {
+      const gone = currentRun(previous);
+      if (gone) notify(`The files of ${gone.name} are gone, or have joined another run. The newest run is shown.`);
+      run = capture.newestRun;
+    }
+    offeredRun = capture.runs.findLast(({ key }) => !knownRuns.has(key) && previous.capture?.settled)?.key ?? offeredRun;
+  }
+  for (const { key } of capture.runs) knownRuns.add(key);
+  useApp.setState({ capture, run, offeredRun: has(offeredRun) && offeredRun !== run ? offeredRun : null });
+
+  if (capture.settled && !remembered && (capture.recognised || !capture.diagnostics.length)) {
+    remembered = true;
+    void window.desktop.request('remember', capture.paths);
+  }
+}
+
+export async function takeEngine(port: MessagePort, { recentCrashes }: EngineHandover): Promise<void> {
+  connectEngine(port, { captureChanged, progressChanged: (progress) => useApp.setState({ progress }) });
+  if (!recentCrashes) return;
+  if (recentCrashes >= MOST_CRASHES && openPaths.length) {
+    notify(
+      `The engine stopped ${recentCrashes} times within a minute, so ${openPaths[0]} was closed. Check that the machine has free memory, and open it again.`,
+      'error',
+    );
+    return closeCapture();
+  }
+  notify('The engine stopped unexpectedly and was restarted. Whatever was open has been read again.', 'error');
+  if (openPaths.length) await ask('open', { paths: openPaths });
+}

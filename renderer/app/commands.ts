@@ -1,0 +1,55 @@
+import { commandList, type CommandId } from '../../shared/contract/commands';
+import { timelineCommands } from '../views/timeline/commands';
+import { holdKey, releaseKeys } from '../views/timeline/heldKeys';
+import { closeCapture, openCapture } from './capture';
+import { ask } from './engine';
+import { copyPicture } from './pictures';
+import { reportFailure, useApp, type Tab } from './store';
+
+const show = (tab: Tab) => (): void => useApp.setState({ tab });
+
+const actions: Record<CommandId, () => unknown> = {
+  ...timelineCommands,
+  openFolder: async () => openCapture(await window.desktop.request('choosePaths', 'folder')),
+  openFiles: async () => openCapture(await window.desktop.request('choosePaths', 'files')),
+  openSample: async () => openCapture([await ask('writeSample', {})]),
+  closeCapture,
+  exportPicture: () => useApp.setState({ dialog: 'export' }),
+  copyPicture: () => copyPicture(2),
+  showTimeline: show('timeline'),
+  showCounters: show('counters'),
+  showKernels: show('kernels'),
+  showProblems: show('problems'),
+  themeSystem: () => window.desktop.request('setTheme', 'system'),
+  themeLight: () => window.desktop.request('setTheme', 'light'),
+  themeDark: () => window.desktop.request('setTheme', 'dark'),
+  palette: () => useApp.setState({ dialog: 'palette' }),
+  shortcuts: () => useApp.setState({ dialog: 'shortcuts' }),
+  search: () => document.querySelector<HTMLInputElement>('input[data-search]')?.select(),
+};
+
+export function runCommand(id: CommandId): void {
+  if (id in timelineCommands) useApp.setState({ tab: 'timeline' });
+  void (async () => actions[id]())().catch(reportFailure);
+}
+
+/** Shift is part of a letter's or a named key's chord, but not of a sign's, which it may take to type. */
+function chordOf({ key, ctrlKey, metaKey, shiftKey }: KeyboardEvent): string {
+  const shifted = shiftKey && (key.length > 1 || /[a-z]/i.test(key));
+  return `${ctrlKey || metaKey ? 'Ctrl+' : ''}${shifted ? 'Shift+' : ''}${key.length === 1 ? key.toUpperCase() : key}`;
+}
+
+export function listenToKeys(): void {
+  window.addEventListener('keydown', (event) => {
+    const { dialog, tab } = useApp.getState();
+    const chord = chordOf(event);
+    const command = commandList.find(({ keys }) => keys?.includes(chord));
+    const typing = event.target instanceof HTMLInputElement && event.target.type === 'search';
+    if (!command || dialog || event.defaultPrevented || (event.altKey && /^\w$/.test(event.key))) return;
+    if ((typing && !/Ctrl|F3/.test(chord)) || (command.id in timelineCommands && tab !== 'timeline')) return;
+    event.preventDefault();
+    if (!holdKey(command.id, event)) runCommand(command.id);
+  });
+  window.addEventListener('keyup', ({ code }) => releaseKeys(code));
+  window.addEventListener('blur', () => releaseKeys());
+}

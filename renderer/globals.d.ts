@@ -1,0 +1,5 @@
+declare module '*.css';
+
+interface Window {
+  desktop: import('../shared/contract/desktop').DesktopBridge<File>;
+}

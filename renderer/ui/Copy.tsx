@@ -1,0 +1,34 @@
+import { useEffect, useState, type ReactNode } from 'react';
+
+const CONFIRM_MS = 1500;
+
+function CopyButton({ text, label }: { text: string; label: string }): ReactNode {
+  const [copied, setCopied] = useState(false);
+  useEffect(() => {
+    const timer = copied ? setTimeout(() => setCopied(false), CONFIRM_MS) : undefined;
+    return () => clearTimeout(timer);
+  }, [copied]);
+  return (
+    <button onClick={() => void window.desktop.request('copyText', text).then(() => setCopied(true))}>
+      {copied ? 'Copied' : label}
+    </button>
+  );
+}
+
+export function CommandLine({ text }: { text: string }): ReactNode {
+  return (
+    <div className="command-line">
+      <code>{text}</code>
+      <CopyButton text={text} label="Copy" />
+    </div>
+  );
+}
+
+export function FullName({ name }: { name: string }): ReactNode {
+  return (
+    <div className="full-name">
+      <code data-testid="full-name">{name.slice(0, 20_000)}</code>
+      <CopyButton text={name} label="Copy name" />
+    </div>
+  );
+}

@@ -1,0 +1,149 @@
+import { useEffect, useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
+import { useVirtualizer } from '@tanstack/react-virtual';
+import { Icon } from './widgets';
+
+const ROW_HEIGHT = 22;
+/** A browser lays out nothing taller than about 33 million device pixels. */
+export const MOST_TABLE_ROWS = 500_000;
+
+export interface Column<Row, Key extends string> {
+  key: string;
+  title: ReactNode;
+  /** A CSS grid track. */
+  width: string;
+  numeric?: boolean;
+  sortKey?: Key;
+  cell(row: Row): ReactNode;
+}
+
+export interface Sort<Key extends string> {
+  column: Key;
+  descending: boolean;
+}
+
+interface Props<Row, Key extends string> {
+  label: string;
+  columns: Column<Row, Key>[];
+  rowCount: number;
+  /** Nothing for a row that has not been fetched yet. */
+  rowAt(index: number): Row | undefined;
+  /** A row that spans all columns. */
+  heading?(row: Row): ReactNode;
+  isSelected?(row: Row): boolean;
+  onActivate?(row: Row): void;
+  onScrollTo?(firstRow: number): void;
+  sort?: Sort<Key>;
+  onSort?(sort: Sort<Key>): void;
+  busy?: boolean;
+  emptyText?: string;
+}
+
+function Head<Row, Key extends string>({
+  column,
+  sort,
+  onSort,
+}: { column: Column<Row, Key> } & Pick<Props<Row, Key>, 'sort' | 'onSort'>): ReactNode {
+  const { sortKey, title, numeric = false } = column;
+  const sorted = sortKey && sort?.column === sortKey ? sort : undefined;
+  return (
+    <div
+      role="columnheader"
+      className={numeric ? 'number' : undefined}
+      aria-sort={sorted && (sorted.descending ? 'descending' : 'ascending')}
+    >
+      {sortKey ? (
+        <button onClick={() => onSort?.({ column: sortKey, descending: sorted ? !sorted.descending : numeric })}>
+          {title} {sorted && <Icon name={sorted.descending ? 'down' : 'up'} />}
+        </button>
+      ) : (
+        title
+      )}
+    </div>
+  );
+}
+
+/** Renders only the rows that are on the screen. Arrow keys move through them, and Enter opens one. */
+export function VirtualTable<Row, Key extends string = never>(props: Props<Row, Key>): ReactNode {
+  const { label, columns, rowAt, heading, isSelected, onActivate, onScrollTo, sort, onSort, busy, emptyText } = props;
+  const count = Math.min(props.rowCount, MOST_TABLE_ROWS);
+  const scroller = useRef<HTMLDivElement>(null);
+  const [cursor, setCursor] = useState(0);
+  const virtualizer = useVirtualizer({
+    count,
+    getScrollElement: () => scroller.current,
+    estimateSize: () => ROW_HEIGHT,
+    overscan: 8,
+    scrollPaddingEnd: 2 * ROW_HEIGHT,
+  });
+  const items = virtualizer.getVirtualItems();
+  const firstRow = items[0]?.index ?? 0;
+  useEffect(() => onScrollTo?.(firstRow), [onScrollTo, firstRow]);
+  const gridTemplateColumns = columns.map(({ width }) => width).join(' ');
+
+  function activate(index: number): void {
+    const row = rowAt(index);
+    setCursor(index);
+    if (row) onActivate?.(row);
+  }
+
+  function keyDown(event: KeyboardEvent): void {
+    const step = { ArrowDown: 1, ArrowUp: -1, PageDown: 20, PageUp: -20, Home: -count, End: count, Enter: 0 }[event.key];
+    if (step === undefined || event.target !== event.currentTarget) return;
+    event.preventDefault();
+    if (event.key === 'Enter') return activate(cursor);
+    const next = Math.max(0, Math.min(count - 1, cursor + step));
+    setCursor(next);
+    virtualizer.scrollToIndex(next);
+  }
+
+  return (
+    <div
+      ref={scroller}
+      className="table"
+      role="grid"
+      aria-label={label}
+      aria-rowcount={props.rowCount + 1}
+      aria-busy={busy}
+      tabIndex={0}
+      onKeyDown={keyDown}
+    >
+      <div role="row" className="table-row table-head" style={{ gridTemplateColumns }}>
+        {columns.map((column) => (
+          <Head key={column.key} column={column} sort={sort} onSort={onSort} />
+        ))}
+      </div>
+      <div role="rowgroup" className="table-body" style={{ height: virtualizer.getTotalSize() }}>
+        {items.map(({ index, start }) => {
+          const row = rowAt(index);
+          const spanning = row && heading?.(row);
+          const className = `table-row${index === cursor ? ' cursor' : ''}${spanning ? ' heading' : ''}`;
+          return (
+            <div
+              key={index}
+              role="row"
+              aria-rowindex={index + 2}
+              aria-selected={row && isSelected?.(row)}
+              className={className}
+              style={{ gridTemplateColumns, top: start }}
+              onClick={() => activate(index)}
+            >
+              {spanning ? (
+                <div role="gridcell" style={{ gridColumn: '1 / -1' }}>
+                  {spanning}
+                </div>
+              ) : (
+                row &&
+                columns.map(({ key, numeric, cell }) => (
+                  <div key={key} role="gridcell" className={numeric ? 'number' : undefined}>
+                    {cell(row)}
+                  </div>
+                ))
+              )}
+            </div>
+          );
+        })}
+      </div>
+      {!count && !busy && emptyText && <p className="table-note">{emptyText}</p>}
+    </div>
+  );
+}

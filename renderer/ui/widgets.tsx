@@ -1,0 +1,53 @@
+import { Fragment, type ReactNode } from 'react';
+import { colourOf, themes } from '../../shared/draw/theme';
+
+/** The colour that a name has on the timeline. */
+export function Swatch({ name }: { name: string }): ReactNode {
+  return <span className="swatch" style={{ background: themes.light.slices[colourOf(name)] }} />;
+}
+
+export function Meter({ share }: { share: number }): ReactNode {
+  return (
+    <span className="meter">
+      <span style={{ width: share > 0 ? `max(2px, ${share * 100}%)` : 0 }} />
+    </span>
+  );
+}
+
+export type Fact = [label: string, value: ReactNode];
+
+/** A fact without a value is left out, never shown as 0. */
+export function Facts({ facts }: { facts: Fact[] }): ReactNode {
+  const known = facts.filter(([, value]) => value !== undefined && value !== null && value !== false);
+  return (
+    <dl className="facts">
+      {known.map(([label, value]) => (
+        <Fragment key={label}>
+          <dt>{label}</dt>
+          <dd>{value}</dd>
+        </Fragment>
+      ))}
+    </dl>
+  );
+}
+
+const iconPaths = {
+  down: 'M2.5 4.5 6 8l3.5-3.5',
+  up: 'M2.5 7.5 6 4l3.5 3.5',
+  right: 'M4.5 2.5 8 6l-3.5 3.5',
+  pin: 'M4 1.5h4M4.7 1.5v3.3L3 7h6L7.3 4.8V1.5M6 7v3.5',
+  hide: 'M1 6c2.5-4 7.5-4 10 0-2.5 4-7.5 4-10 0M2 10l8-8',
+};
+
+export function Icon({ name }: { name: keyof typeof iconPaths }): ReactNode {
+  return (
+    <svg className="icon" viewBox="0 0 12 12" aria-hidden="true">
+      <path d={iconPaths[name]} />
+    </svg>
+  );
+}
+
+/** A value's presence in a list, switched. */
+export function toggled<Item>(list: Item[], item: Item): Item[] {
+  return list.includes(item) ? list.filter((other) => other !== item) : [...list, item];
+}

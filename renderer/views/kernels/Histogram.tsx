@@ -1,0 +1,50 @@
+import type { ReactNode } from 'react';
+import { max } from 'd3-array';
+import { scaleLog } from 'd3-scale';
+import type { HistogramBin } from '../../../shared/contract/kernels';
+import { formatCount, plural } from '../../../shared/model/text';
+import { formatDuration } from '../../../shared/time/format';
+
+const MOST_TICKS = 7;
+
+/** Both axes are logarithmic, so that one outlier shows beside thousands of usual calls. */
+export function Histogram({ bins }: { bins: HistogramBin[] }): ReactNode {
+  // A log scale has no 0.
+  const positive = (ns: number): number => Math.max(0.5, ns);
+  const x = scaleLog([positive(bins[0].fromNs), bins[bins.length - 1].toNs], [0, 100]);
+  const most = max(bins, ({ count }) => count) ?? 1;
+  const y = scaleLog([0.7, Math.max(2, most)], [0, 100]);
+  const counts = y.ticks(4).filter((count) => Number.isInteger(count) && Number.isInteger(Math.log10(count)));
+  const round = x.ticks().filter((ns) => ns >= 1);
+  const sparse = [/./, /^[125]/, /^1/]
+    .map((digits) => round.filter((ns) => digits.test(String(ns))))
+    .find((some) => some.length <= MOST_TICKS);
+  const ticks = sparse ?? round.filter((_, index) => index % 18 === 0);
+  return (
+    <figure className="histogram" aria-label="Histogram of durations">
+      <div className="plot">
+        {counts.map((count) => (
+          <div key={count} className="level" style={{ bottom: `${y(count)}%` }}>
+            <span>{formatCount(count)}</span>
+          </div>
+        ))}
+        {bins
+          .filter(({ count }) => count)
+          .map(({ fromNs, toNs, count }) => (
+            <div
+              key={fromNs}
+              className="bin"
+              title={`${plural(count, 'call')} from ${formatDuration(fromNs)} to under ${formatDuration(toNs)}`}
+              style={{ left: `${x(positive(fromNs))}%`, right: `${100 - x(toNs)}%`, height: `${y(count)}%` }}
+            />
+          ))}
+        {ticks.map((ns) => (
+          <span key={ns} className="tick" style={{ left: `${x(ns)}%` }}>
+            {formatDuration(ns).replace(/\.0+ /, ' ')}
+          </span>
+        ))}
+      </div>
+      <figcaption className="muted">Calls by duration, both on a log scale</figcaption>
+    </figure>
+  );
+}

@@ -1,0 +1,54 @@
+import { useState, type ReactNode } from 'react';
+import type { EventKind } from '../../../shared/model/events';
+import { formatShare } from '../../../shared/model/text';
+import type { TimeRange } from '../../../shared/time/axis';
+import { formatDuration, formatRange } from '../../../shared/time/format';
+import { useQuery } from '../../app/useQuery';
+import { KindPicker, revealLongest, StatsTable, useKinds } from '../../ui/StatsTable';
+import { Meter } from '../../ui/widgets';
+import { useTimeline } from './store';
+
+const MOSTLY_IDLE = 0.2;
+
+/** Busy shares and statistics by name, of the selected range or else of the whole run. */
+export function RangePanel({ run, range }: { run: string; range?: TimeRange }): ReactNode {
+  const [wanted, setWanted] = useState<EventKind>('kernel');
+  const [kinds, kind] = useKinds(wanted);
+  const gpus = useQuery('busy', { run, range }).reply;
+  const hasGaps = useTimeline(({ model }) => Boolean(model?.folds.gaps.length));
+  return (
+    <section className="split" aria-label={range ? 'Selected range' : 'Whole run'}>
+      <div className="busy-list">
+        <h3>{range ? `Range ${formatRange(range.fromNs, range.toNs)}` : 'GPU busy share of the whole run'}</h3>
+        {gpus?.map(({ label, share, busyNs }) => (
+          <div key={label} data-testid="gpu-busy">
+            <div className="clip">{label}</div>
+            <div className="row">
+              <Meter share={share} />
+              <strong>{formatShare(share)} busy</strong> <span className="muted">{formatDuration(busyNs)}</span>
+            </div>
+          </div>
+        ))}
+        {gpus?.length === 0 && <p className="muted">This run has no kernels or copies. Add --kernel-trace to record them.</p>}
+        {!range && hasGaps && gpus?.every(({ share }) => share < MOSTLY_IDLE) && (
+          <p className="muted hint">
+            Most of this run is idle. <kbd>N</kbd> and <kbd>P</kbd> jump between bursts of work, and <kbd>G</kbd> folds the gaps.
+          </p>
+        )}
+      </div>
+      <div className="fill">
+        <div className="toolbar">
+          <KindPicker kinds={kinds} kind={kind} onChange={setWanted} />
+          <span className="muted clip">
+            {range ? 'Each event counts with its time inside the range.' : 'Largest total first.'} A row leads to its longest
+            event.
+          </span>
+        </div>
+        <StatsTable
+          scope={{ run, kind, range, byGrid: false, filter: '' }}
+          onActivate={(row) => void revealLongest({ ...row, run, range })}
+        />
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,60 @@
+// Keeps the timeline's store in step with the capture, the chosen run and the other views.
+import type { TimelineModel } from '../../../shared/contract/timeline';
+import type { TimeRange } from '../../../shared/time/axis';
+import { ask, latestOnly } from '../../app/engine';
+import { onNewCapture, useApp } from '../../app/store';
+import { bringIntoView, loadSelection, scrollTo, select } from './navigate';
+import { freshChoices, useTimeline, type RunChoices } from './store';
+
+const modelSignal = latestOnly();
+const choicesByRun = new Map<string, RunChoices>();
+
+/** A file that lands can move the run's zero. What the user chose stays on the same recorded times. */
+function carriedOver(choices: RunChoices, model: TimelineModel): RunChoices {
+  const old = choices.model;
+  if (!old) return { ...choices, model };
+  const shiftNs = old.hostsUnaligned || model.hostsUnaligned ? 0 : Number(BigInt(old.zeroTicks) - BigInt(model.zeroTicks));
+  const shifted = ({ fromNs, toNs }: TimeRange): TimeRange => ({ fromNs: fromNs + shiftNs, toNs: toNs + shiftNs });
+  const oldExtent = shifted(old.extent);
+  const wasReplaced = oldExtent.fromNs > model.extent.toNs || oldExtent.toNs < model.extent.fromNs;
+  if (wasReplaced) return { ...freshChoices, tracks: choices.tracks, model };
+  const { view, range, marks, selected } = choices;
+  return {
+    ...choices,
+    model,
+    view: view && shifted(view),
+    range: range && shifted(range),
+    marks: marks.map(shifted),
+    selected: selected && { ...selected, startNs: selected.startNs + shiftNs },
+  };
+}
+
+async function loadModel(run: string): Promise<void> {
+  const model = await ask('timeline', { run }, modelSignal());
+  if (!model) return;
+  const { model: old, view, tracks, scrollTop, selected, range, marks, details } = useTimeline.getState();
+  if (old) choicesByRun.set(old.run, { model: old, view, tracks, scrollTop, selected, range, marks });
+  const choices = carriedOver(choicesByRun.get(run) ?? freshChoices, model);
+  useTimeline.setState({
+    ...choices,
+    details: choices.selected && old?.run === run ? details : null,
+    hover: null,
+    draft: null,
+    matchPosition: null,
+  });
+  scrollTo(choices.scrollTop);
+  if (choices.selected) await loadSelection(choices.selected);
+}
+
+onNewCapture(() => {
+  choicesByRun.clear();
+  useTimeline.setState(({ size, tracksHeight }) => ({ ...useTimeline.getInitialState(), size, tracksHeight }));
+});
+
+useApp.subscribe(({ capture, run, revealed }, previous) => {
+  if (run && capture && (capture !== previous.capture || run !== previous.run)) void loadModel(run);
+  if (revealed && revealed !== previous.revealed) {
+    select(null);
+    void loadSelection(revealed).then((event) => event && bringIntoView(event, true));
+  }
+});

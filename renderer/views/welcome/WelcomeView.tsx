@@ -1,0 +1,68 @@
+import './welcome.css';
+import type { ReactNode } from 'react';
+import { recordCommands } from '../../../shared/model/recording';
+import { openCapture } from '../../app/capture';
+import { runCommand } from '../../app/commands';
+import { useApp } from '../../app/store';
+import { CommandLine } from '../../ui/Copy';
+
+function Recent({ paths }: { paths: string[] }): ReactNode {
+  const [, folder, name] = /^(.*?)([^/\\]*)$/s.exec(paths[0]) ?? [];
+  return (
+    <li className="row">
+      <button className="link" onClick={() => void openCapture(paths)}>
+        {name}
+        {paths.length > 1 && ` and ${paths.length - 1} more`}
+      </button>
+      <span className="muted clip">{folder}</span>
+    </li>
+  );
+}
+
+export function WelcomeView(): ReactNode {
+  const recent = useApp(({ settings }) => settings.recent);
+  return (
+    <div className="welcome">
+      <div className="row">
+        <img src="icon.png" alt="" width={48} height={48} />
+        <div>
+          <h1>Tracelane</h1>
+          <p className="muted">See what your AMD GPUs did.</p>
+        </div>
+      </div>
+      <section className="drop-zone" aria-label="Drop zone">
+        <h2>Drop a rocprofv3 folder or its files here</h2>
+        <div className="row">
+          <button className="primary" onClick={() => runCommand('openFolder')}>
+            Open folder…
+          </button>
+          <button onClick={() => runCommand('openFiles')}>Open files…</button>
+        </div>
+        <p className="muted">
+          Nothing at hand?{' '}
+          <button className="link" onClick={() => runCommand('openSample')}>
+            Open a synthetic sample
+          </button>{' '}
+          with gfx942, gfx950 and counters.
+        </p>
+      </section>
+      <section>
+        <h3>Record a run</h3>
+        <CommandLine text={recordCommands.trace} />
+        <p className="muted">You can open the folder before the run starts. Results show as they land.</p>
+      </section>
+      <section aria-label="Recent captures">
+        <h3>Recent captures</h3>
+        {recent.length ? (
+          <ul>
+            {recent.map((paths) => (
+              <Recent key={paths.join('\0')} paths={paths} />
+            ))}
+          </ul>
+        ) : (
+          <p className="muted">None yet.</p>
+        )}
+      </section>
+    </div>
+  );
+}

@@ -1,0 +1,55 @@
+export interface CommandInfo {
+  title: string;
+  menu: 'File' | 'View' | 'Timeline' | 'Help';
+  /** `Ctrl` stands for Cmd on macOS. The first is the one that menus show. */
+  keys?: string[];
+}
+
+/** The menus, the command palette, the shortcut sheet and the keyboard all come from this list. */
+export const commands = {
+  openFolder: { menu: 'File', title: 'Open folder…', keys: ['Ctrl+O'] },
+  openFiles: { menu: 'File', title: 'Open files…', keys: ['Ctrl+Shift+O'] },
+  openSample: { menu: 'File', title: 'Open the synthetic sample' },
+  exportPicture: { menu: 'File', title: 'Export picture…', keys: ['Ctrl+E'] },
+  copyPicture: { menu: 'File', title: 'Copy picture', keys: ['Ctrl+Shift+C'] },
+  closeCapture: { menu: 'File', title: 'Close capture', keys: ['Ctrl+W'] },
+
+  showTimeline: { menu: 'View', title: 'Show timeline', keys: ['Ctrl+1'] },
+  showCounters: { menu: 'View', title: 'Show counters', keys: ['Ctrl+2'] },
+  showKernels: { menu: 'View', title: 'Show kernels', keys: ['Ctrl+3'] },
+  showProblems: { menu: 'View', title: 'Show problems and files', keys: ['Ctrl+4'] },
+  themeSystem: { menu: 'View', title: 'Theme: follow the system' },
+  themeLight: { menu: 'View', title: 'Theme: light' },
+  themeDark: { menu: 'View', title: 'Theme: dark' },
+  palette: { menu: 'View', title: 'Commands…', keys: ['Ctrl+Shift+P'] },
+
+  search: { menu: 'Timeline', title: 'Search by name', keys: ['Ctrl+F', '/'] },
+  nextMatch: { menu: 'Timeline', title: 'Next match', keys: ['F3'] },
+  previousMatch: { menu: 'Timeline', title: 'Previous match', keys: ['Shift+F3'] },
+  zoomIn: { menu: 'Timeline', title: 'Zoom in', keys: ['W'] },
+  zoomOut: { menu: 'Timeline', title: 'Zoom out', keys: ['S'] },
+  panLeft: { menu: 'Timeline', title: 'Pan left', keys: ['A'] },
+  panRight: { menu: 'Timeline', title: 'Pan right', keys: ['D'] },
+  fit: { menu: 'Timeline', title: 'Fit the selection, or else the run', keys: ['F'] },
+  fitRun: { menu: 'Timeline', title: 'Fit the whole run', keys: ['Shift+F', '0'] },
+  nextBurst: { menu: 'Timeline', title: 'Next burst of work', keys: ['N'] },
+  previousBurst: { menu: 'Timeline', title: 'Previous burst of work', keys: ['P', 'Shift+N'] },
+  foldGaps: { menu: 'Timeline', title: 'Fold or unfold idle gaps', keys: ['G'] },
+  nextEvent: { menu: 'Timeline', title: 'Next event on the track', keys: ['.'] },
+  previousEvent: { menu: 'Timeline', title: 'Previous event on the track', keys: [','] },
+  trackBelow: { menu: 'Timeline', title: 'Nearest event on the track below', keys: ['J'] },
+  trackAbove: { menu: 'Timeline', title: 'Nearest event on the track above', keys: ['K'] },
+  followLaunch: { menu: 'Timeline', title: 'Follow the launch towards the GPU', keys: [']'] },
+  followLaunchBack: { menu: 'Timeline', title: 'Follow the launch back to its call', keys: ['['] },
+  selectView: { menu: 'Timeline', title: 'Select the visible range', keys: ['R'] },
+  mark: { menu: 'Timeline', title: 'Mark or unmark the selection', keys: ['M'] },
+  clearSelection: { menu: 'Timeline', title: 'Clear the selection, then the search', keys: ['Escape'] },
+
+  shortcuts: { menu: 'Help', title: 'Keyboard shortcuts', keys: ['?'] },
+} satisfies Record<string, CommandInfo>;
+
+export type CommandId = keyof typeof commands;
+export const commandList = Object.entries(commands).map(([id, info]: [string, CommandInfo]) => ({
+  id: id as CommandId,
+  ...info,
+}));
