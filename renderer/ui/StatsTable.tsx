@@ -75,7 +75,8 @@ function columnsFor({ run, byGrid, range }: Scope): Column<NameStats, StatColumn
       cell: ({ name, label }) => (
         <span className="row" title={cutEnd(name, 600)}>
           <Swatch name={name} />
-          <span className="clip">{label}</span>
+          <span className="clip stat-name">{label}</span>
+          {name !== label && <span className="clip stat-full-name">{name.slice(0, 200)}</span>}
         </span>
       ),
     },

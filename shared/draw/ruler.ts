@@ -50,11 +50,12 @@ export function drawBreaks(painter: Painter, scale: TimeScale, top: number, heig
     const [from, to] = [Math.max(scale.left, scale.x(gap.fromNs)), Math.min(scale.right, scale.x(gap.toNs))];
     const middle = (from + to) / 2;
     painter.rect(from, top, to - from, height, colours.fold);
-    painter.line(
-      range(0, height + 5, 5).map((y, step): Point => [middle + (step % 2 ? 1.5 : -1.5), top + y]),
-      colours.muted,
-      0.5,
-    );
+    if (to - from >= 4)
+      painter.line(
+        range(0, height + 5, 5).map((y, step): Point => [middle + (step % 2 ? 1.5 : -1.5), top + y]),
+        colours.muted,
+        0.5,
+      );
     const text = `${formatDuration(gap.toNs - gap.fromNs)} idle`;
     const width = painter.measure(text) + 8;
     const left = Math.max(scale.left, Math.min(scale.right - width, middle - width / 2));

@@ -83,7 +83,7 @@ export function timelineSheet({ scene, width, title, agents, gpus, legend, searc
     rowsLeftOut > 0 && `${plural(rowsLeftOut, 'more track')} did not fit.`,
     hostsUnaligned && 'Hosts are lined up at their first events.',
     search && `Events that do not match "${search}" are faded.`,
-    visibleGaps(scale).length > 0 && 'Zigzags are folded idle gaps.',
+    visibleGaps(scale).length > 0 && 'Grey bands are folded idle gaps.',
     'Where events are too short to draw, a bar’s height is their busy share and its colour that of the longest.',
   ];
 

@@ -88,8 +88,9 @@ function compose({ functionName, simple, tokens, picked }: Parsed): string {
   const needed = ordered.filter((token) => !visible.includes(token));
   if (!needed.length) return ordered.length ? cutMiddle(functionName, LABEL_LENGTH) : cutEnd(simple, LABEL_LENGTH);
   const inner = fitTokens(needed, LABEL_LENGTH - Math.min(LEAST_HEAD, functionName.length) - 3);
-  const tail = simple === functionName && functionName.length > LABEL_LENGTH ? inner : `<…${inner}>`;
-  return cutEnd(functionName, LABEL_LENGTH - tail.length) + tail;
+  if (`${functionName}<…${inner}>`.length <= LABEL_LENGTH) return `${functionName}<…${inner}>`;
+  const tail = simple === functionName && functionName.length > LABEL_LENGTH ? inner : `<${inner}>`;
+  return `${functionName.slice(0, LABEL_LENGTH - tail.length - 1)}…${tail}`;
 }
 
 /** A short label for each kernel name. No two are the same, and none is longer than `LABEL_LENGTH`. */

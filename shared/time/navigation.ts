@@ -1,4 +1,5 @@
-import type { Axis, Folds, TimeRange } from './axis';
+import { cumsum } from 'd3-array';
+import { noFolds, type Axis, type Folds, type TimeRange } from './axis';
 
 export const NARROWEST_VIEW_NS = 10;
 
@@ -25,22 +26,17 @@ export function moved(view: TimeRange, { zoom = 1, anchor = 0.5, pan = 0 }: Move
   return { fromNs: axis.time(start), toNs: axis.time(start + width) };
 }
 
-export const MOST_FOLDS = 60;
+export const MOST_FOLDS = 1000;
 
-/** Chooses, longest first, the gaps that take a noticeable share of the time that the longer ones leave. */
+/** Chooses as many of the longest gaps as possible such that each is at least a hundredth of the time left without them all. */
 export function chooseFolds(gaps: TimeRange[], spanNs: number): Folds {
-  const chosen: TimeRange[] = [];
-  let leftNs = spanNs;
-  let shortestNs = Infinity;
-  for (const gap of gaps.toSorted((a, b) => b.toNs - b.fromNs - (a.toNs - a.fromNs)).slice(0, MOST_FOLDS)) {
-    const lengthNs = gap.toNs - gap.fromNs;
-    if (lengthNs < leftNs * 0.01) break;
-    chosen.push(gap);
-    leftNs -= lengthNs;
-    shortestNs = lengthNs;
-  }
-  const breakNs = Math.min(shortestNs, Math.max(1, leftNs) * Math.min(0.03, 0.25 / chosen.length));
-  return { gaps: chosen.toSorted((a, b) => a.fromNs - b.fromNs), breakNs };
+  const lengthOf = ({ fromNs, toNs }: TimeRange): number => toNs - fromNs;
+  const longest = gaps.toSorted((a, b) => lengthOf(b) - lengthOf(a)).slice(0, MOST_FOLDS);
+  const foldedNs = cumsum(longest, lengthOf);
+  const last = longest.findLastIndex((gap, index) => lengthOf(gap) >= 0.01 * (spanNs - foldedNs[index]));
+  if (last < 0) return noFolds;
+  const breakNs = Math.min(lengthOf(longest[last]), Math.max(1, spanNs - foldedNs[last]) * Math.min(0.03, 0.25 / (last + 1)));
+  return { gaps: longest.slice(0, last + 1).toSorted((a, b) => a.fromNs - b.fromNs), breakNs };
 }
 
 /** The stretches of work between the long gaps. */

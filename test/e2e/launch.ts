@@ -44,3 +44,7 @@ export async function drop(page: Page, files: string[]): Promise<void> {
     await session.send('Input.dispatchDragEvent', { type, x: 400, y: 300, data: { items: [], files, dragOperationsMask: 1 } });
   }
 }
+
+export function enginePid(app: ElectronApplication): Promise<number> {
+  return app.evaluate((electron) => electron.app.getAppMetrics().find(({ name }) => name === 'Tracelane engine')?.pid ?? NaN);
+}

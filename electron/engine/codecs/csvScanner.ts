@@ -3,6 +3,19 @@ export const LONGEST_ROW_BYTES = 16 << 20;
 const MOST_LINES_IN_A_ROW = 1000;
 const NEEDS_MORE = -1;
 
+/** Fields are skipped four bytes at a time, which may read this far past a line's end. */
+const SLACK_BYTES = 4;
+
+/** Whether any of four bytes equals its counterpart in `wanted`, or is a control character up to CR. */
+function mayEndField(word: number, wanted: number): number {
+  const difference = word ^ wanted;
+  return (((difference - 0x01010101) & ~difference) | ((word - 0x0e0e0e0e) & ~word)) & 0x80808080;
+}
+
+function mayEndText(word: number): number {
+  return mayEndField(word, 0x22222222);
+}
+
 export interface CsvShape {
   delimiter: number;
   newline: number;
@@ -83,7 +96,7 @@ export class CsvScanner {
   }
 
   private append(chunk: Buffer): void {
-    if (this.length + chunk.length > this.bytes.length) {
+    if (this.length + chunk.length + SLACK_BYTES > this.bytes.length) {
       const larger = Buffer.allocUnsafe(2 * (this.length + chunk.length));
       this.bytes.copy(larger, 0, 0, this.length);
       this.bytes = larger;
@@ -129,8 +142,9 @@ export class CsvScanner {
 
   /** Splits by RFC 4180 and returns where the next row starts, or 0. Quotes may span the line breaks before `lastLine`. */
   private split(start: number, lastLine: number): number {
-    const { bytes, starts, ends } = this;
+    const { bytes, view, starts, ends } = this;
     const { delimiter, newline, columnCount } = this.shape;
+    const delimiters = delimiter * 0x01010101;
     let at = start;
     let count = 0;
     for (let column = 0; ; column++) {
@@ -141,8 +155,10 @@ export class CsvScanner {
       if (byte === QUOTE) {
         from++;
         for (;;) {
-          byte = bytes[++at];
-          while (byte > QUOTE) byte = bytes[++at];
+          at++;
+          while (!mayEndText(view.getInt32(at, true))) at += 4;
+          byte = bytes[at];
+          while (byte !== QUOTE && byte > CR) byte = bytes[++at];
           if (byte === QUOTE) {
             if (bytes[++at] !== QUOTE) break;
           } else if (byte === newline && at >= lastLine) {
@@ -158,6 +174,8 @@ export class CsvScanner {
           return 0;
         }
       } else {
+        while (!mayEndField(view.getInt32(at, true), delimiters)) at += 4;
+        byte = bytes[at];
         while (byte !== delimiter && byte !== newline) byte = bytes[++at];
         to = byte === newline && at > from && bytes[at - 1] === CR ? at - 1 : at;
       }

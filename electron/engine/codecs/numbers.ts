@@ -32,3 +32,21 @@ export function parseDecimal(cell: string, delimiter: string): number {
   const match = /^(-?\d{1,3}(?:([,. '’\u00a0\u202f])\d{3})+)(?!\2)[.,](\d+)$/.exec(text);
   return match ? Number(`${match[1].replaceAll(match[2], '')}.${match[3]}`) : NaN;
 }
+
+/** The number that some bytes spell, or -1 unless all are digits. It takes four at a time, being the import's hottest loop. */
+export function parseDigits(view: DataView, from: number, to: number): number {
+  let value = 0;
+  let at = from;
+  for (; at + 4 <= to; at += 4) {
+    const digits = view.getInt32(at, true) ^ 0x30303030;
+    if ((digits | (digits + 0x06060606)) & 0xf0f0f0f0) return -1;
+    const pairs = (Math.imul(digits, 10) + (digits >>> 8)) & 0x00ff00ff;
+    value = value * 10_000 + ((pairs & 0xff) * 100 + (pairs >>> 16));
+  }
+  for (; at < to; at++) {
+    const digit = view.getUint8(at) ^ 0x30;
+    if (digit > 9) return -1;
+    value = value * 10 + digit;
+  }
+  return value;
+}

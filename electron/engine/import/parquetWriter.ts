@@ -5,6 +5,9 @@ import { sqlText } from '../store/duckdb';
 import type { TableName } from '../store/manifest';
 import type { Batch, CounterBatch, EventBatch } from './batch';
 
+/** Delta encoding packs these columns as well as dictionaries would, in two thirds of the time. */
+const FORMAT = 'FORMAT parquet, PARQUET_VERSION v2, DICTIONARY_SIZE_LIMIT 0';
+
 export interface FieldsRow {
   id: number;
   grid: string;
@@ -107,7 +110,7 @@ export class ParquetWriter {
     appender.closeSync();
     const path = join(this.folder, `${table}-${this.fileCount++}.parquet`);
     this.writing = this.connection.run(
-      `COPY (SELECT ${this.segment}::BIGINT AS segment, ${select} FROM batch) TO ${sqlText(path)} (FORMAT parquet, PARQUET_VERSION v2); DROP TABLE batch`,
+      `COPY (SELECT ${this.segment}::BIGINT AS segment, ${select} FROM batch) TO ${sqlText(path)} (${FORMAT}); DROP TABLE batch`,
     );
     // The failure is raised by whichever call waits next.
     this.writing.catch(() => {});

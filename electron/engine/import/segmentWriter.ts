@@ -20,7 +20,7 @@ import type { LaneBuilder } from './laneBuilder';
 import type { FieldsRow, ParquetWriter } from './parquetWriter';
 
 /** A little under a power of two, so that the rows that come before the next drain fit without growing. */
-const BATCH_ROWS = 480_000;
+const BATCH_ROWS = 230_000;
 const REMEMBERED_FIELDS = 50_000;
 /** Whole seconds whose nanoseconds a double still counts exactly. */
 const EXACT_SECONDS = 9_000_000;

@@ -1,12 +1,11 @@
 import type { Problem } from '../../../../shared/model/diagnostics';
 import { CsvMemo } from '../../codecs/csvMemo';
 import type { CsvScanner } from '../../codecs/csvScanner';
-import { parseDecimal, parseInteger } from '../../codecs/numbers';
+import { parseDecimal, parseDigits, parseInteger } from '../../codecs/numbers';
 import { NO_ID, type Sink } from '../reader';
 import { timeProblems } from '../rocprofTracks';
 import { titleOf, type Columns, type Field } from './layouts';
 
-const ZERO = 48;
 /** Times are kept as signed 64-bit numbers. */
 const MOST_SECONDS = 9_223_372_035;
 /** What `time` gives for a 0, which the profiler writes when it has no time. */
@@ -64,18 +63,10 @@ export class Cells {
   /** A count or an id; `NO_ID` if the cell is empty or the column absent. */
   integer(column: number): number {
     if (column < 0) return NO_ID;
-    const { bytes, starts, ends } = this.row;
-    const end = ends[column];
-    let at = starts[column];
-    if (at === end) return NO_ID;
-    let value = 0;
-    for (; at < end; at++) {
-      const digit = bytes[at] - ZERO;
-      if (digit < 0 || digit > 9)
-        return Number(parseInteger(this.row.text(column))?.value ?? this.reject(column, 'a whole number'));
-      value = value * 10 + digit;
-    }
-    return value;
+    const { view, starts, ends } = this.row;
+    if (starts[column] === ends[column]) return NO_ID;
+    const value = parseDigits(view, starts[column], ends[column]);
+    return value >= 0 ? value : Number(parseInteger(this.row.text(column))?.value ?? this.reject(column, 'a whole number'));
   }
 
   optional(field: Field): number | undefined {
@@ -124,23 +115,11 @@ export class Cells {
 
   /** Read as seconds and nanoseconds, since the whole passes 2^53 after 104 days of uptime. */
   private time(column: number): number {
-    const { bytes, starts, ends } = this.row;
-    const end = ends[column];
-    let at = starts[column];
-    let seconds = 0;
-    let nanos = 0;
-    let notDigits = at === end ? -1 : 0;
-    for (; at < end - 9; at++) {
-      const digit = bytes[at] - ZERO;
-      notDigits |= digit | (9 - digit);
-      seconds = seconds * 10 + digit;
-    }
-    for (; at < end; at++) {
-      const digit = bytes[at] - ZERO;
-      notDigits |= digit | (9 - digit);
-      nanos = (nanos * 10 + digit) | 0;
-    }
-    if (notDigits < 0) {
+    const { view, starts, ends } = this.row;
+    const split = Math.max(starts[column], ends[column] - 9);
+    let seconds = parseDigits(view, starts[column], split);
+    let nanos = parseDigits(view, split, ends[column]);
+    if (seconds < 0 || nanos < 0 || split === ends[column]) {
       const parsed = parseInteger(this.row.text(column));
       if (!parsed) return this.reject(column, 'a time in nanoseconds');
       this.rounded ||= !parsed.exact;

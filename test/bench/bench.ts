@@ -1,0 +1,26 @@
+// npm run bench -- [FOLDER]. FOLDER holds a trace and its truth.json; without it, a trace of 10 million events is built.
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { availableParallelism, cpus, tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { writeLargeTrace, type Truth } from '../builders/largeTrace';
+import { benchCommandLine } from './commandLine';
+import { printFinding } from './report';
+import { benchWindow } from './window';
+
+const work = mkdtempSync(join(tmpdir(), 'tracelane-bench-'));
+try {
+  const given = process.argv[2];
+  const folder = given ? resolve(process.env.INIT_CWD ?? '.', given) : join(work, 'trace');
+  const truth: Truth = given ? JSON.parse(readFileSync(join(folder, 'truth.json'), 'utf8')) : writeLargeTrace(folder, 10_000_000);
+  console.log(
+    `${availableParallelism()} cores of ${cpus()[0].model}, Node ${process.version}, events ${JSON.stringify(truth.events)}\n`,
+  );
+  for (const findings of [benchCommandLine(folder, truth, join(work, 'cache')), benchWindow(folder, truth, join(work, 'home'))]) {
+    for await (const finding of findings) {
+      printFinding(finding);
+      if (finding.met === false) process.exitCode = 1;
+    }
+  }
+} finally {
+  rmSync(work, { recursive: true, force: true });
+}
