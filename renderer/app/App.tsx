@@ -12,7 +12,7 @@ import { Header } from './Header';
 import { NoRun } from './NoRun';
 import { currentRun, useApp } from './store';
 
-const dialogs = { export: ExportDialog, palette: CommandPalette, shortcuts: ShortcutSheet };
+const closeDialog = (): void => useApp.setState({ dialog: null });
 
 function CurrentView(): ReactNode {
   const tab = useApp((state) => state.tab);
@@ -29,7 +29,6 @@ export function App(): ReactNode {
   const title = useApp(({ capture }) => capture?.title);
   const dialog = useApp((state) => state.dialog);
   const [dragging, setDragging] = useState(false);
-  const Dialog = dialog && dialogs[dialog];
   useEffect(() => void (document.title = title ? `${title} – Tracelane` : 'Tracelane'), [title]);
 
   function dragOver(event: DragEvent): void {
@@ -52,7 +51,9 @@ export function App(): ReactNode {
         <CurrentView />
       </main>
       <Notices />
-      {Dialog && <Dialog onClose={() => useApp.setState({ dialog: null })} />}
+      {dialog === 'export' && <ExportDialog onClose={closeDialog} />}
+      {dialog === 'palette' && <CommandPalette onClose={closeDialog} />}
+      {dialog === 'shortcuts' && <ShortcutSheet onClose={closeDialog} />}
       {dragging && (
         <div className="drop-cover" onDragLeave={() => setDragging(false)}>
           Drop to open

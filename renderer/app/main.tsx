@@ -5,11 +5,15 @@ import type { EngineHandover } from '../../shared/contract/desktop';
 import { App } from './App';
 import { openCapture, takeEngine } from './capture';
 import { listenToKeys, runCommand } from './commands';
+import { Abandoned } from './engine';
 import { notify, reportFailure, useApp } from './store';
 import { startTheme } from './theme';
 
 async function start(): Promise<void> {
-  window.addEventListener('unhandledrejection', ({ reason }) => reportFailure(reason));
+  window.addEventListener('unhandledrejection', (event) => {
+    if (event.reason instanceof Abandoned) event.preventDefault();
+    reportFailure(event.reason);
+  });
   const connected = new Promise<void>((resolve) => {
     window.addEventListener('message', ({ source, data, ports }: MessageEvent<EngineHandover>) => {
       if (source === window && data.type === 'engine') void takeEngine(ports[0], data).then(resolve);

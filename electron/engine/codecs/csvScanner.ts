@@ -1,7 +1,9 @@
 const [QUOTE, SPACE, CR] = [34, 32, 13];
 export const LONGEST_ROW_BYTES = 16 << 20;
 const MOST_LINES_IN_A_ROW = 1000;
-const NEEDS_MORE = -1;
+/** How far ahead the end of a properly quoted text of several lines is looked for. */
+const LOOKAHEAD_BYTES = 1 << 16;
+const [NEEDS_MORE, OPEN_QUOTE, STRAY_QUOTE] = [-1, -2, -3];
 
 /** Fields are skipped four bytes at a time, which may read this far past a line's end. */
 const SLACK_BYTES = 4;
@@ -73,7 +75,7 @@ export class CsvScanner {
     this.scan(false);
     if (this.length > LONGEST_ROW_BYTES) {
       this.handlers.oversizedRow();
-      for (let at = 0; at < this.length; at++) if (this.bytes[at] === this.shape.newline) this.line++;
+      this.line += this.countLines(0, this.length);
       this.length = 0;
       this.skippingRow = true;
     }
@@ -140,7 +142,7 @@ export class CsvScanner {
     this.line += lines;
   }
 
-  /** Splits by RFC 4180 and returns where the next row starts, or 0. Quotes may span the line breaks before `lastLine`. */
+  /** Splits by RFC 4180 and returns where the next row starts, or why it cannot. Quotes may span the line breaks before `lastLine`. */
   private split(start: number, lastLine: number): number {
     const { bytes, view, starts, ends } = this;
     const { delimiter, newline, columnCount } = this.shape;
@@ -163,7 +165,7 @@ export class CsvScanner {
             if (bytes[++at] !== QUOTE) break;
           } else if (byte === newline && at >= lastLine) {
             this.fieldCount = count;
-            return 0;
+            return OPEN_QUOTE;
           }
         }
         to = at - 1;
@@ -171,7 +173,7 @@ export class CsvScanner {
         while (byte === SPACE || (byte === CR && newline !== CR)) byte = bytes[++at];
         if (byte !== delimiter && byte !== newline) {
           this.fieldCount = count;
-          return 0;
+          return STRAY_QUOTE;
         }
       } else {
         while (!mayEndField(view.getInt32(at, true), delimiters)) at += 4;
@@ -194,12 +196,24 @@ export class CsvScanner {
     }
   }
 
+  private countLines(from: number, to: number): number {
+    return this.bytes.subarray(from, to).reduce((count, byte) => count + Number(byte === this.shape.newline), 0);
+  }
+
   private lineEnd(at: number): number {
     return this.bytes.indexOf(this.shape.newline, at) + 1;
   }
 
   /** Deals with a line that is no plain row: a blank one, one with unescaped text or line breaks, or a broken one. */
   private recover(start: number, limit: number, final: boolean): number {
+    const horizon = Math.min(limit - 1, start + LOOKAHEAD_BYTES);
+    const properEnd = this.split(start, horizon);
+    if (properEnd === OPEN_QUOTE && horizon === limit - 1 && !final) return NEEDS_MORE;
+    if (properEnd > 0 && this.isWhole()) {
+      this.deliver(start, properEnd, this.countLines(start, properEnd));
+      return properEnd;
+    }
+
     const firstEnd = this.lineEnd(start);
     const wellQuoted = this.split(start, start) > 0;
     const blank = wellQuoted && this.isBlank();

@@ -43,7 +43,13 @@ export async function loadSelection({ track, row, startTicks }: EventRef): Promi
 
 export function select(event: PlacedEvent | null): void {
   detailsSignal();
-  useTimeline.setState(({ details }) => ({ selected: event, details: event && details, range: null, matchPosition: null }));
+  useTimeline.setState(({ details }) => ({
+    selected: event,
+    details: event && details,
+    range: null,
+    matchPosition: null,
+    follows: false,
+  }));
   if (event) void loadSelection(event);
 }
 

@@ -11,8 +11,10 @@ import { padded } from '../../../shared/time/navigation';
 /** What the user has chosen within one run. */
 export interface RunChoices {
   model: TimelineModel | null;
-  /** Null while the whole run is fitted, so that the picture follows a run that grows. */
+  /** Null while the whole run is fitted. */
   view: TimeRange | null;
+  /** Whether a fitted view widens as the run grows. It does while the run is still arriving and the user has not selected anything. */
+  follows: boolean;
   tracks: TrackChoices;
   scrollTop: number;
   selected: PlacedEvent | null;
@@ -41,6 +43,7 @@ export interface TimelineState extends RunChoices {
 export const freshChoices: RunChoices = {
   model: null,
   view: null,
+  follows: true,
   tracks: defaultTrackChoices,
   scrollTop: 0,
   selected: null,

@@ -1,6 +1,7 @@
 // Keeps the timeline's store in step with the capture, the chosen run and the other views.
 import type { TimelineModel } from '../../../shared/contract/timeline';
-import type { TimeRange } from '../../../shared/time/axis';
+import { Axis, type TimeRange } from '../../../shared/time/axis';
+import { padded } from '../../../shared/time/navigation';
 import { ask, latestOnly } from '../../app/engine';
 import { onNewCapture, useApp } from '../../app/store';
 import { bringIntoView, loadSelection, scrollTo, select } from './navigate';
@@ -8,6 +9,8 @@ import { freshChoices, useTimeline, type RunChoices } from './store';
 
 const modelSignal = latestOnly();
 const choicesByRun = new Map<string, RunChoices>();
+/** The run that the window was waiting for. Its files land one by one, with nothing to say which is the last. */
+let awaitedRun: string | null = null;
 
 /** A file that lands can move the run's zero. What the user chose stays on the same recorded times. */
 function carriedOver(choices: RunChoices, model: TimelineModel): RunChoices {
@@ -18,7 +21,9 @@ function carriedOver(choices: RunChoices, model: TimelineModel): RunChoices {
   const oldExtent = shifted(old.extent);
   const wasReplaced = oldExtent.fromNs > model.extent.toNs || oldExtent.toNs < model.extent.fromNs;
   if (wasReplaced) return { ...freshChoices, tracks: choices.tracks, model };
-  const { view, range, marks, selected } = choices;
+  const { range, marks, selected } = choices;
+  const staysFitted = choices.follows || (shiftNs === 0 && old.spanNs === model.spanNs);
+  const view = choices.view ?? (staysFitted ? null : padded({ fromNs: 0, toNs: old.spanNs }, 0, new Axis()));
   return {
     ...choices,
     model,
@@ -29,14 +34,15 @@ function carriedOver(choices: RunChoices, model: TimelineModel): RunChoices {
   };
 }
 
-async function loadModel(run: string): Promise<void> {
+async function loadModel(run: string, complete: boolean): Promise<void> {
   const model = await ask('timeline', { run }, modelSignal());
   if (!model) return;
-  const { model: old, view, tracks, scrollTop, selected, range, marks, details } = useTimeline.getState();
-  if (old) choicesByRun.set(old.run, { model: old, view, tracks, scrollTop, selected, range, marks });
+  const { model: old, view, follows, tracks, scrollTop, selected, range, marks, details } = useTimeline.getState();
+  if (old) choicesByRun.set(old.run, { model: old, view, follows, tracks, scrollTop, selected, range, marks });
   const choices = carriedOver(choicesByRun.get(run) ?? freshChoices, model);
   useTimeline.setState({
     ...choices,
+    follows: choices.follows && !complete,
     details: choices.selected && old?.run === run ? details : null,
     hover: null,
     draft: null,
@@ -48,11 +54,15 @@ async function loadModel(run: string): Promise<void> {
 
 onNewCapture(() => {
   choicesByRun.clear();
+  awaitedRun = null;
   useTimeline.setState(({ size, tracksHeight }) => ({ ...useTimeline.getInitialState(), size, tracksHeight }));
 });
 
 useApp.subscribe(({ capture, run, revealed }, previous) => {
-  if (run && capture && (capture !== previous.capture || run !== previous.run)) void loadModel(run);
+  if (previous.capture?.settled && !previous.capture.runs.length) awaitedRun = run;
+  if (run && capture && (capture !== previous.capture || run !== previous.run)) {
+    void loadModel(run, capture.settled && !capture.provisional && !capture.cancelled && run !== awaitedRun);
+  }
   if (revealed && revealed !== previous.revealed) {
     select(null);
     void loadSelection(revealed).then((event) => event && bringIntoView(event, true));

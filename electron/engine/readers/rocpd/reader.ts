@@ -35,6 +35,8 @@ function refusal(database: Database.Database, tables: string[]): Problem | undef
 }
 
 async function readTables(database: Database.Database, source: Source, sink: Sink): Promise<void> {
+  // With this SQLite reads what is there of a file that is shorter than its header says. It writes nothing.
+  database.exec('PRAGMA writable_schema = ON');
   const tables = tableNames(database);
   const refused = refusal(database, tables);
   if (refused) return sink.report(refused);

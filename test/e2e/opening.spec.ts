@@ -1,0 +1,115 @@
+import { join } from 'node:path';
+import { writeLargeTrace } from '../builders/largeTrace';
+import { writeRocpd } from '../builders/rocpd';
+import { fullRun, HOUR, kernel, textOf, writeFile } from '../builders/rocprofCsv';
+import { answerDialogs, expect, selectedEvent, test, trackNames, viewRange } from './fixtures';
+import { clickMenu, drawn, drop, enginePid } from './launch';
+
+test('the welcome page offers the rocprofv3 line and a sample that says it is synthetic', async ({ start }) => {
+  const { app, page } = await start();
+  await page.getByRole('button', { name: 'Copy', exact: true }).click();
+  await expect.poll(() => app.evaluate(({ clipboard }) => clipboard.readText())).toBe('rocprofv3 --sys-trace -d traces -- ./app');
+  await page.getByRole('button', { name: 'Open a synthetic sample' }).click();
+  await expect(page.getByText('synthetic', { exact: true })).toBeVisible();
+  await expect(page.getByTestId('gpu-busy')).toHaveText([/gfx942/, /gfx950/]);
+  await page.getByRole('tab', { name: 'Counters' }).click();
+  await expect(page.getByRole('row', { name: /MOPS_F6F4/ })).toContainText(/unsupported.*collected/);
+});
+
+test('captures open by drop, by menu and from the recent list, which outlives the app', async ({ start, capture, home }) => {
+  const folder = capture({ 'node1/70': fullRun() });
+  const first = await start();
+  await drop(first.page, [folder]);
+  await expect(first.page.getByTestId('run')).toHaveText('node1/70 · 16 events · 100.0 µs');
+  await drop(
+    first.page,
+    ['kernel', 'hip_api'].map((kind) => join(folder, `node1/70_${kind}_trace.csv`)),
+  );
+  await expect(first.page.getByTestId('run')).toContainText('6 events');
+  await expect(trackNames(first.page).first()).toContainText('gfx942');
+
+  writeRocpd(join(home, 'db', '70_results.db'), { ...fullRun(), rccl_api_trace: [] });
+  await answerDialogs(first, join(home, 'db'));
+  await clickMenu(first.app, 'openFolder');
+  await expect(first.page.getByTestId('run')).toContainText('15 events');
+  await first.page.keyboard.press('Control+w');
+  await expect(first.page.getByLabel('Recent captures').getByRole('button')).toHaveText([
+    'db',
+    '70_kernel_trace.csv and 1 more',
+    'traces',
+  ]);
+  await first.app.close();
+
+  const { page } = await start();
+  await page.getByLabel('Recent captures').getByRole('button', { name: 'traces' }).click();
+  await expect(page.getByTestId('run')).toContainText('16 events');
+});
+
+test('the newest run opens, and each run has its own zero', async ({ start, capture }) => {
+  const { page } = await start([
+    capture({ before: fullRun(), after: { kernel_trace: [kernel('later', 5 * HOUR, 5 * HOUR + 800)] } }),
+  ]);
+  await expect(viewRange(page)).toHaveText('0 to 800 ns (800 ns)');
+  await expect(page.getByRole('grid')).toContainText('later');
+  await page.getByLabel('Run', { exact: true }).selectOption({ label: 'run 1 of 2 · before · 16 events · 100.0 µs' });
+  await expect(viewRange(page)).toHaveText('0 to 100.0 µs (100.0 µs)');
+  await expect(page.getByRole('grid')).toContainText('gemm_f16');
+});
+
+test('problems are listed with file, line, cause and remedy, and markup in a name stays text', async ({ start, capture }) => {
+  const folder = capture({});
+  const name = '<img src=x onerror=alert(1)>';
+  writeFile(folder, '7_kernel_trace.csv', `${textOf('kernel_trace', [kernel(name, 0, 50)])}Segmentation fault\n`);
+  const { page } = await start([folder]);
+  await page.getByRole('row').nth(1).click();
+  await expect(page.getByTestId('full-name')).toHaveText(name);
+  await expect(page.locator('main img')).toHaveCount(0);
+  await page.getByRole('tab', { name: '1 problem' }).click();
+  await expect(page.getByRole('table', { name: 'Problems' }).getByRole('cell')).toHaveText([
+    /warning/,
+    '7_kernel_trace.csv',
+    '3',
+    '1',
+    /1 readable field where the header has 22/,
+    /delete that line/,
+  ]);
+});
+
+test('a large import draws early, can be cancelled and resumed, and its needle can be found', async ({ start, home }) => {
+  const truth = writeLargeTrace(join(home, 'large'), 4_000_000);
+  const { page } = await start([join(home, 'large')]);
+  await expect(trackNames(page).first()).toContainText('gfx942');
+  await expect(page.getByText('Provisional')).toBeVisible();
+  await page.getByTestId('progress').getByRole('button', { name: 'Cancel' }).click();
+  await expect(page.getByText('Reading was cancelled')).toBeVisible();
+  await page.getByRole('button', { name: 'Resume' }).click();
+  await expect(page.getByTestId('run')).toContainText('4,000,000 events', { timeout: 60_000 });
+  await expect(page.getByText('Provisional')).toBeHidden();
+  await drawn(page);
+  await page.getByLabel('Search events').fill('needle');
+  await page.keyboard.press('Enter');
+  await expect(selectedEvent(page)).toContainText(`${truth.needleStartNs} ns`);
+});
+
+test('a crashed engine restarts, says so, and keeps the view', async ({ start, capture }) => {
+  const { app, page } = await start([capture({ 70: fullRun() })]);
+  await drawn(page);
+  await clickMenu(app, 'zoomIn');
+  await expect(viewRange(page)).toContainText('(50.00 µs)');
+  process.kill(await enginePid(app), 'SIGKILL');
+  await expect(page.getByRole('alert')).toContainText('was restarted');
+  await page.getByLabel('Search events').fill('saxpy');
+  await expect(page.getByTestId('matches')).toHaveText('2 matches');
+  await expect(viewRange(page)).toContainText('(50.00 µs)');
+});
+
+test('the page has no Node, and the desktop refuses what is not in its contract', async ({ start }) => {
+  const { page } = await start();
+  expect(await page.evaluate('[typeof require, typeof process, window.open("about:blank")]')).toEqual([
+    'undefined',
+    'undefined',
+    null,
+  ]);
+  await expect(page.evaluate('desktop.request("constructor", null)')).rejects.toThrow('Refused');
+  await expect(page.evaluate('desktop.request("setTheme", "pink")')).rejects.toThrow('Invalid option');
+});

@@ -1,0 +1,71 @@
+import { spawnSync } from 'node:child_process';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { afterAll } from 'vitest';
+import { Engine } from '../../electron/engine/engine';
+import type { CaptureState } from '../../shared/contract/capture';
+import { writeCsvFiles, type Records } from '../builders/rocprofCsv';
+
+export const distFolder = resolve('dist');
+const scratch = mkdtempSync(join(tmpdir(), 'tracelane-test-'));
+/** Its name has what a path must survive on its way into SQL. */
+export const cacheFolder = join(scratch, "ca'che [x]=1");
+const engines = [new Engine({ distFolder, cacheFolder })];
+
+afterAll(async () => {
+  await Promise.all(engines.map((engine) => engine.dispose()));
+  rmSync(scratch, { recursive: true, force: true });
+});
+
+export function newFolder(): string {
+  return mkdtempSync(join(scratch, 'capture-'));
+}
+
+/** A folder with one set of CSV files for each prefix. */
+export function folderOf(processes: Record<string, Records>): string {
+  const folder = newFolder();
+  for (const [prefix, records] of Object.entries(processes)) writeCsvFiles(join(folder, prefix), records);
+  return folder;
+}
+
+/** Opens paths. `ask` puts a query to the newest run. */
+export async function open(...paths: string[]) {
+  const [engine] = engines;
+  await engine.request('open', { paths });
+  const state = await engine.request('settled', {});
+  const summary = await engine.request('summary', {});
+  const ask = (name, query = {}) => engine.request(name, { run: state.newestRun ?? undefined, ...query });
+  const problems = state.diagnostics.map(({ code, line, count }) => ({ code, line, count }));
+  const totals = Object.fromEntries(summary.kernels.map(({ name, calls, totalNs }) => [name, [calls, totalNs]]));
+  const detailsOf = async (text: string, nth = 1) => {
+    let step;
+    for (let count = 0; count < nth; count++)
+      step = await ask('searchStep', { text, fromNs: -1e18, after: step?.event, direction: 1 });
+    return ask('eventDetails', { event: step.event });
+  };
+  return { engine, state, summary, ask, problems, totals, detailsOf };
+}
+
+/** Opens a folder the way the window does. `states` holds all that the engine has published. */
+export async function watch(folder: string, cache = cacheFolder) {
+  const states: CaptureState[] = [];
+  const progress = [];
+  const engine = new Engine({
+    distFolder,
+    cacheFolder: cache,
+    listener: { captureChanged: (state) => states.push(state), progressChanged: (step) => progress.push(step) },
+  });
+  engines.push(engine);
+  await engine.request('open', { paths: [folder] });
+  return { engine, states, progress, latest: () => states.at(-1)! };
+}
+
+export function tracelane(args: string[], env: Record<string, string> = {}) {
+  const { status, stdout, stderr } = spawnSync(process.execPath, [join(distFolder, 'cli.cjs'), ...args], {
+    encoding: 'utf8',
+    maxBuffer: 1 << 28,
+    env: { ...process.env, DISPLAY: '', WAYLAND_DISPLAY: '', TRACELANE_CACHE_DIR: cacheFolder, ...env },
+  });
+  return { status, stdout, stderr, json: () => JSON.parse(stdout) };
+}

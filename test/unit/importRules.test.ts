@@ -1,0 +1,40 @@
+import { spawnSync } from 'node:child_process';
+import { copyFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { expect, test } from 'vitest';
+import { writeFile } from '../builders/rocprofCsv';
+import { newFolder } from './harness';
+
+test('the linter refuses each import that the architecture forbids, and no other', () => {
+  const forbidden = [
+    ['shared/model', 'node:fs'],
+    ['shared/model', 'react'],
+    ['shared/model', '../../electron/engine/engine'],
+    ['renderer/app', '../../electron/engine/engine'],
+    ['renderer/app', 'electron'],
+    ['renderer/ui', 'node:fs'],
+    ['renderer/views/kernels', '../timeline/store'],
+    ['renderer/views/kernels', '../../../electron/engine/engine'],
+    ['electron/main', '../../renderer/app/store'],
+    ['electron/engine', 'electron'],
+    ['electron/cli', '../main/page'],
+    ['electron/engine/readers/rocpd', '../rocprofv3-csv/cells'],
+    ['electron/engine/readers/rocpd', 'electron'],
+  ];
+  const allowed = [
+    ['shared/draw', '../model/text'],
+    ['renderer/views/kernels', '../../app/store'],
+    ['electron/main', 'electron'],
+    ['electron/engine/readers/rocpd', '../reader'],
+  ];
+  const folder = newFolder();
+  copyFileSync('.oxlintrc.json', join(folder, '.oxlintrc.json'));
+  const files = [...forbidden, ...allowed].map(([place, target], index) => {
+    writeFile(folder, `${place}/case${index}.ts`, `import { thing } from '${target}';\nexport const used = thing;\n`);
+    return `${place}/case${index}.ts`;
+  });
+  const { stdout } = spawnSync(resolve('node_modules/.bin/oxlint'), ['--format', 'json'], { cwd: folder, encoding: 'utf8' });
+  expect(new Set(JSON.parse(stdout).diagnostics.map(({ filename }) => filename))).toEqual(
+    new Set(files.slice(0, forbidden.length)),
+  );
+});
