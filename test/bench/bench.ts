@@ -5,6 +5,7 @@ import { join, resolve } from 'node:path';
 import { writeLargeTrace, type Truth } from '../builders/largeTrace';
 import { benchCommandLine } from './commandLine';
 import { printFinding } from './report';
+import { benchWatching } from './watching';
 import { benchWindow } from './window';
 
 const work = mkdtempSync(join(tmpdir(), 'tracelane-bench-'));
@@ -15,7 +16,11 @@ try {
   console.log(
     `${availableParallelism()} cores of ${cpus()[0].model}, Node ${process.version}, events ${JSON.stringify(truth.events)}\n`,
   );
-  for (const findings of [benchCommandLine(folder, truth, join(work, 'cache')), benchWindow(folder, truth, join(work, 'home'))]) {
+  for (const findings of [
+    benchCommandLine(folder, truth, join(work, 'cache')),
+    benchWindow(folder, truth, join(work, 'home')),
+    benchWatching(join(work, 'home')),
+  ]) {
     for await (const finding of findings) {
       printFinding(finding);
       if (finding.met === false) process.exitCode = 1;

@@ -1,7 +1,7 @@
 import { expect, type Page } from '@playwright/test';
 import { quantile } from 'd3-array';
 import type { Truth } from '../builders/largeTrace';
-import { drawn, enginePid, launch } from '../e2e/launch';
+import { drawn, drawnSoFar, enginePid, launch } from '../e2e/launch';
 import { colourOfName, patchOf } from '../e2e/pixels';
 import { watchMemory } from './memory';
 import { memoryFinding, seconds, type Finding } from './report';
@@ -40,7 +40,7 @@ export async function* benchWindow(folder: string, truth: Truth, home: string): 
   try {
     const startedAt = performance.now();
     const peak = watchMemory(await enginePid(app));
-    await drawn(page);
+    await drawnSoFar(page);
     yield { what: 'Window: first events on screen', measured: seconds(performance.now() - startedAt) };
     const total = Object.values(truth.events)
       .reduce((sum, count) => sum + count)

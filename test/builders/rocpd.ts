@@ -1,4 +1,4 @@
-import { mkdirSync } from 'node:fs';
+import { existsSync, mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import Database from 'libsql';
 import type { Records } from './rocprofCsv';
@@ -47,13 +47,13 @@ function createSchema(database: Database.Database, version: string): void {
   }
 }
 
-/** Stores the records the way rocprofv3's writer does. `schemaSql` replaces the builder's own tables. */
-export function writeRocpd(path: string, records: Records, { version = '3', host = 'node7', schemaSql = '' } = {}): void {
+/** Stores the records the way rocprofv3's writer does. An existing file is taken to hold the tables, so that AMD's own SQL can make them. */
+export function writeRocpd(path: string, records: Records, { version = '3', host = 'node7' } = {}): void {
   mkdirSync(dirname(path), { recursive: true });
+  const hasSchema = existsSync(path);
   const database = new Database(path);
-  if (schemaSql) database.exec(schemaSql);
-  else createSchema(database, version);
-  database.exec('BEGIN');
+  database.exec('PRAGMA foreign_keys = OFF; BEGIN');
+  if (!hasSchema) createSchema(database, version);
   const insert = (table: string, row: Record<string, unknown>): number => {
     const columns = Object.keys(row).map((column) => `"${column}"`);
     const values = Object.values(row).map((value) => (Number.isInteger(value) ? BigInt(value as number) : (value ?? null)));

@@ -31,10 +31,17 @@ export async function clickMenu(app: ElectronApplication, id: string): Promise<v
 }
 
 /** Waits until the tracks show the engine's reply for the current view. */
-export async function drawn(page: Page): Promise<void> {
+export async function drawnSoFar(page: Page): Promise<void> {
   await page.getByTestId('tracks').waitFor();
   await page.evaluate('new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))');
   await expect(page.getByTestId('tracks')).toHaveAttribute('aria-busy', 'false', { timeout: 20_000 });
+}
+
+/** Waits until all files are read, too. */
+export async function drawn(page: Page): Promise<void> {
+  await page.getByTestId('tracks').waitFor();
+  await page.getByText('watching').waitFor();
+  await drawnSoFar(page);
 }
 
 /** Drops real files through the browser's own drag events. */

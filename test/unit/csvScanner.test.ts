@@ -131,15 +131,21 @@ test.each([
   ['5.00001E+12', 5_000_010_000_000n, false],
   ['5,5E+12', 5_500_000_000_000n, false],
   ['1200.0', 1200n, false],
-])('%s is the whole number %s', (text, value, exact) => expect(parseInteger(text)).toEqual({ value, exact }));
+  ['4.096', 4096n, true],
+  ['4,000', 4000n, true],
+])('%s is the whole number %s', (text, value, exact) => expect(parseInteger(text, ',')).toEqual({ value, exact }));
 
-test.each(['', '-5', '12a', '0x10', '4.096'])('"%s" is no whole number', (text) => expect(parseInteger(text)).toBeUndefined());
+test.each(['', '-5', '12a', '0x10', '4.000'])('"%s" is no whole number', (text) =>
+  expect(parseInteger(text, ',')).toBeUndefined(),
+);
 
 test.each([
   ['7.96993434e-02', ',', 0.0796993434],
   ['16384,500000', ';', 16_384.5],
   ['1,234', ';', 1.234],
   ['1,234', ',', NaN],
+  ['1.234', ';', NaN],
+  ['1.234', ',', 1.234],
   ['1,234.5', ',', 1234.5],
   ['1.234,5', ';', 1234.5],
   ['1,234,567', ',', 1_234_567],

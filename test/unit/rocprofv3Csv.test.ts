@@ -136,6 +136,17 @@ describe('bad input is named, and the rest loads', () => {
     expect({ totals, problems }).toEqual({ totals: cleanTotals, problems: [{ code: 'bad-row', line: 3, count: 2 }] });
   });
 
+  test('a column that was deleted is named', async () => {
+    expect((await openText(clean.replace('End_Timestamp', 'Note'))).state.diagnostics[0].cause).toContain('lacks End_Timestamp');
+  });
+
+  test('a counter value that is no number does not take its dispatch with it', async () => {
+    const { totals, problems } = await openText(
+      textOf('counter_collection', [counter(rows[0], 'A', 'nan'), counter(rows[1], 'A', 1)]),
+    );
+    expect({ totals, problems }).toEqual({ totals: cleanTotals, problems: [{ code: 'bad-row', line: 2, count: 1 }] });
+  });
+
   test('a message does not quote what stood in the file', async () => {
     const { state } = await openText([header, first.replace(ticks(0), 'hunter2'), 'password=hunter2', ''].join('\n'));
     expect(state.diagnostics[0].cause).toContain('Start_Timestamp (column 10)');

@@ -28,7 +28,7 @@ export function isRecognised(segment: Segment | undefined): segment is Segment {
 }
 
 /** Why no reader took a file; nothing if it is just something else that lies in the folder. */
-function whyUnread({ file }: Outcome, readProcesses: Set<string>, nothingRead: boolean): Problem | undefined {
+function whyUnread({ file, nearMiss }: Outcome, readProcesses: Set<string>, nothingRead: boolean): Problem | undefined {
   const { kind, folder, prefix } = parseOutputName(file.path);
   if (/-(journal|wal|shm)$/.test(file.path)) return undefined;
   const namedAsOutput =
@@ -40,6 +40,12 @@ function whyUnread({ file }: Outcome, readProcesses: Set<string>, nothingRead: b
       remedy: 'If the profiler is still writing, wait. Otherwise record or copy the file again.',
     };
   }
+  if (nearMiss)
+    return {
+      code: 'unsupported-format',
+      cause: `The file was not read. ${nearMiss}`,
+      remedy: `${readable}. Restore what is lacking, or open the file as it was written.`,
+    };
   if (namedAsOutput) {
     return {
       code: 'unsupported-format',
@@ -62,13 +68,14 @@ export function diagnose({ outcomes, processes, runs, nameOf, expectsMore }: Evi
   const readProcesses = new Set(
     processes.filter(({ tracks }) => tracks.length).map(({ folder, prefix }) => `${folder}\0${prefix}`),
   );
+  const weighed = (problem: Problem): Problem => (nothingRead && !expectsMore ? { ...problem, severity: 'error' } : problem);
   const unread: Diagnostic[] = [];
   for (const outcome of outcomes) {
     const name = nameOf(outcome.file.path);
     const problems = [...(outcome.segment?.manifest.problems ?? []), ...(outcome.failure ? [outcome.failure] : [])];
-    diagnostics.push(...problems.map((problem) => toDiagnostic(problem, name)));
+    diagnostics.push(...problems.map((problem) => toDiagnostic(weighed(problem), name)));
     const why = outcome.segment || outcome.failure ? undefined : whyUnread(outcome, readProcesses, nothingRead);
-    if (why) unread.push(toDiagnostic(nothingRead && !expectsMore ? { ...why, severity: 'error' } : why, name));
+    if (why) unread.push(toDiagnostic(weighed(why), name));
   }
   diagnostics.push(...unread.slice(0, MOST_LISTED_UNKNOWN_FILES));
   const unlisted = unread.length - MOST_LISTED_UNKNOWN_FILES;

@@ -14,6 +14,7 @@ import { TrackedFile, type ImportServices } from './trackedFile';
 const PUBLISH_DELAY_MS = 40;
 /** Queries under way, and other windows, get this long to finish with a replaced segment. */
 const RETIRE_DELAY_MS = 60_000;
+const SMALL_CAPTURE = { bytes: 16 << 20, ms: 1500 };
 const MOST_LISTED_FILES = 2000;
 
 export interface SessionOptions {
@@ -45,6 +46,7 @@ export class Session {
   private publishTimer?: NodeJS.Timeout;
   private publishDelayMs = PUBLISH_DELAY_MS;
   private stale = false;
+  private readonly openedAt = Date.now();
   private touchedAt = Date.now();
   private isSettled = false;
   private isCancelled = false;
@@ -189,11 +191,22 @@ export class Session {
     return assembleCapture({ paths: this.paths, outcomes, scanProblems: this.scanProblems, runKeys: this.runKeys, expectsMore });
   }
 
+  /** A small capture is shown whole, so that its picture does not jump as each file lands. */
+  private isAboutToSettle(): boolean {
+    return (
+      !this.isSettled &&
+      Date.now() - this.openedAt < SMALL_CAPTURE.ms &&
+      sum(this.files.values(), ({ file }) => file.size) < SMALL_CAPTURE.bytes
+    );
+  }
+
   private publish(): void {
     clearTimeout(this.publishTimer);
     this.publishTimer = undefined;
     if (this.closed) return;
-    if (this.stale) {
+    if (this.stale && this.isAboutToSettle()) {
+      this.changed('outcome');
+    } else if (this.stale) {
       const startedAt = Date.now();
       this.stale = false;
       this.capture = this.assemble();

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { LimitFunction } from 'p-limit';
 import { errorText, type Problem } from '../../../shared/model/diagnostics';
 import type { ImportPool } from '../import/pool';
-import { recognise } from '../readers/registry';
+import { nearMissOf, recognise } from '../readers/registry';
 import { headOf } from '../sources/content';
 import { isMissing, signatureOf, toSourceFile, unreadable, type SourceFile } from '../sources/scan';
 import { cacheKey, removeFolder, type Cache } from '../store/cache';
@@ -32,6 +32,7 @@ export interface Outcome {
   segment?: Segment;
   provisional?: boolean;
   failure?: Problem;
+  nearMiss?: string;
 }
 
 const cancelled: Problem = {
@@ -87,7 +88,8 @@ export class TrackedFile {
   private async read(): Promise<void> {
     const { signal } = this.controller;
     try {
-      const recognised = recognise(await this.services.fileCalls(() => headOf(this.file.path, this.file.size)));
+      const head = await this.services.fileCalls(() => headOf(this.file.path, this.file.size));
+      const recognised = recognise(head);
       const writerFiles = recognised?.reader.writerFiles;
       const writerState = writerFiles && (await this.waitForWriter(writerFiles, signal));
       const { file } = this;
@@ -100,7 +102,7 @@ export class TrackedFile {
         }
         segment ??= await this.import(key, false, recognised.urgency, signal);
       }
-      this.replace({ file, segment });
+      this.replace({ file, segment, nearMiss: recognised ? undefined : nearMissOf(head) });
       this.readSignature = file.signature;
     } catch (error) {
       this.fail(error, signal.aborted);

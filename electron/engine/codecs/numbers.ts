@@ -9,14 +9,22 @@ export interface ParsedInteger {
   exact: boolean;
 }
 
-/** A whole number as rocprofv3 or a spreadsheet writes it. */
-export function parseInteger(cell: string): ParsedInteger | undefined {
+/** `1,234` or `1.234`: a thousand and more, or one and a bit. */
+const ONE_GROUP = /^-?[1-9]\d{0,2}([,.])\d{3}$/;
+
+/** Spreadsheets separate columns with semicolons where the decimal mark is a comma. */
+function decimalMarkFor(delimiter: string): string {
+  return delimiter === ';' ? ',' : '.';
+}
+
+/** A whole number as rocprofv3 or a spreadsheet writes it; nothing if it is none, or if it can be read two ways. */
+export function parseInteger(cell: string, delimiter: string): ParsedInteger | undefined {
   const text = cell.trim().replace(KEPT_AS_TEXT, '');
-  if (/^\d{1,30}$/.test(text) || GROUPED.test(text) || /^[1-9]\d{0,2},\d{3}$/.test(text))
-    return { value: BigInt(text.replace(/\D/g, '')), exact: true };
+  const mark = ONE_GROUP.exec(text)?.[1];
+  if (text.startsWith('-') || (mark === decimalMarkFor(delimiter) && text.endsWith('000'))) return undefined;
+  if (mark || /^\d{1,30}$/.test(text) || GROUPED.test(text)) return { value: BigInt(text.replace(/\D/g, '')), exact: true };
   const match = /^(\d{1,30})(?:[.,](\d{0,30}))?(?:e\+?(\d{1,2}))?$/i.exec(text);
-  // 4.096 is four thousand and ninety-six in much of Europe.
-  if (!match || /^[1-9]\d{0,2}\.\d{3}$/.test(text)) return undefined;
+  if (!match) return undefined;
   const [, whole, fraction = '', exponent = '0'] = match;
   return { value: (BigInt(whole + fraction) * 10n ** BigInt(exponent)) / 10n ** BigInt(fraction.length), exact: false };
 }
@@ -24,9 +32,9 @@ export function parseInteger(cell: string): ParsedInteger | undefined {
 /** A decimal number with either decimal mark; NaN if it is none, or if it can be read two ways. */
 export function parseDecimal(cell: string, delimiter: string): number {
   const text = cell.trim().replace(KEPT_AS_TEXT, '');
+  const mark = ONE_GROUP.exec(text)?.[1];
+  if (mark && mark !== decimalMarkFor(delimiter)) return NaN;
   if (/^-?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i.test(text)) return Number(text);
-  // Where a comma separates the columns it is no decimal mark, unless the file was put together by hand.
-  if (/^-?[1-9]\d{0,2},\d{3}$/.test(text) && delimiter !== ';') return NaN;
   if (/^-?\d+,\d+(e[+-]?\d+)?$/i.test(text)) return Number(text.replace(',', '.'));
   if (GROUPED.test(text)) return Number(text.replace(/\D/g, ''));
   const match = /^(-?\d{1,3}(?:([,. '’\u00a0\u202f])\d{3})+)(?!\2)[.,](\d+)$/.exec(text);

@@ -58,6 +58,8 @@ export interface Recognised {
 
 export interface Reader {
   recognise(head: Buffer): Recognised | undefined;
+  /** Why a file that is nearly of this format is not. */
+  nearMiss?(head: Buffer): string | undefined;
   read(source: Source, sink: Sink): Promise<void>;
   /** For a format that cannot be read while it is written: the endings of the files that its writer keeps beside it. */
   writerFiles?: string[];

@@ -11,3 +11,7 @@ export function recognise(head: Buffer): (Recognised & { reader: Reader }) | und
   }
   return undefined;
 }
+
+export function nearMissOf(head: Buffer): string | undefined {
+  return readers.map((reader) => reader.nearMiss?.(head)).find(Boolean);
+}

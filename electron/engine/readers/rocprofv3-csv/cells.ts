@@ -66,7 +66,9 @@ export class Cells {
     const { view, starts, ends } = this.row;
     if (starts[column] === ends[column]) return NO_ID;
     const value = parseDigits(view, starts[column], ends[column]);
-    return value >= 0 ? value : Number(parseInteger(this.row.text(column))?.value ?? this.reject(column, 'a whole number'));
+    return value >= 0
+      ? value
+      : Number(parseInteger(this.row.text(column), this.delimiter)?.value ?? this.reject(column, 'a whole number'));
   }
 
   optional(field: Field): number | undefined {
@@ -77,6 +79,12 @@ export class Cells {
   decimal(field: Field): number {
     const value = parseDecimal(this.text(field), this.delimiter);
     return Number.isFinite(value) ? value : this.reject(this.columns[field], 'a finite number with a clear decimal mark');
+  }
+
+  oneOf(field: Field, words: string[]): string {
+    const word = this.text(field).trim().toUpperCase();
+    if (!words.includes(word)) this.reject(this.columns[field], `one of ${words.join(', ')}`);
+    return word;
   }
 
   /** `4` and `Agent 4` mean the same. */
@@ -120,7 +128,7 @@ export class Cells {
     let seconds = parseDigits(view, starts[column], split);
     let nanos = parseDigits(view, split, ends[column]);
     if (seconds < 0 || nanos < 0 || split === ends[column]) {
-      const parsed = parseInteger(this.row.text(column));
+      const parsed = parseInteger(this.row.text(column), this.delimiter);
       if (!parsed) return this.reject(column, 'a time in nanoseconds');
       this.rounded ||= !parsed.exact;
       [seconds, nanos] = [Number(parsed.value / 1_000_000_000n), Number(parsed.value % 1_000_000_000n)];

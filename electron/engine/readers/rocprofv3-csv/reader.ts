@@ -4,7 +4,7 @@ import { columnKey, findHeader, type CsvHeader } from '../../codecs/csvHeader';
 import { CsvScanner } from '../../codecs/csvScanner';
 import type { Reader, Sink, Source } from '../reader';
 import { Cells } from './cells';
-import { layoutOf, locateColumns, type Columns, type Layout } from './layouts';
+import { layoutOf, locateColumns, nearestLayout, titleOf, type Columns, type Layout } from './layouts';
 import { rowReader } from './tables';
 
 const PREVIEW_BYTES = 3 << 20;
@@ -82,6 +82,14 @@ export const rocprofv3CsvReader: Reader = {
     if (!described) return undefined;
     const format = described.columns.guid >= 0 ? 'CSV from rocpd convert' : 'rocprofv3 CSV';
     return { format, content: described.layout.content, urgency: described.layout.urgency };
+  },
+  nearMiss(head) {
+    const header = findHeader(head, (titles) => nearestLayout(locateColumns(titles)) !== undefined);
+    const near = header && nearestLayout(locateColumns(header.columns));
+    return (
+      near &&
+      `Its header is like that of rocprofv3’s ${near.layout.content}, but lacks ${near.absent.map(titleOf).join(' and ')}.`
+    );
   },
   read,
 };

@@ -128,7 +128,6 @@ function eventRows(table: EventTable, cells: Cells, sink: Sink): () => void {
     const correlation = cells.integer(columns.correlation);
     const thread = cells.integer(columns.thread);
     const dispatch = cells.integer(columns.dispatch);
-    const value = seen ? cells.decimal('value') : 0;
     if (!cells.fault) cells.readInterval();
     if (cells.fault) return;
     // A counter file repeats a dispatch in the row of each of its counters.
@@ -136,7 +135,9 @@ function eventRows(table: EventTable, cells: Cells, sink: Sink): () => void {
       cells.reportInterval();
       sink.event(track, nameOfRow(), cells.start, cells.duration, correlation, thread, dispatch, fieldsId);
     }
-    if (seen) sink.counter(track, dispatch, cells.text('counter').trim(), value);
+    // A value that cannot be read costs only itself, not its dispatch.
+    const value = seen ? cells.decimal('value') : NaN;
+    if (!Number.isNaN(value)) sink.counter(track, dispatch, cells.text('counter').trim(), value);
   };
 }
 
@@ -144,9 +145,10 @@ function agentRows(cells: Cells, sink: Sink): () => void {
   return () => {
     const nodeId = cells.decimal('nodeId');
     const logicalId = cells.optional('logicalId') ?? nodeId;
+    const type = cells.oneOf('agentType', ['CPU', 'GPU', 'NIC', 'UNK']);
     if (cells.fault) return;
-    const [type, name, product] = (['agentType', 'name', 'product'] as const).map((field) => cells.text(field).trim());
-    sink.agent({ process: processOf(cells, sink), nodeId, logicalId, type: type.toUpperCase(), name, product });
+    const [name, product] = (['name', 'product'] as const).map((field) => cells.text(field).trim());
+    sink.agent({ process: processOf(cells, sink), nodeId, logicalId, type, name, product });
   };
 }
 

@@ -1,0 +1,27 @@
+// Retakes the pictures in docs/images from the real app, showing the synthetic sample.
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { clickMenu, drawn, launch } from '../test/e2e/launch';
+
+const home = mkdtempSync(join(tmpdir(), 'tracelane-screenshots-'));
+const { app, page } = await launch(home);
+try {
+  await app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].setContentSize(1360, 800));
+  await clickMenu(app, 'themeLight');
+  await clickMenu(app, 'openSample');
+  await drawn(page);
+  await page.getByRole('row', { name: 'paged_attention' }).click();
+  await page.getByText('Launch latency').waitFor();
+  await page.mouse.move(0, 0);
+  await drawn(page);
+  await page.screenshot({ path: 'docs/images/timeline.png' });
+
+  await clickMenu(app, 'showCounters');
+  await page.getByText('TCC_EA0_RDREQ_128B').click();
+  await page.getByText('block TCC').first().waitFor();
+  await page.screenshot({ path: 'docs/images/counters.png' });
+} finally {
+  await app.close();
+  rmSync(home, { recursive: true, force: true });
+}
