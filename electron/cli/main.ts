@@ -2,7 +2,9 @@ import { Command, CommanderError } from 'commander';
 import { description, version } from '../../package.json';
 import { errorText } from '../../shared/model/diagnostics';
 import { countersCommand } from './commands/counters';
+import { metricsCommand } from './commands/metrics';
 import { runOpen } from './commands/open';
+import { planCommand } from './commands/plan';
 import { screenshotCommand } from './commands/screenshot';
 import { summaryCommand } from './commands/summary';
 import { exitStatus, UsageError, warn } from './output';
@@ -16,7 +18,7 @@ const program = addCaptureOptions(new Command('tracelane'))
   .showHelpAfterError('See tracelane --help.')
   .exitOverride()
   .action(runOpen);
-for (const command of [summaryCommand, countersCommand, screenshotCommand])
+for (const command of [summaryCommand, countersCommand, planCommand, metricsCommand, screenshotCommand])
   program.addCommand(command.copyInheritedSettings(program));
 
 // Options may come before the command's name too.

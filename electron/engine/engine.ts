@@ -5,18 +5,22 @@ import { Session } from './capture/session';
 import { screenshot } from './exports/screenshot';
 import { ImportPool } from './import/pool';
 import { runsOf, type Context, type RunContext } from './queries/context';
-import { bundledCatalogue } from './queries/counters/catalogue';
-import { counters } from './queries/counters/matrix';
+import { counterCell, counters } from './queries/counters/matrix';
 import { eventDetails } from './queries/events/details';
 import { neighbour, pick } from './queries/events/placing';
 import { dispatches, histogram } from './queries/kernels/dispatches';
 import { stats } from './queries/kernels/stats';
+import { dispatchValues } from './queries/metrics/dispatchValues';
+import { countedKernels, kernelMetrics } from './queries/metrics/metrics';
+import { plan } from './queries/plan/plan';
+import { recollect } from './queries/plan/recollect';
 import { search, searchStep } from './queries/search/search';
 import { summary } from './queries/summary/summary';
 import { busy } from './queries/timeline/bands';
 import { timeline } from './queries/timeline/model';
 import { viewport } from './queries/timeline/viewport';
 import { writeSample } from './sample/sample';
+import { areDefinitions, keepPaste } from './sources/additions';
 import { Cache } from './store/cache';
 import { Database } from './store/duckdb';
 import { releasePages } from './store/pages';
@@ -70,7 +74,14 @@ export class Engine {
     histogram: inRun(histogram),
     dispatches: inRun(dispatches),
     counters,
-    counterDefinition: (_, { name, arch }) => bundledCatalogue.definition(name, arch) ?? null,
+    counterCell,
+    recollect,
+    plan: ({ capture }, query) => plan(capture.catalogue, { ...query, schema: query.schema ?? capture.extraSchema }),
+    countedKernels: inRun(countedKernels),
+    kernelMetrics: inRun(kernelMetrics),
+    dispatchValues: inRun(dispatchValues),
+    keepPaste: (_, { text }) => keepPaste(join(this.cache.root, 'pasted'), text),
+    areDefinitions: (_, { paths }) => areDefinitions(paths),
     screenshot: (context, query) => screenshot(context, query, join(this.options.distFolder, 'renderer')),
   };
 
@@ -86,9 +97,12 @@ export class Engine {
     if (!Object.hasOwn(querySchemas, name)) throw new Error(`There is no request named ${name}.`);
     const checked = querySchemas[name].parse(query) as Query<Name>;
     const { session } = this;
+    // With nothing open, no change is announced when the installed definitions have been read.
+    if (!session.paths.length && name !== 'open') await session.settled();
     const context: Context = {
       capture: session.capture,
       sql: (text, parameters) => this.database.query(text, { parameters, signal }),
+      lastingSql: (text, parameters) => this.database.query(text, { parameters }),
       union: async (lanes) => {
         const { key, lane } = await unionLane(this.cache, lanes);
         session.keepInUse(key);

@@ -44,9 +44,9 @@ export function serveDesktop(window: BrowserWindow, file: SettingsFile, opening:
     },
     copyText: (text) => clipboard.writeText(text),
     copyPicture: (bytes) => clipboard.writeImage(nativeImage.createFromBuffer(Buffer.from(bytes))),
-    async savePicture({ bytes, name, format }) {
+    async saveFile({ bytes, name, format }) {
       // Offered away from the capture, whose folder is not ours to write in.
-      const defaultPath = join(app.getPath('downloads'), `${name.replace(/[^\p{L}\p{N}_-]+/gu, '-')}.${format}`);
+      const defaultPath = join(app.getPath('downloads'), `${name.replace(/[^\p{L}\p{N}_.-]+/gu, '-')}.${format}`);
       const { canceled, filePath } = await dialog.showSaveDialog(window, {
         defaultPath,
         filters: [{ name: format.toUpperCase(), extensions: [format] }],

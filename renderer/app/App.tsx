@@ -1,11 +1,13 @@
 import { useEffect, useState, type DragEvent, type ReactNode } from 'react';
 import { CountersView } from '../views/counters/CountersView';
 import { KernelsView } from '../views/kernels/KernelsView';
+import { MetricsView } from '../views/metrics/MetricsView';
+import { PlannerView } from '../views/planner/PlannerView';
 import { ProblemsView } from '../views/problems/ProblemsView';
 import { TimelineView } from '../views/timeline/TimelineView';
 import { WelcomeView } from '../views/welcome/WelcomeView';
 import { Banners, Notices } from './Banners';
-import { openCapture } from './capture';
+import { openDropped } from './capture';
 import { CommandPalette, ShortcutSheet } from './CommandDialogs';
 import { ExportDialog } from './ExportDialog';
 import { Header } from './Header';
@@ -19,9 +21,11 @@ function CurrentView(): ReactNode {
   const isOpen = useApp(({ capture }) => capture !== null);
   const run = useApp((state) => currentRun(state)?.key);
   if (tab === 'counters') return <CountersView run={run} />;
+  if (tab === 'planner') return <PlannerView run={run} />;
   if (!isOpen) return <WelcomeView />;
   if (tab === 'problems') return <ProblemsView />;
   if (!run) return <NoRun />;
+  if (tab === 'metrics') return <MetricsView key={run} run={run} />;
   return tab === 'kernels' ? <KernelsView key={run} run={run} /> : <TimelineView run={run} />;
 }
 
@@ -40,7 +44,7 @@ export function App(): ReactNode {
   function drop(event: DragEvent): void {
     event.preventDefault();
     setDragging(false);
-    void openCapture([...event.dataTransfer.files].map((file) => window.desktop.pathOf(file)).filter(Boolean));
+    void openDropped([...event.dataTransfer.files].map((file) => window.desktop.pathOf(file)).filter(Boolean), event.shiftKey);
   }
 
   return (
@@ -56,7 +60,7 @@ export function App(): ReactNode {
       {dialog === 'shortcuts' && <ShortcutSheet onClose={closeDialog} />}
       {dragging && (
         <div className="drop-cover" onDragLeave={() => setDragging(false)}>
-          Drop to open
+          Drop to open, or with Shift to add to what is open
         </div>
       )}
     </div>

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { chooseRun } from './capture';
+import { addToCapture, chooseRun, openCapture } from './capture';
 import { ask } from './engine';
 import { dismiss, useApp } from './store';
 
@@ -7,8 +7,23 @@ import { dismiss, useApp } from './store';
 export function Banners(): ReactNode {
   const capture = useApp((state) => state.capture);
   const offered = useApp(({ offeredRun }) => capture?.runs.find(({ key }) => key === offeredRun));
+  const pasted = useApp((state) => state.pasted);
+  const takePaste = (take?: (paths: string[]) => Promise<void>) => (): void => {
+    useApp.setState({ pasted: null });
+    if (pasted) void take?.([pasted]);
+  };
   return (
     <div role="status">
+      {pasted && (
+        <div className="banner">
+          Is the pasted text about {capture?.title}?
+          <button className="primary" onClick={takePaste(addToCapture)}>
+            Add it to this capture
+          </button>
+          <button onClick={takePaste(openCapture)}>Open it alone</button>
+          <button onClick={takePaste()}>Ignore it</button>
+        </div>
+      )}
       {capture?.cancelled ? (
         <div className="banner">
           Reading was cancelled, so events are missing and totals are too low.

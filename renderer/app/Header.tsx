@@ -12,6 +12,8 @@ const tabs: [Tab, string][] = [
   ['timeline', 'Timeline'],
   ['counters', 'Counters'],
   ['kernels', 'Kernels'],
+  ['metrics', 'Metrics'],
+  ['planner', 'Planner'],
 ];
 
 function describeRun({ name, spanNs, events, passCount }: RunInfo): string {
@@ -75,7 +77,9 @@ export function Header(): ReactNode {
   return (
     <header className="header">
       <nav className="tabs" role="tablist">
-        {capture ? tabs.map(([id, label]) => tab(id, label)) : [tab('timeline', 'Welcome'), tab('counters', 'Counters')]}
+        {capture
+          ? tabs.map(([id, label]) => tab(id, label))
+          : [tab('timeline', 'Welcome'), tab('counters', 'Counters'), tab('planner', 'Planner')]}
         {capture &&
           tab('problems', problems ? `⚠ ${plural(problems, 'problem')}` : 'No problems', problems ? 'warning' : undefined)}
       </nav>

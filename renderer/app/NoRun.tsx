@@ -26,6 +26,9 @@ export function NoRun(): ReactNode {
           </button>
         </p>
       )}
+      {capture.tellsOfCounters && (
+        <button onClick={() => useApp.setState({ tab: 'counters' })}>See what it says of counters</button>
+      )}
       <p>rocprofv3 writes its results when the program exits. They show here as they land.</p>
       <CommandLine text={recordCommands.trace} />
     </div>

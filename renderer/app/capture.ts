@@ -22,6 +22,28 @@ export async function openCapture(paths: string[], runId?: number): Promise<void
   await ask('open', { paths });
 }
 
+/** Opens files along with what is open. */
+export async function addToCapture(paths: string[]): Promise<void> {
+  if (!openPaths.length) return openCapture(paths);
+  if (!paths.length) return;
+  openPaths = [...new Set([...openPaths, ...paths])];
+  remembered = false;
+  useApp.setState({ tab: 'counters' });
+  await ask('open', { paths: openPaths });
+}
+
+/** Definitions say nothing by themselves of a run, so they join the capture that is open. */
+export async function openDropped(paths: string[], adding: boolean): Promise<void> {
+  await (adding || (await ask('areDefinitions', { paths })) ? addToCapture(paths) : openCapture(paths));
+}
+
+export async function openPasted(text: string): Promise<void> {
+  const path = await ask('keepPaste', { text });
+  if (!path) notify('The pasted text is no profiler log, input file or counter listing. Paste from the profiler’s first line.');
+  else if (openPaths.length) useApp.setState({ pasted: path });
+  else await openCapture([path]);
+}
+
 export async function closeCapture(): Promise<void> {
   openPaths = [];
   useApp.setState({ capture: null, progress: null, run: null, offeredRun: null, tab: 'timeline' });
@@ -45,6 +67,7 @@ function captureChanged(state: CaptureState): void {
     run = asked?.key ?? capture.newestRun;
     if (capture.settled && following.runId && !asked)
       notify(`There is no run ${following.runId}, so the newest is shown.`, 'error');
+    if (capture.settled && !run && capture.tellsOfCounters) useApp.setState({ tab: 'counters' });
     if (capture.settled) following = undefined;
   } else if (capture.settled) {
     if (!has(run) && capture.newestRun) {

@@ -1,7 +1,7 @@
 import { commandList, type CommandId } from '../../shared/contract/commands';
 import { timelineCommands } from '../views/timeline/commands';
 import { holdKey, releaseKeys } from '../views/timeline/heldKeys';
-import { closeCapture, openCapture } from './capture';
+import { addToCapture, closeCapture, openCapture, openPasted } from './capture';
 import { ask } from './engine';
 import { copyPicture } from './pictures';
 import { reportFailure, useApp, type Tab } from './store';
@@ -12,6 +12,7 @@ const actions: Record<CommandId, () => unknown> = {
   ...timelineCommands,
   openFolder: async () => openCapture(await window.desktop.request('choosePaths', 'folder')),
   openFiles: async () => openCapture(await window.desktop.request('choosePaths', 'files')),
+  addFiles: async () => addToCapture(await window.desktop.request('choosePaths', 'files')),
   openSample: async () => openCapture([await ask('writeSample', {})]),
   closeCapture,
   exportPicture: () => useApp.setState({ dialog: 'export' }),
@@ -19,6 +20,8 @@ const actions: Record<CommandId, () => unknown> = {
   showTimeline: show('timeline'),
   showCounters: show('counters'),
   showKernels: show('kernels'),
+  showMetrics: show('metrics'),
+  showPlanner: show('planner'),
   showProblems: show('problems'),
   themeSystem: () => window.desktop.request('setTheme', 'system'),
   themeLight: () => window.desktop.request('setTheme', 'light'),
@@ -49,6 +52,10 @@ export function listenToKeys(): void {
     if ((typing && !/Ctrl|F3/.test(chord)) || (command.id in timelineCommands && tab !== 'timeline')) return;
     event.preventDefault();
     if (!holdKey(command.id, event)) runCommand(command.id);
+  });
+  window.addEventListener('paste', ({ target, clipboardData }) => {
+    const text = clipboardData?.getData('text/plain');
+    if (text && !(target instanceof HTMLInputElement && target.type === 'search')) void openPasted(text);
   });
   window.addEventListener('keyup', ({ code }) => releaseKeys(code));
   window.addEventListener('blur', () => releaseKeys());

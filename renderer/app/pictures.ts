@@ -34,7 +34,6 @@ export async function savePicture(query: ScreenshotQuery): Promise<void> {
   const picture = await render(query);
   const name = `${useApp.getState().capture?.title ?? 'catalogue'}-${query.content.view}`;
   const path =
-    picture &&
-    (await window.desktop.request('savePicture', { bytes: new Uint8Array(picture.bytes), name, format: query.format }));
+    picture && (await window.desktop.request('saveFile', { bytes: new Uint8Array(picture.bytes), name, format: query.format }));
   if (path) notify(`Saved ${path}`);
 }

@@ -6,11 +6,19 @@ import type { ThemeName } from '../../shared/draw/theme';
 import { errorText } from '../../shared/model/diagnostics';
 import { Abandoned } from './engine';
 
-export type Tab = 'timeline' | 'counters' | 'kernels' | 'problems';
+export type Tab = 'timeline' | 'counters' | 'kernels' | 'metrics' | 'planner' | 'problems';
 
 export interface Notice {
   text: string;
   tone: 'info' | 'error';
+}
+
+export interface PlanRequest {
+  arch: string | null;
+  counters?: string[];
+  metrics?: string[];
+  /** Set if it replaces what is ticked instead of adding to it. */
+  notes?: string[];
 }
 
 interface AppState {
@@ -27,6 +35,12 @@ interface AppState {
   theme: ThemeName;
   /** An event that another view asks the timeline to show. */
   revealed: EventRef | null;
+  /** A counter that another view asks the timeline to give a track. */
+  plotted: { name: string } | null;
+  /** What another view asks the planner to plan. */
+  planned: PlanRequest | null;
+  /** A pasted text's file, while the user chooses whether it belongs to the open capture. */
+  pasted: string | null;
 }
 
 export const useApp = create<AppState>(() => ({
@@ -40,6 +54,9 @@ export const useApp = create<AppState>(() => ({
   settings: { theme: 'system', recent: [] },
   theme: 'light',
   revealed: null,
+  plotted: null,
+  planned: null,
+  pasted: null,
 }));
 
 export function currentRun({ capture, run }: AppState): RunInfo | undefined {
@@ -67,9 +84,24 @@ export function reveal({ track, row, startTicks }: EventRef): void {
   useApp.setState({ tab: 'timeline', revealed: { track, row, startTicks } });
 }
 
+export function plot(name: string): void {
+  useApp.setState({ tab: 'timeline', plotted: { name } });
+}
+
+export function planFor(planned: PlanRequest): void {
+  useApp.setState({ tab: 'planner', planned });
+}
+
+export async function saveText(name: string, format: 'csv' | 'md' | 'txt' | 'yaml', text: string): Promise<void> {
+  const path = await window.desktop.request('saveFile', { bytes: new TextEncoder().encode(text), name, format });
+  if (path) notify(`Saved ${path}`);
+}
+
 /** Calls back when something else is opened, so that a view can drop its choices. */
 export function onNewCapture(reset: () => void): void {
   useApp.subscribe(({ capture }, previous) => {
-    if (capture?.paths.join('\0') !== previous.capture?.paths.join('\0')) reset();
+    // Adding a log or definitions leaves it the same capture.
+    const grew = previous.capture?.paths.every((path, index) => capture?.paths[index] === path);
+    if (capture !== previous.capture && !grew) reset();
   });
 }

@@ -2,7 +2,7 @@ import { useEffect, useState, type ReactNode } from 'react';
 
 const CONFIRM_MS = 1500;
 
-function CopyButton({ text, label }: { text: string; label: string }): ReactNode {
+export function CopyButton({ text, label }: { text: string; label: string }): ReactNode {
   const [copied, setCopied] = useState(false);
   useEffect(() => {
     const timer = copied ? setTimeout(() => setCopied(false), CONFIRM_MS) : undefined;

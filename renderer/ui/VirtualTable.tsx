@@ -30,7 +30,8 @@ interface Props<Row, Key extends string> {
   /** A row that spans all columns. */
   heading?(row: Row): ReactNode;
   isSelected?(row: Row): boolean;
-  onActivate?(row: Row): void;
+  /** `column` is the key of the cell that was clicked. */
+  onActivate?(row: Row, column?: string): void;
   onScrollTo?(firstRow: number): void;
   sort?: Sort<Key>;
   onSort?(sort: Sort<Key>): void;
@@ -80,10 +81,10 @@ export function VirtualTable<Row, Key extends string = never>(props: Props<Row, 
   useEffect(() => onScrollTo?.(firstRow), [onScrollTo, firstRow]);
   const gridTemplateColumns = columns.map(({ width }) => width).join(' ');
 
-  function activate(index: number): void {
+  function activate(index: number, column?: string): void {
     const row = rowAt(index);
     setCursor(index);
-    if (row) onActivate?.(row);
+    if (row) onActivate?.(row, column);
   }
 
   function keyDown(event: KeyboardEvent): void {
@@ -125,7 +126,7 @@ export function VirtualTable<Row, Key extends string = never>(props: Props<Row, 
               aria-selected={row && isSelected?.(row)}
               className={className}
               style={{ gridTemplateColumns, top: start }}
-              onClick={() => activate(index)}
+              onClick={({ target }) => activate(index, (target as Element).closest<HTMLElement>('[data-column]')?.dataset.column)}
             >
               {spanning ? (
                 <div role="gridcell" style={{ gridColumn: '1 / -1' }}>
@@ -134,7 +135,7 @@ export function VirtualTable<Row, Key extends string = never>(props: Props<Row, 
               ) : (
                 row &&
                 columns.map(({ key, numeric, cell }) => (
-                  <div key={key} role="gridcell" className={numeric ? 'number' : undefined}>
+                  <div key={key} data-column={key} role="gridcell" className={numeric ? 'number' : undefined}>
                     {cell(row)}
                   </div>
                 ))

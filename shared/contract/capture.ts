@@ -56,4 +56,6 @@ export interface CaptureState {
   provisional: boolean;
   cancelled: boolean;
   synthetic: boolean;
+  /** Whether it holds requests, logs or definitions, which the matrix can show without any events. */
+  tellsOfCounters: boolean;
 }

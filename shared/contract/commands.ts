@@ -9,6 +9,7 @@ export interface CommandInfo {
 export const commands = {
   openFolder: { menu: 'File', title: 'Open folder…', keys: ['Ctrl+O'] },
   openFiles: { menu: 'File', title: 'Open files…', keys: ['Ctrl+Shift+O'] },
+  addFiles: { menu: 'File', title: 'Add a log, an input file or definitions…' },
   openSample: { menu: 'File', title: 'Open the synthetic sample' },
   exportPicture: { menu: 'File', title: 'Export picture…', keys: ['Ctrl+E'] },
   copyPicture: { menu: 'File', title: 'Copy picture', keys: ['Ctrl+Shift+C'] },
@@ -17,7 +18,9 @@ export const commands = {
   showTimeline: { menu: 'View', title: 'Show timeline', keys: ['Ctrl+1'] },
   showCounters: { menu: 'View', title: 'Show counters', keys: ['Ctrl+2'] },
   showKernels: { menu: 'View', title: 'Show kernels', keys: ['Ctrl+3'] },
-  showProblems: { menu: 'View', title: 'Show problems and files', keys: ['Ctrl+4'] },
+  showMetrics: { menu: 'View', title: 'Show metrics and counter values', keys: ['Ctrl+4'] },
+  showPlanner: { menu: 'View', title: 'Show the pass planner', keys: ['Ctrl+5'] },
+  showProblems: { menu: 'View', title: 'Show problems and files', keys: ['Ctrl+6'] },
   themeSystem: { menu: 'View', title: 'Theme: follow the system' },
   themeLight: { menu: 'View', title: 'Theme: light' },
   themeDark: { menu: 'View', title: 'Theme: dark' },

@@ -1,8 +1,19 @@
 import { z } from 'zod';
 import type { Agent } from '../model/agents';
 
-export const counterStates = ['collected', 'zero', 'unknown', 'unsupported', 'available'] as const;
+/** The first that applies wins. */
+export const counterStates = [
+  'collected',
+  'zero',
+  'rejected',
+  'crashed',
+  'missing',
+  'unknown',
+  'unsupported',
+  'available',
+] as const;
 export type CounterState = (typeof counterStates)[number];
+export const problemStates: readonly CounterState[] = ['rejected', 'crashed', 'missing'];
 
 export const countersQuery = z.object({
   /** Every run if absent. */
@@ -23,19 +34,59 @@ export interface CounterTotals {
 export interface MatrixColumn extends Agent {
   source: 'capture' | 'catalogue';
   worked: boolean;
+  /** Where its definitions come from. */
+  definitions: string | null;
 }
 
 export interface MatrixRow {
   name: string;
   block: string;
+  description: string;
+  /** Indexes into the matrix's `passes`. */
+  passes: number[];
   /** One for each column. */
   states: CounterState[];
   totals: (CounterTotals | null)[];
+  /** Whether the architectures of the columns differ in having it. */
+  differs: boolean;
+}
+
+export interface Place {
+  file: string;
+  line: number | null;
+}
+
+export interface PassInfo {
+  name: string;
+  status: 'has results' | 'crashed' | 'no results';
+  requestedCount: number;
+  place: Place | null;
+  command: string | null;
+  failure: string | null;
+}
+
+export interface Advice {
+  cause: string;
+  remedy: string;
+  /** A shell line that carries out the remedy. */
+  command?: string;
+}
+
+/** The counters that are absent for one reason. */
+export interface CounterProblem extends Advice {
+  state: CounterState;
+  /** Agent ids. */
+  agents: string[];
+  names: string[];
+  place: Place | null;
 }
 
 export interface CounterMatrix {
   columns: MatrixColumn[];
   rows: MatrixRow[];
+  passes: PassInfo[];
+  problems: CounterProblem[];
+  /** Of the bundled table. */
   catalogue: string;
 }
 
@@ -44,10 +95,23 @@ export const matrixChoices = z.object({
   idleGpus: z.boolean(),
   search: z.string(),
   states: z.array(z.enum(counterStates)),
+  problemsOnly: z.boolean(),
+  differencesOnly: z.boolean(),
+  byPass: z.boolean(),
 });
 export type MatrixChoices = z.infer<typeof matrixChoices>;
 
-export const definitionQuery = z.object({ name: z.string(), arch: z.string() });
-export type DefinitionQuery = z.infer<typeof definitionQuery>;
+export const cellQuery = countersQuery.extend({ name: z.string(), column: z.string() });
+export type CellQuery = z.infer<typeof cellQuery>;
 
-export type CounterDefinition = { block: string; event: number } | { expression: string };
+/** A listing gives a block without its event. */
+export type CounterDefinition = { block: string; event: number | null } | { expression: string };
+
+export interface CounterCell {
+  definition: CounterDefinition | null;
+  /** The ROCm version or file that the definition comes from. */
+  definedBy: string | null;
+  evidence: (Place & { says: string })[];
+  passes: string[];
+  advice: Advice | null;
+}

@@ -10,7 +10,7 @@ export interface Settings {
   recent: string[][];
 }
 
-const pictureBytes = z.instanceof(Uint8Array);
+const fileBytes = z.instanceof(Uint8Array);
 
 export const desktopSchemas = {
   start: z.null(),
@@ -18,8 +18,8 @@ export const desktopSchemas = {
   remember: pathList,
   setTheme: themeChoice,
   copyText: z.string(),
-  copyPicture: pictureBytes,
-  savePicture: z.object({ bytes: pictureBytes, name: z.string(), format: z.enum(['png', 'svg']) }),
+  copyPicture: fileBytes,
+  saveFile: z.object({ bytes: fileBytes, name: z.string(), format: z.enum(['png', 'svg', 'csv', 'md', 'txt', 'yaml']) }),
 } as const;
 
 interface DesktopReplies {
@@ -30,7 +30,7 @@ interface DesktopReplies {
   copyText: void;
   copyPicture: void;
   /** Where it was saved; nothing if the user cancelled. */
-  savePicture: string | undefined;
+  saveFile: string | undefined;
 }
 
 export type DesktopRequest = keyof typeof desktopSchemas;

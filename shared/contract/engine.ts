@@ -1,8 +1,17 @@
 import { z } from 'zod';
 import { openQuery, runQuery, type CaptureState, type ImportProgress } from './capture';
-import { countersQuery, definitionQuery, type CounterDefinition, type CounterMatrix } from './counters';
+import { cellQuery, countersQuery, type CounterCell, type CounterMatrix } from './counters';
 import { eventQuery, neighbourQuery, pickQuery, type EventDetails, type Pick, type PlacedEvent } from './events';
 import { dispatchesQuery, namedQuery, statsQuery, type Dispatch, type HistogramBin, type NameStats, type Page } from './kernels';
+import {
+  dispatchValuesQuery,
+  kernelQuery,
+  metricsQuery,
+  type CountedKernels,
+  type DispatchValues,
+  type KernelMetrics,
+} from './metrics';
+import { planQuery, recollectQuery, type Plan, type Recollection } from './plan';
 import { screenshotQuery, type ScreenshotReply } from './screenshot';
 import { searchQuery, searchStepQuery, type SearchHits, type SearchStep } from './search';
 import { summaryQuery, type Summary } from './summary';
@@ -30,7 +39,14 @@ export const querySchemas = {
   histogram: namedQuery,
   dispatches: dispatchesQuery,
   counters: countersQuery,
-  counterDefinition: definitionQuery,
+  counterCell: cellQuery,
+  plan: planQuery,
+  recollect: recollectQuery,
+  countedKernels: metricsQuery,
+  kernelMetrics: kernelQuery,
+  dispatchValues: dispatchValuesQuery,
+  keepPaste: z.object({ text: z.string() }),
+  areDefinitions: openQuery,
   screenshot: screenshotQuery,
 } as const;
 
@@ -55,7 +71,15 @@ interface Replies {
   histogram: HistogramBin[] | null;
   dispatches: Page<Dispatch> | null;
   counters: CounterMatrix;
-  counterDefinition: CounterDefinition | null;
+  counterCell: CounterCell | null;
+  plan: Plan;
+  recollect: Recollection | null;
+  countedKernels: CountedKernels | null;
+  kernelMetrics: KernelMetrics | null;
+  dispatchValues: Page<DispatchValues> | null;
+  /** The file that now holds the text; null if it is in no known format. */
+  keepPaste: string | null;
+  areDefinitions: boolean;
   screenshot: ScreenshotReply;
 }
 

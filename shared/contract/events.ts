@@ -22,6 +22,8 @@ export type PickQuery = z.infer<typeof pickQuery>;
 export interface Pick {
   event: PlacedEvent;
   count: number;
+  /** On a counter track, where the event is the one with the largest value. */
+  value?: number;
 }
 
 export const eventQuery = runQuery.extend({ event: eventRef });
@@ -45,7 +47,7 @@ export interface Launch {
 export interface CounterValue {
   name: string;
   value: number;
-  pass: number | null;
+  pass: string | null;
 }
 
 export interface EventDetails {

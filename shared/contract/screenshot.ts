@@ -9,6 +9,8 @@ export const trackChoices = z.object({
   hidden: z.array(z.string()),
   filter: z.string(),
   showIdleGpus: z.boolean(),
+  /** The counters that get a track. Null until the user chooses: then all do, if they are few. */
+  counters: z.array(z.string()).nullable(),
 });
 export type TrackChoices = z.infer<typeof trackChoices>;
 

@@ -11,6 +11,21 @@ export interface TrackInfo {
   eventCount: number;
 }
 
+export interface CounterTrackInfo {
+  key: string;
+  name: string;
+  max: number;
+}
+
+export function counterTrackKey(gpu: string, name: string): string {
+  return `counter\n${gpu}\n${name}`;
+}
+
+export function parseCounterTrack(key: string): { gpu: string; name: string } | undefined {
+  const [type, gpu, ...name] = key.split('\n');
+  return type === 'counter' ? { gpu, name: name.join('\n') } : undefined;
+}
+
 export interface TrackGroup {
   /** For a GPU, also the key of its busy band. */
   key: string;
@@ -19,6 +34,7 @@ export interface TrackGroup {
   /** The union of a GPU's kernels and copies. */
   busyNs: number | null;
   tracks: TrackInfo[];
+  counters: CounterTrackInfo[];
 }
 
 /** The band that is set while any GPU works, or, in a run without GPU work, any thread. */

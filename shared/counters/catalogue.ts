@@ -1,60 +1,167 @@
+import { distance } from 'fastest-levenshtein';
 import type { CounterDefinition } from '../contract/counters';
+import { FormulaError, inputsOf, parseFormula } from './formula';
+import { familyOf, levelOf } from './names';
 
-/** Each counter's definitions, each with the architectures that share it. */
-export interface CatalogueTable {
-  version: string;
-  counters: Record<string, [archs: string[], definition: CounterDefinition][]>;
+/** Stands for the architecture in a listing that names none. */
+export const ANY_ARCH = '*';
+export const [MIXED_BLOCK, CONSTANT_BLOCK, OTHER_BLOCK] = ['Derived', 'Constants', 'Other'];
+const LONGEST_CHAIN = 256;
+
+export interface CounterEntry {
+  name: string;
+  description?: string;
+  line?: number;
+  definitions: [archs: string[], definition: CounterDefinition][];
 }
 
-export const MIXED_BLOCK = 'Derived';
-export const CONSTANT_BLOCK = 'Constants';
-export const OTHER_BLOCK = 'Other';
+/** The definitions from one place. */
+export interface Layer {
+  /** A ROCm version, or a file. */
+  source: string;
+  file?: string;
+  /** For the architectures that it mentions, a complete layer hides the complete ones below it. */
+  complete: boolean;
+  entries: CounterEntry[];
+}
+
+export interface Found {
+  definition: CounterDefinition;
+  entry: CounterEntry;
+  layer: Layer;
+}
+
+/** A hardware register that a counter needs. */
+export interface Slot {
+  block: string;
+  /** Counters that need the same key share the register. */
+  key: string;
+}
+
+/** Agent properties are written in lower case, and cost no register. */
+const isProperty = (name: string): boolean => /^[a-z][a-z0-9_]*$/.test(name);
 
 /** Which counters each architecture defines, and how. */
 export class Catalogue {
-  readonly version: string;
-  private readonly counters: Map<string, CatalogueTable['counters'][string]>;
-  private readonly archs: Set<string>;
-  private readonly blocks = new Map<string, Set<string>>();
+  /** Later ones win. */
+  readonly layers: Layer[];
+  private readonly byName = new Map<string, { entry: CounterEntry; layer: Layer }[]>();
+  private readonly archsOfLayer = new Map<Layer, Set<string>>();
+  private readonly slotCache = new Map<string, Slot[]>();
+  private readonly blockCache = new Map<string, string>();
+  private lowerCase?: Map<string, string>;
 
-  constructor({ version, counters }: CatalogueTable) {
-    this.version = version;
-    this.counters = new Map(Object.entries(counters));
-    this.archs = new Set([...this.counters.values()].flatMap((definitions) => definitions.flatMap(([archs]) => archs)));
+  constructor(layers: Layer[]) {
+    this.layers = layers;
+    for (const layer of layers) {
+      this.archsOfLayer.set(layer, new Set(layer.entries.flatMap(({ definitions }) => definitions.flatMap(([archs]) => archs))));
+      for (const entry of layer.entries) this.byName.set(entry.name, [{ entry, layer }, ...(this.byName.get(entry.name) ?? [])]);
+    }
   }
 
-  knows(arch: string): boolean {
-    return this.archs.has(arch);
+  /** The layer that says what an architecture has without extra files. */
+  baseOf(arch: string): Layer | undefined {
+    return this.layers.findLast(
+      (layer) => layer.complete && [arch, ANY_ARCH].some((one) => this.archsOfLayer.get(layer)?.has(one)),
+    );
   }
 
-  definition(name: string, arch: string): CounterDefinition | undefined {
-    return this.counters.get(name)?.find(([archs]) => archs.includes(arch))?.[1];
+  has(name: string): boolean {
+    return this.byName.has(name);
+  }
+
+  /** Every layer's entry for a name, whatever its architectures; the strongest first. */
+  entriesOf(name: string): { entry: CounterEntry; layer: Layer }[] {
+    return this.byName.get(name) ?? [];
+  }
+
+  find(name: string, arch: string): Found | undefined {
+    const base = this.baseOf(arch);
+    for (const { entry, layer } of this.entriesOf(name)) {
+      const definition = entry.definitions.find(([archs]) => archs.includes(arch) || archs.includes(ANY_ARCH))?.[1];
+      if (definition && (!layer.complete || layer === base)) return { definition, entry, layer };
+    }
+    return undefined;
   }
 
   namesOf(arch: string): string[] {
-    return [...this.counters.keys()].filter((name) => this.definition(name, arch));
+    return [...this.byName.keys()].filter((name) => this.find(name, arch));
+  }
+
+  description(name: string): string | undefined {
+    return this.entriesOf(name).find(({ entry }) => entry.description)?.entry.description;
+  }
+
+  /** The catalogue's spelling of a name that a spreadsheet has put in another case. */
+  spelling(name: string): string {
+    const family = name.replace(/\[\d+\]$/, '');
+    this.lowerCase ??= new Map([...this.byName.keys()].map((known) => [known.toLowerCase(), known]));
+    return this.has(family) ? name : (this.lowerCase.get(family.toLowerCase()) ?? family) + name.slice(family.length);
+  }
+
+  nearMatches(name: string, arch: string): string[] {
+    const wanted = name.toLowerCase();
+    const scored = this.namesOf(arch).map((other) => ({
+      other,
+      score: Math.min(distance(wanted, other.toLowerCase()), other.toLowerCase().includes(wanted) ? 3 : Infinity),
+    }));
+    return scored
+      .filter(({ score }) => score <= Math.max(2, name.length / 3))
+      .toSorted((a, b) => a.score - b.score)
+      .slice(0, 3)
+      .map(({ other }) => other);
+  }
+
+  /** The registers that a counter needs. Throws a `FormulaError` if its formula cannot be followed down to them. */
+  slotsOf(name: string, arch: string, path: string[] = []): Slot[] {
+    const cached = this.slotCache.get(`${arch} ${name}`);
+    if (cached) return cached;
+    if (path.includes(name))
+      throw new FormulaError(`it refers to itself: ${[...path.slice(path.indexOf(name)), name].join(' → ')}`);
+    if (path.length >= LONGEST_CHAIN) throw new FormulaError('it is nested deeper than the limit of 256');
+    const found = this.find(name, arch);
+    if (!found && isProperty(name)) return [];
+    if (!found) throw new FormulaError(`${name} is not defined for ${arch}`);
+    const slots = this.slotsOfDefinition(name, found.definition, arch, path);
+    this.slotCache.set(`${arch} ${name}`, slots);
+    return slots;
+  }
+
+  slotsOfDefinition(name: string, definition: CounterDefinition, arch: string, path: string[] = []): Slot[] {
+    if ('block' in definition) return [{ block: definition.block, key: name }];
+    const slots = inputsOf(parseFormula(definition.expression)).flatMap((input) => [
+      ...this.slotsOf(input.name, arch, [...path, name]),
+      // The accumulator takes the register after its level counter.
+      ...(input.accumulated ? [{ block: 'SQ', key: `${input.name} accumulator` }] : []),
+    ]);
+    return [...new Map(slots.map((slot) => [slot.key, slot])).values()];
   }
 
   /** A derived counter belongs to a block if all of its inputs do. */
   blockOf(name: string): string {
-    if (!this.counters.has(name)) return /^(SQ|TA|TD|TCP|TCC|TCA|CPC|CPF|SPI|GRBM|GL2C|GDS)C?_/.exec(name)?.[1] ?? OTHER_BLOCK;
-    const blocks = this.inputBlocks(name);
-    // RDNA calls its L2 cache GL2C, and a formula that has both spellings reads one block.
-    const [block = CONSTANT_BLOCK, ...others] = [...blocks].filter((one) => one !== 'GL2C' || !blocks.has('TCC'));
-    return others.length ? MIXED_BLOCK : block;
+    let block = this.blockCache.get(name);
+    if (block === undefined) this.blockCache.set(name, (block = this.findBlock(levelOf(name) ?? name)));
+    return block;
   }
 
-  private inputBlocks(name: string): Set<string> {
-    let blocks = this.blocks.get(name);
-    if (blocks) return blocks;
-    // Entered before it is filled, so that a formula that refers to itself ends.
-    this.blocks.set(name, (blocks = new Set()));
-    for (const [, definition] of this.counters.get(name) ?? []) {
-      if ('block' in definition) blocks.add(definition.block);
-      else
-        for (const input of definition.expression.match(/[A-Za-z_]\w*/g) ?? [])
-          for (const block of this.inputBlocks(input)) blocks.add(block);
-    }
-    return blocks;
+  private findBlock(name: string): string {
+    const byPrefix = /^(SQ|TA|TD|TCP|TCC|TCA|CPC|CPF|SPI|GRBM|GL2C|GDS)C?_/.exec(name)?.[1];
+    const archs = this.entriesOf(name).flatMap(({ entry }) => entry.definitions.flatMap(([some]) => some));
+    const arch = ['gfx950', 'gfx942', 'gfx90a', ...archs].find((one) => this.find(name, one));
+    if (arch === undefined || familyOf(name) !== name) return byPrefix ?? OTHER_BLOCK;
+    const slots = orFault(() => this.slotsOf(name, arch));
+    if (slots instanceof FormulaError) return byPrefix ?? MIXED_BLOCK;
+    const [block = CONSTANT_BLOCK, ...others] = new Set(slots.map((slot) => slot.block));
+    return others.length ? MIXED_BLOCK : block || (byPrefix ?? OTHER_BLOCK);
+  }
+}
+
+/** The reason why a formula is faulty, or else what `attempt` gives. */
+export function orFault<Value>(attempt: () => Value): Value | FormulaError {
+  try {
+    return attempt();
+  } catch (error) {
+    if (error instanceof FormulaError) return error;
+    throw error;
   }
 }

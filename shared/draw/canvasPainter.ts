@@ -1,4 +1,4 @@
-import { baselineOf, FONT_STACK, fonts, type Font, type Painter, type Point, type TextStyle } from './painter';
+import { baselineOf, FONT_STACK, fonts, weightFamily, type Font, type Painter, type Point, type TextStyle } from './painter';
 
 /** The part of Canvas 2D that the browser and the headless library have in common. */
 export interface CanvasContext {
@@ -106,7 +106,7 @@ export class CanvasPainter implements Painter {
   }
 
   private useFont(font: Font): void {
-    if (font !== this.font) this.context.font = `${font.weight} ${font.size}px ${FONT_STACK}`;
+    if (font !== this.font) this.context.font = `${font.weight} ${font.size}px "${weightFamily(font.weight)}", ${FONT_STACK}`;
     this.font = font;
   }
 }

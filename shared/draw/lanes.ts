@@ -23,6 +23,7 @@ export function gridFor(scale: TimeScale, margin: number): BucketGrid {
 export interface LaneBox {
   top: number;
   height: number;
+  leastBar?: number;
 }
 
 /** Draws a reply at any scale, so that a frame never waits for a fresh one. */
@@ -31,14 +32,14 @@ export function drawLane(
   slices: LaneSlices,
   { grid, names }: ViewportReply,
   scale: TimeScale,
-  { top, height }: LaneBox,
+  { top, height, leastBar = LEAST_BAR_HEIGHT }: LaneBox,
   theme: Theme,
 ): void {
   const origin = scale.xOfPosition(grid.fromPosition);
   const bucketWidth = grid.bucketNs / scale.nsPerPixel;
   const clampedX = (bucket: number): number => Math.max(scale.left - 2, Math.min(scale.right + 2, origin + bucket * bucketWidth));
   const barHeight = (bucket: number): number =>
-    slices.busy[bucket] && Math.round(LEAST_BAR_HEIGHT + ((height - LEAST_BAR_HEIGHT) * slices.busy[bucket]) / 255);
+    slices.busy[bucket] && Math.round(leastBar + ((height - leastBar) * slices.busy[bucket]) / 255);
 
   const limit = Math.min(grid.bucketCount, Math.ceil((scale.right - origin) / bucketWidth));
   const drawBars = (): void => {

@@ -1,19 +1,18 @@
 import { counterStates, type CounterState, type MatrixChoices } from '../contract/counters';
 import { cellText, columnTitle, type MatrixView } from '../counters/matrixView';
 import { stateNotes } from '../counters/notes';
-import { plural } from '../model/text';
+import { listed, plural } from '../model/text';
 import { fonts, type Painter, type Point } from './painter';
 import { CAPTION_HEIGHT, drawCaption, fittedText, LINE_HEIGHT, MARGIN, type Sheet } from './sheet';
 import { stateMarks } from './stateMarks';
 import type { Theme } from './theme';
 
-const [NAME_WIDTH, COLUMN_WIDTH, LEAST_COLUMN_WIDTH, HEADER_HEIGHT, KEY_WIDTH] = [340, 190, 100, 38, 330];
+const [NAME_WIDTH, COLUMN_WIDTH, LEAST_COLUMN_WIDTH, HEADER_HEIGHT, KEY_WIDTH] = [340, 270, 100, 38, 330];
 const MOST_DEFAULT_PIXELS = 16_000;
 
 export interface MatrixSheetInput {
   view: MatrixView;
   choices: MatrixChoices;
-  catalogue: string;
   title: string;
   width?: number;
   height?: number;
@@ -25,15 +24,23 @@ function drawMark(painter: Painter, state: CounterState, x: number, y: number, t
   else painter.line(points, theme.states[state], 1.5);
 }
 
-export function matrixSheet({ view, choices, catalogue, title, ...asked }: MatrixSheetInput): Sheet {
+export function matrixSheet({ view, choices, title, ...asked }: MatrixSheetInput): Sheet {
   const width =
-    asked.width ?? Math.min(MOST_DEFAULT_PIXELS / 2, Math.max(760, 2 * MARGIN + NAME_WIDTH + view.columns.length * COLUMN_WIDTH));
+    asked.width ??
+    Math.min(
+      MOST_DEFAULT_PIXELS / 2,
+      Math.max(view.problems.length ? 1200 : 760, 2 * MARGIN + NAME_WIDTH + view.columns.length * COLUMN_WIDTH),
+    );
+  const problems = view.problems.slice(0, asked.height ? Math.floor(asked.height / 250) : 8);
   const room = width - 2 * MARGIN - NAME_WIDTH;
   const columns = view.columns.slice(0, Math.max(1, Math.floor(room / LEAST_COLUMN_WIDTH)));
   const columnWidth = Math.min(COLUMN_WIDTH, room / columns.length);
   const keyColumns = Math.max(1, Math.floor((width - 2 * MARGIN) / KEY_WIDTH));
   const states = counterStates.filter((state) => view.stateCounts[state]);
-  const [top, footer] = [CAPTION_HEIGHT + HEADER_HEIGHT, (Math.ceil(states.length / keyColumns) + 1) * LINE_HEIGHT + MARGIN];
+  const [top, footer] = [
+    CAPTION_HEIGHT + 3 * problems.length * LINE_HEIGHT + HEADER_HEIGHT,
+    (Math.ceil(states.length / keyColumns) + 1) * LINE_HEIGHT + MARGIN,
+  ];
   const height = asked.height ?? Math.min(MOST_DEFAULT_PIXELS, top + view.lines.length * LINE_HEIGHT + footer);
   const lines = view.lines.slice(0, Math.max(0, Math.floor((height - top - footer) / LINE_HEIGHT)));
   const rowsLeftOut = view.lines.slice(lines.length).filter(({ type }) => type === 'counter').length;
@@ -43,12 +50,15 @@ export function matrixSheet({ view, choices, catalogue, title, ...asked }: Matri
   );
   const scope = [
     `${plural(view.counterCount, 'counter')} ${choices.wholeCatalogue ? 'of the whole catalogue' : 'of this run'}`,
+    choices.problemsOnly && 'that did not come back',
+    choices.differencesOnly && 'that not every architecture has',
     choices.search && `matching "${choices.search}"`,
     choices.states.length > 0 && `that are ${choices.states.join(' or ')}`,
   ];
   const notes = [
-    rowsLeftOut > 0 && `${plural(rowsLeftOut, 'more counter')} did not fit.`,
+    rowsLeftOut > 0 && `${plural(rowsLeftOut, 'more row')} did not fit.`,
     columns.length < view.columns.length && `${plural(view.columns.length - columns.length, 'more GPU')} did not fit.`,
+    problems.length < view.problems.length && `${plural(view.problems.length - problems.length, 'more cause')} did not fit.`,
     'Values are means per dispatch, summed over hardware instances.',
   ];
   const columnLeft = (column: number): number => MARGIN + NAME_WIDTH + column * columnWidth;
@@ -59,22 +69,25 @@ export function matrixSheet({ view, choices, catalogue, title, ...asked }: Matri
       painter,
       { width, height },
       title,
-      [[...models].join(', ') || 'No GPU is described', `${scope.filter(Boolean).join(' ')} · definitions of ${catalogue}`],
+      [
+        [...models].join(', ') || 'No GPU is described',
+        `${scope.filter(Boolean).join(' ')} · definitions of ${[...new Set(view.columns.flatMap(({ definitions }) => definitions ?? []))].join('; ') || 'none'}`,
+      ],
       theme,
     );
     for (const [column, { label }] of columns.entries()) {
       const [first, second] = columnTitle(label);
-      fittedText(painter, first, columnLeft(column), CAPTION_HEIGHT + 11, columnWidth - 8, {
+      fittedText(painter, first, columnLeft(column), top - HEADER_HEIGHT + 11, columnWidth - 8, {
         colour: colours.text,
         font: fonts.heading,
       });
-      fittedText(painter, second, columnLeft(column), CAPTION_HEIGHT + 26, columnWidth - 8, { colour: colours.muted });
+      fittedText(painter, second, columnLeft(column), top - HEADER_HEIGHT + 26, columnWidth - 8, { colour: colours.muted });
     }
     for (const [index, line] of lines.entries()) {
       const [y, middle] = [top + index * LINE_HEIGHT, top + (index + 0.5) * LINE_HEIGHT];
-      if (line.type === 'block') {
+      if (line.type === 'heading') {
         painter.rect(MARGIN, y, width - 2 * MARGIN, LINE_HEIGHT, colours.raised);
-        fittedText(painter, `${line.block} · ${line.note}`, MARGIN + 4, middle, width - 3 * MARGIN, {
+        fittedText(painter, [line.title, line.note].filter(Boolean).join(' · '), MARGIN + 4, middle, width - 3 * MARGIN, {
           colour: colours.text,
           font: fonts.heading,
         });
@@ -82,10 +95,20 @@ export function matrixSheet({ view, choices, catalogue, title, ...asked }: Matri
       }
       painter.rect(MARGIN, y + LINE_HEIGHT - 1, width - 2 * MARGIN, 1, colours.grid);
       fittedText(painter, line.name, MARGIN + 16, middle, NAME_WIDTH - 24, { colour: colours.text });
-      for (const [column, state] of line.states.slice(0, columns.length).entries()) {
-        drawMark(painter, state, columnLeft(column) + 5, middle, theme);
-        const colour = line.totals[column] ? colours.text : colours.muted;
-        fittedText(painter, cellText(state, line.totals[column]), columnLeft(column) + 16, middle, columnWidth - 20, { colour });
+      for (const [column, cell] of line.cells.slice(0, columns.length).entries()) {
+        drawMark(painter, cell.state, columnLeft(column) + 5, middle, theme);
+        const colour = cell.problem ? theme.states[cell.problem] : cell.value === null ? colours.muted : colours.text;
+        fittedText(painter, cellText(cell), columnLeft(column) + 16, middle, columnWidth - 20, { colour });
+      }
+    }
+    for (const [index, { state, names, cause, remedy }] of problems.entries()) {
+      const y = CAPTION_HEIGHT + (3 * index + 0.5) * LINE_HEIGHT;
+      drawMark(painter, state, MARGIN + 5, y, theme);
+      for (const [offset, text] of [`${plural(names.length, 'counter')} ${state}: ${listed(names)}`, cause, remedy].entries()) {
+        fittedText(painter, text, MARGIN + 16, y + offset * 16, width - 3 * MARGIN, {
+          colour: colours.text,
+          font: offset ? fonts.label : fonts.heading,
+        });
       }
     }
     for (const [index, state] of states.entries()) {

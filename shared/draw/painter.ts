@@ -8,6 +8,11 @@ export const fontFiles = [
   { file: 'ibm-plex-sans-latin-600-normal.woff2', weight: 600 },
 ] as const;
 
+/** The headless canvas mixes up the weights of one family, so there each weight is a family of its own. */
+export function weightFamily(weight: number): string {
+  return `Tracelane ${weight}`;
+}
+
 export interface Font {
   size: number;
   weight: 400 | 600;

@@ -17,6 +17,34 @@ export const stateMarks: Record<CounterState, { points: Point[]; filled: boolean
     ],
     filled: true,
   },
+  rejected: {
+    points: [
+      [-4, -4],
+      [4, 4],
+      [0, 0],
+      [4, -4],
+      [-4, 4],
+    ],
+    filled: false,
+  },
+  crashed: {
+    points: [
+      [0, -5],
+      [5, 4],
+      [-5, 4],
+    ],
+    filled: true,
+  },
+  missing: {
+    points: [
+      [-4, -4],
+      [4, -4],
+      [4, 4],
+      [-4, 4],
+      [-4, -4],
+    ],
+    filled: false,
+  },
   available: { points: circle(3.8), filled: false },
   unsupported: {
     points: [

@@ -75,7 +75,16 @@ export const themes: Record<ThemeName, Theme> = {
       onSlice: '#11151c',
     },
     slices: [...nameColours, '#4d6b99', '#dcdfe5'],
-    states: { collected: '#17753c', zero: '#955800', unknown: '#7a4fc0', unsupported: '#68707d', available: '#1f62d0' },
+    states: {
+      collected: '#17753c',
+      zero: '#955800',
+      rejected: '#c22b2b',
+      crashed: '#c22b2b',
+      missing: '#b8337f',
+      unknown: '#7a4fc0',
+      unsupported: '#68707d',
+      available: '#1f62d0',
+    },
   },
   dark: {
     colours: {
@@ -96,7 +105,16 @@ export const themes: Record<ThemeName, Theme> = {
       onSlice: '#11151c',
     },
     slices: [...nameColours, '#7d9bcc', '#3a3f4a'],
-    states: { collected: '#5fd08b', zero: '#e8b04e', unknown: '#bb9af5', unsupported: '#929baa', available: '#6ea8ff' },
+    states: {
+      collected: '#5fd08b',
+      zero: '#e8b04e',
+      rejected: '#ff8080',
+      crashed: '#ff8080',
+      missing: '#ff8cc6',
+      unknown: '#bb9af5',
+      unsupported: '#929baa',
+      available: '#6ea8ff',
+    },
   },
 };
 

@@ -8,7 +8,7 @@ import { drawLane } from './lanes';
 import { fonts, type Painter, type Point } from './painter';
 import { drawBreaks, drawRuler, RULER_HEIGHT, ticksOf, type Tick } from './ruler';
 import type { Theme } from './theme';
-import { LANE_HEIGHT, laneHeightOf, laneTopOf, type Placement, type Section } from './trackLayout';
+import { isGroupRow, LANE_HEIGHT, laneHeightOf, laneTopOf, type Placement, type Section } from './trackLayout';
 
 /** Everything that a picture of the timeline shows. The ruler lies just above the placement. */
 export interface TimelineScene {
@@ -32,7 +32,7 @@ function drawSection(painter: Painter, scene: TimelineScene, section: Section, t
   for (const { x } of ticks) painter.rect(x, section.top, 1, section.height, colours.grid);
   for (const row of section.rows) {
     const top = section.origin + row.top;
-    if (row.type !== 'track' && row.type !== 'idleGpu') painter.rect(scale.left, top, scale.width, row.height, colours.panel);
+    if (isGroupRow(row)) painter.rect(scale.left, top, scale.width, row.height, colours.panel);
     painter.rect(scale.left, top + row.height - 1, scale.width, 1, colours.grid);
     for (const lane of placement.lanesOf(section, row)) {
       const slices = lanes.get(`${row.key} ${lane}`);
@@ -43,7 +43,11 @@ function drawSection(painter: Painter, scene: TimelineScene, section: Section, t
           slices,
           reply,
           scale,
-          { top: laneTopOf(section, row, lane) + inset, height: laneHeightOf(row) - 1 - inset },
+          {
+            top: laneTopOf(section, row, lane) + inset,
+            height: laneHeightOf(row) - 1 - inset,
+            leastBar: row.type === 'counter' ? 1 : undefined,
+          },
           theme,
         );
     }

@@ -8,7 +8,7 @@ import { RULER_HEIGHT, visibleGaps } from './ruler';
 import { CAPTION_HEIGHT, drawCaption, fittedText, LINE_HEIGHT, MARGIN, type Sheet } from './sheet';
 import type { Theme } from './theme';
 import { drawTimeline, type TimelineScene } from './timeline';
-import { GROUP_HEIGHT, type Placement } from './trackLayout';
+import { GROUP_HEIGHT, isGroupRow, type Placement } from './trackLayout';
 
 export const PICTURE_NAMES_WIDTH = 310;
 const LEGEND_COLUMN_WIDTH = 380;
@@ -47,7 +47,7 @@ function drawNames(painter: Painter, placement: Placement, gpus: GpuBusy[], { co
     painter.clipped(0, section.top, PICTURE_NAMES_WIDTH, section.height, () => {
       for (const row of section.rows) {
         const top = section.origin + row.top;
-        const isGroup = row.type !== 'track' && row.type !== 'idleGpu';
+        const isGroup = isGroupRow(row);
         const [left, middle] = [MARGIN + (isGroup ? 4 : 16), top + Math.min(row.height, GROUP_HEIGHT) / 2];
         const busy = gpus.find(({ label }) => label === row.label);
         const note = busy ? `busy ${formatShare(busy.share)}` : row.note;

@@ -1,17 +1,31 @@
 import { bisector } from 'd3-array';
 import type { TrackChoices } from '../contract/screenshot';
 import type { LaneRef, TimelineModel, TrackGroup, TrackInfo } from '../contract/timeline';
-import { formatShare, includesText, plural } from '../model/text';
+import { formatShare, formatValue, includesText, plural } from '../model/text';
 
 export const LANE_HEIGHT = 18;
 export const GROUP_HEIGHT = 24;
 const TRACK_PADDING = 2;
 
-export const defaultTrackChoices: TrackChoices = { collapsed: [], pinned: [], hidden: [], filter: '', showIdleGpus: false };
+export const defaultTrackChoices: TrackChoices = {
+  collapsed: [],
+  pinned: [],
+  hidden: [],
+  filter: '',
+  showIdleGpus: false,
+  counters: null,
+};
+const MOST_DEFAULT_COUNTERS = 4;
+
+/** The counters that have a track. */
+export function trackedCounters({ groups }: TimelineModel, { counters }: TrackChoices): string[] {
+  const all = [...new Set(groups.flatMap((group) => group.counters.map(({ name }) => name)))];
+  return counters ?? (all.length <= MOST_DEFAULT_COUNTERS ? all : []);
+}
 
 export interface Row {
   key: string;
-  type: 'gpu' | 'process' | 'track' | 'idleGpus' | 'idleGpu';
+  type: 'gpu' | 'process' | 'track' | 'counter' | 'idleGpus' | 'idleGpu';
   label: string;
   note: string;
   laneCount: number;
@@ -54,6 +68,7 @@ function bottomOf(rows: Row[]): number {
 export function layOutTracks(model: TimelineModel, choices: TrackChoices): TrackLayout {
   const [pinned, scrolling]: Row[][] = [[], []];
   const rowOfTrack = new Map<string, Row>();
+  const tracked = new Set(trackedCounters(model, choices));
   const [hidden, collapsedKeys, pinnedKeys] = [choices.hidden, choices.collapsed, choices.pinned].map((keys) => new Set(keys));
   const trackRow = ({ key, label, laneCount }: TrackInfo): Parameters<typeof append>[1] => ({
     key,
@@ -63,18 +78,24 @@ export function layOutTracks(model: TimelineModel, choices: TrackChoices): Track
     height: laneCount * LANE_HEIGHT + TRACK_PADDING,
   });
 
-  function addGroup({ key, type, label, busyNs, tracks }: TrackGroup): void {
+  function addGroup({ key, type, label, busyNs, tracks, counters }: TrackGroup): void {
     const shown = hidden.has(key) ? [] : tracks.filter((track) => !hidden.has(track.key));
     for (const track of shown.filter((one) => pinnedKeys.has(one.key))) {
       rowOfTrack.set(track.key, append(pinned, { ...trackRow(track), note: label.replace(/ · gfx.*/, ''), pinned: true }));
     }
     const matching = shown.filter((track) => includesText(`${label} ${track.label} ${track.kind}`, choices.filter));
-    if (!matching.length) return;
+    const plotted = counters.filter(
+      ({ key: own, name }) =>
+        tracked.has(name) && !hidden.has(key) && !hidden.has(own) && includesText(`${label} ${name} counter`, choices.filter),
+    );
+    if (!matching.length && !plotted.length) return;
     const collapsed = collapsedKeys.has(key);
     const note = busyNs === null ? '' : `busy ${formatShare(model.spanNs ? busyNs / model.spanNs : 0)}`;
     const row = append(scrolling, { key, type, label, note, collapsed, laneCount: type === 'gpu' ? 1 : 0 });
     for (const track of matching.filter((one) => !pinnedKeys.has(one.key)))
       rowOfTrack.set(track.key, collapsed ? row : append(scrolling, trackRow(track)));
+    for (const { key: own, name, max } of collapsed ? [] : plotted)
+      append(scrolling, { key: own, type: 'counter', label: name, note: `max ${formatValue(max)}`, laneCount: 1, height: 30 });
   }
 
   model.groups.filter(({ type }) => type === 'gpu').forEach(addGroup);
@@ -110,6 +131,10 @@ function section(rows: Row[], top: number, height: number, scrollTop: number): S
     origin: top - scrollTop,
     rows: rows.slice(rowEnds.right(rows, scrollTop), rowEnds.left(rows, scrollTop + height) + 1),
   };
+}
+
+export function isGroupRow({ type }: Row): boolean {
+  return type === 'gpu' || type === 'process' || type === 'idleGpus';
 }
 
 export function laneHeightOf(row: Row): number {
@@ -166,7 +191,7 @@ export class Placement {
   laneAt(y: number): LaneRef | undefined {
     const within = this.sections.find(({ top, height }) => y >= top && y < top + height);
     const row = within?.rows.find(({ top, height }) => y - within.origin >= top && y - within.origin < top + height);
-    if (!within || row?.type !== 'track') return undefined;
+    if (!within || (row?.type !== 'track' && row?.type !== 'counter')) return undefined;
     return {
       track: row.key,
       lane: Math.max(0, Math.min(row.laneCount - 1, Math.floor((y - laneTopOf(within, row, 0)) / LANE_HEIGHT))),

@@ -1,3 +1,14 @@
+/** What metrics need to know of a GPU. A figure that the capture lacks, or gives as 0, is absent. */
+export interface Hardware {
+  cus?: number;
+  xcds?: number;
+  clockMhz?: number;
+  wavesPerCu?: number;
+  l2Channels?: number;
+  ldsBanks?: number;
+  hbmGBs?: number;
+}
+
 /** A GPU of the capture. One that events refer to, and no file describes, has no node id and no architecture. */
 export interface Agent {
   id: string;
@@ -7,4 +18,5 @@ export interface Agent {
   name: string | null;
   /** How people tell it from its neighbours: `GPU 5 · gfx950 · Agent 7`. */
   label: string;
+  hardware: Hardware;
 }

@@ -51,3 +51,14 @@ export const compareText: (a: string, b: string) => number = new Intl.Collator('
 export function includesText(text: string, wanted: string): boolean {
   return text.toLowerCase().includes(wanted.trim().toLowerCase());
 }
+
+/** `A, B and 3 more`. */
+export function listed(items: string[], most = 5): string {
+  const shown = items.length > most ? [...items.slice(0, most), `${formatCount(items.length - most)} more`] : items;
+  return shown.length > 1 ? `${shown.slice(0, -1).join(', ')} and ${shown.at(-1)}` : shown.join('');
+}
+
+/** One word of a shell line, whatever it holds. */
+export function shellWord(text: string): string {
+  return /^[\w./:=+-]+$/.test(text) ? text : `'${text.replaceAll("'", String.raw`'\''`)}'`;
+}

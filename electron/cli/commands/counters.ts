@@ -1,46 +1,41 @@
-import { Command } from 'commander';
+import { Command, Option } from 'commander';
 import { counterStates, type CounterMatrix } from '../../../shared/contract/counters';
-import { cellText, chooseMatrix, hasValues, headlineArchs } from '../../../shared/counters/matrixView';
-import { formatCount } from '../../../shared/model/text';
+import { matrixCsv, matrixMarkdown } from '../../../shared/counters/matrixText';
+import { cellText, chooseMatrix, defaultMatrixChoices, hasValues, type MatrixView } from '../../../shared/counters/matrixView';
+import { formatCount, plural } from '../../../shared/model/text';
 import { print, printDiagnostics, printJson, table } from '../output';
 import { addCaptureOptions, withCapture, type CaptureOptions } from '../withCapture';
 
 interface Options extends CaptureOptions {
   arch?: string[];
   all?: boolean;
+  problems?: boolean;
+  format?: 'csv' | 'markdown';
 }
 
-function toJson({ columns, rows, catalogue }: CounterMatrix): object {
-  const agents = columns.map(({ id, arch }, column) => ({
+function toJson({ columns, rows, catalogue, passes, problems }: CounterMatrix): object {
+  const agents = columns.map(({ id, arch, definitions }, column) => ({
     id,
     arch,
+    definitions,
     counters: Object.fromEntries(rows.map(({ name, states }) => [name, states[column]])),
   }));
-  return { catalogue, agents };
+  const listedPasses = passes.map(({ name, status, place, command, failure }, index) => ({
+    name,
+    status,
+    place,
+    command,
+    failure,
+    counters: rows.filter((row) => row.passes.includes(index)).map((row) => row.name),
+  }));
+  return { catalogue, agents, passes: listedPasses, problems };
 }
 
-function printMatrix(matrix: CounterMatrix, { all, arch }: Options): void {
-  const wholeCatalogue = all === true || arch !== undefined || !hasValues(matrix);
-  const { columns, lines, stateCounts } = chooseMatrix(matrix, {
-    wholeCatalogue,
-    idleGpus: all === true,
-    search: '',
-    states: [],
-  });
-  const rows = lines.flatMap((line) => {
-    if (line.type === 'block') return [];
-    return [
-      [
-        line.block,
-        line.name,
-        ...line.states.map((state, column) =>
-          state === 'collected' ? `collected ${cellText(state, line.totals[column])}` : state,
-        ),
-      ],
-    ];
-  });
+function printMatrix(matrix: CounterMatrix, { columns, lines, stateCounts }: MatrixView, all: boolean): void {
+  const rows = lines.flatMap((line) => (line.type === 'counter' ? [[line.block, line.name, ...line.cells.map(cellText)]] : []));
+  const sources = new Set(columns.flatMap(({ definitions }) => definitions ?? []));
   print(
-    `Counter definitions: ${matrix.catalogue}`,
+    `Counter definitions: ${[...sources].join('; ') || 'none for this GPU'}`,
     '',
     ...table([['block', 'counter', ...columns.map(({ label }) => label)], ...rows]),
     '',
@@ -52,6 +47,19 @@ function printMatrix(matrix: CounterMatrix, { all, arch }: Options): void {
       .join(', ') || 'No counters.',
   );
   if (hasValues(matrix)) print(`Values are means per dispatch.${all ? '' : ' --all lists the whole catalogue and idle GPUs.'}`);
+  if (!matrix.passes.some(({ place }) => place)) return;
+  print(
+    '',
+    'Passes',
+    ...table(
+      matrix.passes.map(({ name, requestedCount, status, command }) => [
+        name,
+        plural(requestedCount, 'counter'),
+        status,
+        command ?? '',
+      ]),
+    ),
+  );
 }
 
 function parseArchs(text: string, earlier: string[] = []): string[] {
@@ -65,18 +73,26 @@ function parseArchs(text: string, earlier: string[] = []): string[] {
 }
 
 export const countersCommand: Command = addCaptureOptions(new Command('counters'))
-  .description('which counters exist on each GPU, and which came back')
+  .description('which counters exist on each GPU, which came back, and why not')
   .argument('[PATH...]', 'folders or files; without any, the catalogue alone')
   .option('--arch <A,B>', 'add a column from the catalogue for each architecture', parseArchs)
-  .option('--all', 'in the table, also list idle GPUs and counters that were not collected')
+  .option('--all', 'in the table, also list idle GPUs and counters that were not requested')
+  .option('--problems', 'in the table, list only counters that were requested and did not come back')
+  .addOption(new Option('--format <FORMAT>', 'print the table in another form').choices(['csv', 'markdown']).conflicts('json'))
   .action((paths: string[], options: Options) =>
     withCapture(paths, options, async ({ engine, state, run }) => {
-      const matrix = await engine.request('counters', {
-        run: run?.key,
-        archs: options.arch ?? (paths.length ? [] : headlineArchs),
-      });
+      const { arch, all = false, problems = false, format } = options;
+      const matrix = await engine.request('counters', { run: run?.key, archs: arch ?? [] });
       if (options.json) return printJson(toJson(matrix), state.diagnostics);
-      printMatrix(matrix, options);
+      const defaults = defaultMatrixChoices(matrix);
+      const view = chooseMatrix(matrix, {
+        ...defaults,
+        wholeCatalogue: defaults.wholeCatalogue || all || arch !== undefined,
+        idleGpus: all,
+        problemsOnly: problems,
+      });
+      if (format) return void process.stdout.write(format === 'csv' ? matrixCsv(view) : matrixMarkdown(view));
+      printMatrix(matrix, view, all);
       printDiagnostics(state.diagnostics);
     }),
   );

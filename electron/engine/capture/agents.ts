@@ -31,13 +31,16 @@ function resolverOf(records: AgentRecord[], gpuReferences: string[]): (reference
 
 /** The capture's GPUs, and what each process means by its agent ids. */
 export class Agents {
+  private readonly implied: Agent[];
   private readonly byId = new Map<string, Agent>();
   private readonly byProcess = new Map<
     Process,
     { gpus: Agent[]; find(reference: string): AgentRecord | undefined; byReference: Map<string, Agent> }
   >();
 
-  constructor(processes: Process[]) {
+  /** `implied` stands in if no process has a GPU. */
+  constructor(processes: Process[], implied: Agent[]) {
+    this.implied = implied;
     const severalHosts = new Set(processes.map(({ host }) => host)).size > 1;
     const lists = group(
       processes.filter(({ agents }) => agents.length),
@@ -48,14 +51,17 @@ export class Agents {
       const { host } = process;
       const where = severalHosts ? `${host ?? UNNAMED_HOST} · ` : '';
       const described = records.filter(({ type }) => type === 'GPU').toSorted((a, b) => a.nodeId - b.nodeId);
-      const gpus = described.map(({ nodeId, logicalId, name, product }, index) => {
-        const label = `${where}GPU ${index} · ${name} · Agent ${logicalId}${logicalId === nodeId ? '' : ` (node ${nodeId})`}`;
+      const gpus = described.map(({ nodeId, logicalId, name, product, hardware, labelled }, index) => {
+        const label = labelled
+          ? `${where}GPU ${nodeId} · ${name}`
+          : `${where}GPU ${index} · ${name} · Agent ${logicalId}${logicalId === nodeId ? '' : ` (node ${nodeId})`}`;
         return this.add({
           id: `${host ?? UNNAMED_HOST}/${nodeId}`,
           host,
-          nodeId,
+          nodeId: labelled ? null : nodeId,
           arch: name.toLowerCase() || null,
           name: product || null,
+          hardware,
           label,
         });
       });
@@ -69,6 +75,7 @@ export class Agents {
           nodeId: null,
           arch: null,
           name: null,
+          hardware: {},
           label: where + reference,
         };
         byReference.set(reference, gpus[described.indexOf(find(reference) as AgentRecord)] ?? this.add(undescribed));
@@ -80,7 +87,7 @@ export class Agents {
   /** Every GPU that the processes describe or refer to, by host and node. */
   of(processes: Process[]): Agent[] {
     const gpus = new Set(processes.flatMap((process) => this.byProcess.get(process)?.gpus ?? []));
-    return [...gpus].toSorted((a, b) => compareText(a.id, b.id));
+    return this.byId.size ? [...gpus].toSorted((a, b) => compareText(a.id, b.id)) : this.implied;
   }
 
   gpu(process: Process, reference: string | undefined): Agent | undefined {

@@ -1,15 +1,22 @@
 import { basename, dirname, relative, sep } from 'node:path';
 import type { FileInfo } from '../../../shared/contract/capture';
-import { toDiagnostic, type Diagnostic } from '../../../shared/model/diagnostics';
+import type { Catalogue } from '../../../shared/counters/catalogue';
+import { severities, toDiagnostic, type Diagnostic } from '../../../shared/model/diagnostics';
+import { counterDiagnostics } from '../counters/causes';
+import { Coverage } from '../counters/coverage';
+import { catalogueOf, formulaDiagnostics } from '../counters/definitions';
+import { scopesOf, type Scope } from '../counters/scopes';
 import type { Scan } from '../sources/scan';
 import { Agents } from './agents';
 import { buildRun, type RunKeys } from './buildRun';
 import { diagnose, isRecognised, listFiles } from './findings';
 import { nameHosts } from './hosts';
+import { impliedAgents } from './impliedAgents';
 import type { Process, Run } from './model';
 import { processesOf } from './processes';
 import { groupRuns, newestRun } from './runs';
 import type { Outcome } from './trackedFile';
+import { evidenceOf, joinWorkloads } from './workloads';
 
 /** Everything that is open, as of one moment. It never changes: new files make a new one. */
 export interface Capture {
@@ -17,6 +24,11 @@ export interface Capture {
   processes: Process[];
   agents: Agents;
   runs: Run[];
+  scopes: Scope[];
+  catalogue: Catalogue;
+  /** That of the capture's own definitions, which is the one that its ROCm reads. */
+  extraSchema?: 'map' | 'list';
+  tellsOfCounters: boolean;
   newest?: Run;
   diagnostics: Diagnostic[];
   files: FileInfo[];
@@ -43,27 +55,58 @@ function commonFolder(folders: string[]): string {
 
 export function assembleCapture({ paths, outcomes, scanProblems, runKeys, expectsMore }: CaptureInput): Capture {
   const filePaths = new Set(outcomes.map(({ file }) => file.path));
-  const root = commonFolder(paths.map((path) => (filePaths.has(path) ? dirname(path) : path)));
-  const nameOf = (path: string): string => relative(root, path) || path;
+  // A log or a definitions file added from elsewhere must not change what the capture's files are called.
+  const aside = new Set(outcomes.filter(({ segment }) => segment?.manifest.evidence).map(({ file }) => file.path));
+  const main = paths.filter((path) => !aside.has(path));
+  const root = commonFolder((main.length ? main : paths.slice(0, 1)).map((path) => (filePaths.has(path) ? dirname(path) : path)));
+  const nameOf = (path: string): string =>
+    relative(root, path).split(sep)[0] === '..' ? basename(path) : relative(root, path) || path;
   const loaded = outcomes.flatMap(({ file, segment }) =>
     isRecognised(segment) ? [{ file, segment, name: nameOf(file.path) }] : [],
   );
   const { processes, repeats } = processesOf(loaded);
+  joinWorkloads(processes, loaded);
   nameHosts(processes, root);
-  const agents = new Agents(processes);
+  const agents = new Agents(processes, impliedAgents(loaded));
   const grouped = groupRuns(processes);
   const keys = runKeys.assign(grouped);
   const runs = grouped.map((hosts, index) => buildRun(hosts, index + 1, keys[index], agents, root));
+  const own = loaded.filter(({ file }) => !file.installed);
+  const [scopes, catalogue] = [scopesOf(runs, loaded), catalogueOf(loaded)];
+  for (const { run, passes } of scopes) if (run?.processes[0].pass?.name !== undefined) run.info.passCount = passes.length;
+  // Until all files are in, a counter whose file is still being read would look missing.
+  const asking = expectsMore
+    ? []
+    : scopes.filter(({ passes }) => passes.some(({ requested, failure }) => requested.size || failure));
+  const coverages = asking.flatMap((scope) =>
+    agents.of(scope.run ? scope.processes : processes).map((gpu) => new Coverage(gpu, [scope], agents, catalogue)),
+  );
+  const found = [
+    ...scanProblems.map(({ path, problem }) => toDiagnostic(problem, nameOf(path))),
+    ...counterDiagnostics(
+      coverages,
+      asking.flatMap(({ passes }) => passes),
+    ),
+    ...formulaDiagnostics(catalogue),
+  ];
   const evidence = { outcomes, processes, repeats, runs, nameOf, expectsMore: expectsMore || scanProblems.length > 0 };
   return {
-    title: paths.length > 1 ? `${basename(paths[0])} and ${paths.length - 1} more` : basename(paths[0] ?? ''),
+    title: main.length > 1 ? `${basename(main[0])} and ${main.length - 1} more` : basename(paths[0] ?? ''),
     processes,
     agents,
     runs,
     newest: newestRun(runs),
-    diagnostics: [...scanProblems.map(({ path, problem }) => toDiagnostic(problem, nameOf(path))), ...diagnose(evidence)],
+    diagnostics: [...found, ...diagnose(evidence)].toSorted(
+      (a, b) => severities.indexOf(a.severity) - severities.indexOf(b.severity),
+    ),
+    scopes,
+    catalogue,
+    extraSchema: evidenceOf(loaded, 'definitions').flatMap(({ evidence: { schema } }) =>
+      schema === 'listing' ? [] : [schema],
+    )[0],
+    tellsOfCounters: own.some(({ segment }) => segment.manifest.evidence),
     files: listFiles(evidence),
-    recognised: loaded.length > 0,
+    recognised: own.length > 0,
     provisional: outcomes.some(({ provisional }) => provisional),
     synthetic: agents.of(processes).some(({ name }) => name?.startsWith('Synthetic')),
   };

@@ -1,8 +1,9 @@
 import { group } from 'd3-array';
 import type { FileInfo } from '../../../shared/contract/capture';
-import { severities, toDiagnostic, type Diagnostic, type Problem } from '../../../shared/model/diagnostics';
+import { toDiagnostic, type Diagnostic, type Problem } from '../../../shared/model/diagnostics';
 import { recordCommands } from '../../../shared/model/recording';
 import { plural } from '../../../shared/model/text';
+import { COMPUTE_FORMAT } from '../readers/compute/reader';
 import { parseOutputName } from '../sources/fileNames';
 import type { Segment } from '../store/segment';
 import type { Process, Run } from './model';
@@ -10,7 +11,8 @@ import { likelyCopies, type Repeat } from './processes';
 import type { Outcome } from './trackedFile';
 
 const MOST_LISTED_UNKNOWN_FILES = 20;
-const readable = 'Tracelane reads rocprofv3’s CSV files (UTF-8, plain or gzipped) and its rocpd database';
+const readable =
+  'Tracelane reads rocprofv3’s CSV files (UTF-8, plain or gzipped) and rocpd database, and rocprof-compute’s workloads';
 
 export interface Evidence {
   outcomes: Outcome[];
@@ -64,7 +66,8 @@ function whyUnread({ file, nearMiss }: Outcome, readProcesses: Set<string>, noth
 
 export function diagnose({ outcomes, processes, runs, nameOf, expectsMore }: Evidence): Diagnostic[] {
   const diagnostics: Diagnostic[] = [];
-  const nothingRead = !outcomes.some(({ segment }) => isRecognised(segment));
+  const nothingRead = !outcomes.some(({ segment, file }) => isRecognised(segment) && !file.installed);
+  const onTimeline = new Set(runs.flatMap(({ tracks }) => tracks.map(({ segment }) => segment)));
   const readProcesses = new Set(
     processes.filter(({ tracks }) => tracks.length).map(({ folder, prefix }) => `${folder}\0${prefix}`),
   );
@@ -73,7 +76,13 @@ export function diagnose({ outcomes, processes, runs, nameOf, expectsMore }: Evi
   for (const outcome of outcomes) {
     const name = nameOf(outcome.file.path);
     const problems = [...(outcome.segment?.manifest.problems ?? []), ...(outcome.failure ? [outcome.failure] : [])];
-    diagnostics.push(...problems.map((problem) => toDiagnostic(weighed(problem), name)));
+    // The times of a workload's other passes are not used, and those of its joined file are means, with fractions.
+    const timesUnused = outcome.segment?.manifest.format === COMPUTE_FORMAT && !onTimeline.has(outcome.segment);
+    diagnostics.push(
+      ...problems
+        .filter(({ code }) => !timesUnused || !code.endsWith('-timestamps'))
+        .map((problem) => toDiagnostic(weighed(problem), name)),
+    );
     const why = outcome.segment || outcome.failure ? undefined : whyUnread(outcome, readProcesses, nothingRead);
     if (why) unread.push(toDiagnostic(weighed(why), name));
   }
@@ -105,7 +114,8 @@ export function diagnose({ outcomes, processes, runs, nameOf, expectsMore }: Evi
     const cause = 'Hosts count time from their own boot, so they are lined up at their first events.';
     diagnostics.push(toDiagnostic({ code: 'hosts-unaligned', cause, remedy: 'Do not compare times across hosts.' }, null));
   }
-  if (!runs.length && !expectsMore && (!nothingRead || !diagnostics.length)) {
+  const tellsOfCounters = outcomes.some(({ segment, file }) => segment?.manifest.evidence && !file.installed);
+  if (!runs.length && !expectsMore && !tellsOfCounters && (!nothingRead || !diagnostics.length)) {
     const cause = nothingRead ? 'There are no files here.' : 'The files hold no events.';
     diagnostics.push(
       toDiagnostic(
@@ -118,7 +128,7 @@ export function diagnose({ outcomes, processes, runs, nameOf, expectsMore }: Evi
       ),
     );
   }
-  return diagnostics.toSorted((a, b) => severities.indexOf(a.severity) - severities.indexOf(b.severity));
+  return diagnostics;
 }
 
 /** Says of each file what it is, and whether it was used. */
@@ -132,10 +142,10 @@ export function listFiles({ outcomes, processes, repeats, nameOf }: Evidence): F
   const files = outcomes.map(({ file, segment, provisional }): FileInfo => {
     const name = nameOf(file.path);
     if (!isRecognised(segment)) return { file: name, used: false, note: 'not read' };
-    const { format, content, agents } = segment.manifest;
+    const { format, content, agents, evidence } = segment.manifest;
     const repeated = (repeatsOf.get(segment) ?? []).map(({ family, kept }) => `its ${family} events are taken from ${kept.name}`);
     const notes = [`${format}: ${content}`, ...(provisional ? ['only its first events'] : []), ...new Set(repeated)];
-    return { file: name, used: inUse.has(segment) || agents.length > 0, note: notes.join('; ') };
+    return { file: name, used: inUse.has(segment) || agents.length > 0 || evidence !== undefined, note: notes.join('; ') };
   });
   return files.toSorted((a, b) => Number(b.used) - Number(a.used));
 }

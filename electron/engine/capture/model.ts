@@ -55,7 +55,8 @@ export interface Process {
   prefix: string;
   pid?: number;
   host: string | null;
-  pass?: { root: string; pass: number };
+  /** A workload's passes are files, with a name. Its `pmc_perf.csv` is all of them joined. */
+  pass?: { root: string; pass: number; name?: string; joined?: boolean };
   agents: AgentRecord[];
   tracks: SourceTrack[];
   counters: SourceCounter[];

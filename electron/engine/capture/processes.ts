@@ -178,9 +178,10 @@ export function processesOf(files: LoadedFile[]): { processes: Process[]; repeat
 
 /** Pairs of files that are counted separately although their events look the same, as a copied file's do. */
 export function likelyCopies(processes: Process[]): [LoadedFile, LoadedFile][] {
-  const parts = processes.flatMap(({ tracks, host }) =>
-    groups(tracks, ({ source }) => source).map(([, members]) => toPart(members, `${host}`)),
-  );
+  // A workload's files share the times of its timing pass.
+  const parts = processes
+    .filter(({ pass }) => pass?.name === undefined)
+    .flatMap(({ tracks, host }) => groups(tracks, ({ source }) => source).map(([, members]) => toPart(members, `${host}`)));
   const alike = groups(
     parts.filter(({ fingerprint }) => fingerprint),
     ({ fingerprint, tracks }) => `${fingerprint} ${tracks[0].stored.kind} ${tracks[0].stored.pid}`,

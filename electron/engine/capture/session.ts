@@ -2,6 +2,7 @@ import { sum } from 'd3-array';
 import pLimit from 'p-limit';
 import type { CaptureState, ImportProgress } from '../../../shared/contract/capture';
 import type { EngineEvents } from '../../../shared/contract/engine';
+import { installedDefinitions } from '../counters/definitions';
 import type { ImportPool } from '../import/pool';
 import { descriptionsBeside } from '../sources/neighbours';
 import { scanPaths, type Scan } from '../sources/scan';
@@ -29,7 +30,7 @@ let lastRevision = 0;
 /** The paths that are open, and the capture that their files make up. */
 export class Session {
   capture: Capture;
-  private readonly paths: string[];
+  readonly paths: string[];
   private readonly options: SessionOptions;
   private readonly files = new Map<string, TrackedFile>();
   private readonly runKeys = new RunKeys();
@@ -75,7 +76,7 @@ export class Session {
   }
 
   state(): CaptureState {
-    const { title, runs, newest, diagnostics, files, recognised, provisional, synthetic } = this.capture;
+    const { title, runs, newest, diagnostics, files, recognised, provisional, synthetic, tellsOfCounters } = this.capture;
     return {
       revision: this.revision,
       paths: this.paths,
@@ -84,10 +85,11 @@ export class Session {
       newestRun: newest?.info.key ?? null,
       diagnostics,
       files: files.slice(0, MOST_LISTED_FILES),
-      fileCount: files.length,
+      fileCount: [...this.files.values()].filter(({ file }) => !file.installed).length,
       recognised,
       provisional,
       synthetic,
+      tellsOfCounters,
       settled: this.isSettled,
       cancelled: this.isCancelled,
     };
@@ -158,7 +160,12 @@ export class Session {
   private async scan(): Promise<string[]> {
     if (Date.now() - this.touchedAt > IN_USE_MS / 3) await this.checkCache();
     const scan = await scanPaths(this.paths, this.options.cache.root);
-    const found = new Map([...scan.files, ...(await descriptionsBeside(scan.files))].map((file) => [file.path, file]));
+    const found = new Map(
+      [...(await installedDefinitions()), ...scan.files, ...(await descriptionsBeside(scan.files))].map((file) => [
+        file.path,
+        file,
+      ]),
+    );
     if (this.closed) return [];
     for (const [path, tracked] of this.files) {
       if (found.has(path)) continue;
@@ -187,7 +194,8 @@ export class Session {
 
   private assemble(): Capture {
     const outcomes = [...this.files.keys()].toSorted().flatMap((path) => this.files.get(path)?.outcome ?? []);
-    const expectsMore = !this.paths.length || !this.isSettled || (this.watcher !== undefined && !outcomes.length);
+    const expectsMore =
+      !this.paths.length || !this.isSettled || (this.watcher !== undefined && outcomes.every(({ file }) => file.installed));
     return assembleCapture({ paths: this.paths, outcomes, scanProblems: this.scanProblems, runKeys: this.runKeys, expectsMore });
   }
 

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { FONT_FAMILY, fontFiles } from '../../../shared/draw/painter';
+import { FONT_FAMILY, fontFiles, weightFamily } from '../../../shared/draw/painter';
 
 type Canvas = typeof import('@napi-rs/canvas');
 
@@ -17,7 +17,7 @@ export function loadTypesetter(assetFolder: string): Promise<Typesetter> {
   loading ??= import('@napi-rs/canvas').then(({ createCanvas, GlobalFonts }) => {
     const faces = fontFiles.map(({ file, weight }) => {
       const bytes = readFileSync(join(assetFolder, file));
-      GlobalFonts.register(bytes);
+      GlobalFonts.register(bytes, weightFamily(weight));
       return `@font-face{font-family:${FONT_FAMILY};font-weight:${weight};src:url(data:font/woff2;base64,${bytes.toString('base64')})}`;
     });
     return { createCanvas, fontFaceCss: faces.join('') };

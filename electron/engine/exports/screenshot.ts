@@ -30,7 +30,7 @@ function gatherMatrix(context: Context, query: ScreenshotQuery, picture: Counter
   return matrixSheet({
     view: chooseMatrix(matrix, choices),
     choices,
-    catalogue: matrix.catalogue,
+
     title,
     width: query.width,
     height: query.height,

@@ -14,6 +14,7 @@ import {
   type StoredTrack,
   type TrackRecord,
 } from '../store/manifest';
+import type { Evidence } from '../store/evidence';
 import { PageWriter } from '../store/pages';
 import { Batch, counterColumns, eventColumns } from './batch';
 import type { LaneBuilder } from './laneBuilder';
@@ -59,6 +60,7 @@ export class SegmentWriter implements Sink {
   private readonly names: string[] = [];
   private readonly counters: StoredCounter[] = [];
   private readonly problems: Problem[] = [];
+  private told?: Evidence;
   private newFields: FieldsRow[] = [];
   private lastFieldsId = NO_FIELDS;
   private baseSeconds = -1;
@@ -101,6 +103,10 @@ export class SegmentWriter implements Sink {
 
   agent(agent: AgentRecord): void {
     this.agents.push(agent);
+  }
+
+  evidence(evidence: Evidence): void {
+    this.told = evidence;
   }
 
   offset(seconds: number, nanos: number): number {
@@ -175,7 +181,7 @@ export class SegmentWriter implements Sink {
     }
     await this.tables.finish();
     const { processes, agents, tracks, counters, problems } = this;
-    return { baseTicks: String(this.baseTicks()), processes, agents, tracks, counters, problems };
+    return { baseTicks: String(this.baseTicks()), processes, agents, tracks, counters, problems, evidence: this.told };
   }
 
   private baseTicks(): bigint {

@@ -7,6 +7,8 @@ import type { Lane } from '../store/lane';
 export interface Context {
   capture: Capture;
   sql<Row>(text: string, parameters?: SqlOptions['parameters']): Promise<Row[]>;
+  /** Goes on if the request is cancelled, for a result that later requests share. */
+  lastingSql: Context['sql'];
   union(lanes: Lane[]): Promise<Lane>;
 }
 

@@ -4,7 +4,8 @@ import type { Process, RunTrack } from '../capture/model';
 import { perRun, type RunContext } from './context';
 
 const labelsOfKernels = perRun(({ run }) => {
-  const segments = new Set(run.tracks.filter(({ stored }) => stored.kind === 'kernel').map(({ segment }) => segment));
+  const tracks = run.processes.flatMap((process) => process.tracks);
+  const segments = new Set(tracks.filter(({ stored }) => stored.kind === 'kernel').map(({ source }) => source.segment));
   return kernelLabels([...segments].flatMap((segment) => segment.names));
 });
 

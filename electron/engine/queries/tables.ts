@@ -21,11 +21,16 @@ export function withEvents(tracks: Track[]): string {
   const noFields = '(SELECT 0::BIGINT AS segment, 0::BIGINT AS id, NULL::VARCHAR AS grid, NULL::VARCHAR AS json WHERE false)';
   return `WITH tracks(segment, track, place, zero) AS (VALUES ${places.join(', ')}),
     events AS NOT MATERIALIZED (
-      SELECT e.segment, place, row, name, e.start AS ticks, e.start - zero AS start, duration, correlation, thread, dispatch, fields
+      SELECT e.segment, track, place, row, name, e.start AS ticks, e.start - zero AS start, duration, correlation, thread, dispatch, fields
       FROM ${tableOf(tracks, 'events')} e JOIN tracks USING (segment, track)
     ),
     names AS NOT MATERIALIZED (SELECT segment, id AS name, text FROM ${tableOf(tracks, 'names')}),
     fields AS NOT MATERIALIZED (SELECT segment, id AS fields, grid, json FROM ${tableOf(tracks, 'fields') ?? noFields})`;
+}
+
+/** A grid as one number, since counter files have only the product of its sides. */
+export function workItems(grid: string): string {
+  return `list_product(TRY_CAST(string_split(${grid}, ' × ') AS DOUBLE[]))`;
 }
 
 export function sqlInteger(value: number): string {

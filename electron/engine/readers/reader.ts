@@ -1,5 +1,6 @@
 import type { Problem } from '../../../shared/model/diagnostics';
 import type { EventFields } from '../../../shared/model/events';
+import type { Evidence } from '../store/evidence';
 import type { AgentRecord, ProcessRecord, TrackRecord } from '../store/manifest';
 
 export interface Source {
@@ -27,6 +28,8 @@ export interface Sink {
   name(text: string): number;
   fields(fields: EventFields): number;
   agent(agent: AgentRecord): void;
+  /** For a file that tells about a run instead of recording it. */
+  evidence(evidence: Evidence): void;
   /** Nanoseconds from the segment's base, which the first call sets. NaN if a double cannot hold them exactly. */
   offset(seconds: number, nanos: number): number;
   /** An event without times has a start of NaN. */
@@ -54,6 +57,8 @@ export interface Recognised {
   content: string;
   /** Lower goes first, so that kernels are on the screen early. */
   urgency: number;
+  /** Whether it defines counters. */
+  defines?: boolean;
 }
 
 export interface Reader {

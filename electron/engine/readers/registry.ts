@@ -1,8 +1,11 @@
+import { computeReader } from './compute/reader';
+import { consoleLogReader } from './console-log/reader';
+import { counterFilesReader } from './counter-files/reader';
 import type { Reader, Recognised } from './reader';
 import { rocpdReader } from './rocpd/reader';
 import { rocprofv3CsvReader } from './rocprofv3-csv/reader';
 
-const readers: Reader[] = [rocpdReader, rocprofv3CsvReader];
+const readers: Reader[] = [rocpdReader, rocprofv3CsvReader, computeReader, consoleLogReader, counterFilesReader];
 
 export function recognise(head: Buffer): (Recognised & { reader: Reader }) | undefined {
   for (const reader of readers) {

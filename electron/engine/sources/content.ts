@@ -6,7 +6,8 @@ import { formatCount } from '../../../shared/model/text';
 const PLAIN_CHUNK_BYTES = 1 << 20;
 /** Deflate can expand a thousandfold, so this bounds what one step holds. */
 const PACKED_CHUNK_BYTES = 1 << 16;
-const HEAD_BYTES = 1 << 16;
+/** The header of a workload with thousands of counters must fit. */
+const HEAD_BYTES = 1 << 18;
 
 export interface ContentOptions {
   /** Bytes that arrive after the file was listed belong to its next import. */

@@ -1,9 +1,9 @@
 import { readdir, stat } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { basename, join } from 'node:path';
 import { parseOutputName } from './fileNames';
 import { toSourceFile, type SourceFile } from './scan';
 
-/** The agent lists that describe files opened by themselves. */
+/** The agent lists and system descriptions that describe files opened by themselves. */
 export async function descriptionsBeside(files: SourceFile[]): Promise<SourceFile[]> {
   const known = new Set(files.map(({ path }) => path));
   const alone = files.filter(({ named }) => named).map(({ path }) => parseOutputName(path));
@@ -12,8 +12,11 @@ export async function descriptionsBeside(files: SourceFile[]): Promise<SourceFil
     const siblings = await readdir(folder).catch((): string[] => []);
     for (const path of siblings.map((name) => join(folder, name))) {
       const { kind, prefix } = parseOutputName(path);
-      if (kind !== 'agent_info' || known.has(path)) continue;
-      if (!alone.some((name) => name.folder === dirname(path) && name.prefix === prefix)) continue;
+      const describes =
+        kind === 'agent_info'
+          ? alone.some((name) => name.folder === folder && name.prefix === prefix)
+          : basename(path) === 'sysinfo.csv';
+      if (!describes || known.has(path)) continue;
       const stats = await stat(path, { bigint: true }).catch(() => undefined);
       if (stats?.isFile()) found.push(toSourceFile(path, stats, false));
     }

@@ -14,6 +14,8 @@ export interface SourceFile {
   signature: string;
   /** Whether the user named this very file. */
   named: boolean;
+  /** For a file of the ROCm on this machine, which is no part of the capture: how to call it. */
+  installed?: string;
 }
 
 export interface Scan {

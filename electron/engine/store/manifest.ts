@@ -1,7 +1,9 @@
 import type { CounterTotals } from '../../../shared/contract/counters';
+import type { Hardware } from '../../../shared/model/agents';
 import type { Problem } from '../../../shared/model/diagnostics';
 import type { EventKind } from '../../../shared/model/events';
 import type { TimeRange } from '../../../shared/time/axis';
+import type { Evidence } from './evidence';
 
 export interface ProcessRecord {
   /** rocpd's id of a process, which also follows it into converted CSV. */
@@ -17,6 +19,9 @@ export interface AgentRecord {
   type: string;
   name: string;
   product: string;
+  hardware: Hardware;
+  /** The ids are a profiler's own label for the GPU, not the driver's node ids. */
+  labelled?: boolean;
 }
 
 export interface TrackRecord {
@@ -68,6 +73,7 @@ export interface Manifest extends Stored {
   agents: AgentRecord[];
   tracks: StoredTrack[];
   counters: StoredCounter[];
+  evidence?: Evidence;
   problems: Problem[];
 }
 

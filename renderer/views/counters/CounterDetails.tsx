@@ -1,69 +1,119 @@
 import type { ReactNode } from 'react';
-import type { CounterState, CounterTotals, MatrixColumn, MatrixRow } from '../../../shared/contract/counters';
+import type { CounterCell, MatrixColumn, MatrixRow } from '../../../shared/contract/counters';
+import { headlineArchs, type CounterLine } from '../../../shared/counters/matrixView';
+import { channelOf } from '../../../shared/counters/names';
 import { stateNotes } from '../../../shared/counters/notes';
-import { formatCount, formatValue } from '../../../shared/model/text';
+import { formatCount, formatValue, listed } from '../../../shared/model/text';
+import { planFor, plot } from '../../app/store';
 import { useQuery } from '../../app/useQuery';
+import { CommandLine } from '../../ui/Copy';
 import { Facts, type Fact } from '../../ui/widgets';
+import { ChannelMap } from './ChannelMap';
+import { placeText } from './CounterProblems';
 import { StateMark } from './StateMark';
+import { useCounters } from './store';
+
+function cellFacts({ definition, definedBy, passes }: CounterCell): Fact[] {
+  const isEvent = definition && 'block' in definition;
+  return [
+    ['Source', isEvent && `block ${definition.block}${definition.event === null ? '' : `, event ${definition.event}`}`],
+    ['Formula', definition && !isEvent && <code key="formula">{definition.expression}</code>],
+    ['Defined by', definedBy],
+    ['Pass', passes.length > 0 && listed(passes)],
+  ];
+}
 
 function OnAgent({
-  name,
-  column: { label, arch },
-  state,
-  totals,
+  run,
+  row,
+  column,
+  index,
 }: {
-  name: string;
+  run: string | undefined;
+  row: MatrixRow;
   column: MatrixColumn;
-  state: CounterState;
-  totals: CounterTotals | null;
+  index: number;
 }): ReactNode {
-  const definition = useQuery('counterDefinition', arch ? { name, arch } : null).reply;
+  const { name } = row;
+  const { reply, query } = useQuery('counterCell', { run, archs: headlineArchs, name, column: column.id });
+  const cell = query?.name === name ? reply : undefined;
+  const [state, totals] = [row.states[index], row.totals[index]];
   const values: Fact[] = totals
     ? [
         ['Dispatches', formatCount(totals.dispatches)],
         ['Mean', formatValue(totals.sum / totals.dispatches)],
-        ['Min', formatValue(totals.min)],
-        ['Max', formatValue(totals.max)],
-        ['Sum', formatValue(totals.sum)],
-      ]
-    : [];
-  const defined: Fact[] = definition
-    ? [
-        'block' in definition
-          ? ['Source', `block ${definition.block}, event ${definition.event}`]
-          : ['Formula', <code key="formula">{definition.expression}</code>],
+        ['Range', `${formatValue(totals.min)} to ${formatValue(totals.max)}`],
       ]
     : [];
   return (
-    <section>
-      <h3>{label}</h3>
+    <section aria-label={column.label}>
+      <h3>{column.label}</h3>
       <p>
         <StateMark state={state} /> {state}: {stateNotes[state]}
       </p>
-      <Facts facts={[...values, ...defined]} />
+      {cell?.advice && (
+        <p className="selectable">
+          {cell.advice.cause} <strong>{cell.advice.remedy}</strong>
+        </p>
+      )}
+      {cell?.advice?.command && <CommandLine text={cell.advice.command} />}
+      <Facts facts={[...values, ...(cell ? cellFacts(cell) : [])]} />
+      {cell && cell.evidence.length > 0 && (
+        <ul aria-label="Evidence" className="selectable">
+          {cell.evidence.map((item) => (
+            <li key={`${item.file} ${item.says}`}>
+              <code>{placeText(item)}</code> <span className="muted">{item.says}</span>
+            </li>
+          ))}
+        </ul>
+      )}
+      <div className="row">
+        {totals && <button onClick={() => plot(name)}>Show on the timeline</button>}
+        {!totals && state !== 'unsupported' && (
+          <button onClick={() => planFor({ arch: column.arch, counters: [name] })}>Add to the plan</button>
+        )}
+      </div>
     </section>
   );
 }
 
-export function CounterDetails({
-  row,
-  columns,
-  onClose,
-}: {
-  row: MatrixRow;
+interface Props {
+  run: string | undefined;
+  line: CounterLine;
+  selected: { name: string; column?: string };
   columns: MatrixColumn[];
-  onClose(): void;
-}): ReactNode {
+}
+
+export function CounterDetails({ run, line, selected, columns }: Props): ReactNode {
+  const row = line.members.find(({ name }) => name === selected.name) ?? line.members[0];
+  const forms = line.members.filter(({ name }) => channelOf(name) === undefined || name === row.name);
+  const shown = columns
+    .map((column, index) => ({ column, index }))
+    .filter(({ column }) => column.id === selected.column || !columns.some(({ id }) => id === selected.column));
+  const choose = (name: string): void => useCounters.setState({ selected: { ...selected, name } });
   return (
     <aside className="counter-details" aria-label="Selected counter">
       <div className="row">
         <h2 className="selectable spacer">{row.name}</h2>
-        <button className="plain" aria-label="Close" onClick={onClose}>
+        <button className="plain" aria-label="Close" onClick={() => useCounters.setState({ selected: null })}>
           ×
         </button>
       </div>
-      {columns.map((column, index) => (
-        <OnAgent key={column.id} name={row.name} column={column} state={row.states[index]} totals={row.totals[index]} />
+      {(row.description || line.description) && <p className="selectable">{row.description || line.description}</p>}
+      {forms.length > 1 && (
+        <div className="row names">
+          {forms.map(({ name }) => (
+            <button key={name} aria-pressed={name === row.name} onClick={() => choose(name)}>
+              {name}
+            </button>
+          ))}
+        </div>
+      )}
+      {shown.map(({ column, index }) => (
+        <div key={column.id}>
+          <OnAgent run={run} row={row} column={column} index={index} />
+          <ChannelMap members={line.members} column={column} index={index} onChoose={choose} />
+        </div>
       ))}
     </aside>
   );

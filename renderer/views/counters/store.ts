@@ -6,7 +6,8 @@ import { onNewCapture } from '../../app/store';
 interface CounterChoices {
   /** Only what the user has changed; the rest depends on what the run holds. */
   choices: Partial<MatrixChoices>;
-  selected: string | null;
+  /** A row, and the column that was clicked. */
+  selected: { name: string; column?: string } | null;
 }
 
 export const useCounters = create<CounterChoices>(() => ({ choices: {}, selected: null }));

@@ -6,7 +6,7 @@ import { FullName } from '../../ui/Copy';
 import { Facts, Swatch, type Fact } from '../../ui/widgets';
 import { goTo } from './navigate';
 
-const LISTED_WORK = 8;
+const [LISTED_WORK, LISTED_COUNTERS] = [8, 30];
 
 function Section({ title, facts }: { title: string; facts: Fact[] }): ReactNode {
   if (facts.every(([, value]) => value === undefined || value === null || value === false)) return null;
@@ -105,10 +105,15 @@ export function EventPanel({ details }: { details: EventDetails }): ReactNode {
         <Section title="Arguments" facts={fields.arguments ?? []} />
         <Section
           title="Counters"
-          facts={counters.map(({ name: counter, value, pass }) => [
-            pass === null ? counter : `${counter} (pass ${pass})`,
-            formatValue(value),
-          ])}
+          facts={[
+            ...counters
+              .slice(0, LISTED_COUNTERS)
+              .map(({ name: counter, value, pass }): Fact => [
+                pass === null ? counter : `${counter} (${pass})`,
+                formatValue(value),
+              ]),
+            ['More', counters.length > LISTED_COUNTERS && `${formatCount(counters.length - LISTED_COUNTERS)}, under Metrics`],
+          ]}
         />
         <Section
           title="Record"

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { formatCount } from '../../../shared/model/text';
+import { formatCount, formatValue } from '../../../shared/model/text';
 import { formatDuration, formatTime } from '../../../shared/time/format';
 import { useTimeline } from './store';
 
@@ -10,16 +10,21 @@ export function Tooltip({ left }: { left: number }): ReactNode {
   const pointer = useTimeline((state) => state.hover && state.pointer);
   const { width, height } = useTimeline(({ size }) => size);
   if (!hover || !pointer) return null;
-  const { event, count } = hover;
+  const { event, count, value } = hover;
   const across = pointer.x + ROOM.x > width ? { right: width - pointer.x + 12 } : { left: left + pointer.x + 14 };
   const down = pointer.y + ROOM.y > height ? { bottom: height - pointer.y + 10 } : { top: pointer.y + 16 };
   return (
     <div className="tooltip" role="tooltip" style={{ ...across, ...down }}>
       <strong className="clip">{event.label}</strong>
+      {value !== undefined && <span>Counter value {formatValue(value)}</span>}
       <span>
         {formatDuration(event.durationNs)} <span className="muted">at {formatTime(event.startNs)}</span>
       </span>
-      {count > 1 && <span className="muted">The longest of {formatCount(count)} events here</span>}
+      {count > 1 && (
+        <span className="muted">
+          The {value === undefined ? 'longest' : 'largest'} of {formatCount(count)} events here
+        </span>
+      )}
     </div>
   );
 }

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { RULER_HEIGHT } from '../../../shared/draw/ruler';
-import { GROUP_HEIGHT, type Placement, type Row } from '../../../shared/draw/trackLayout';
+import { GROUP_HEIGHT, isGroupRow, type Placement, type Row } from '../../../shared/draw/trackLayout';
 import { Icon, toggled } from '../../ui/widgets';
 import { chooseTracks, useTimeline } from './store';
 
@@ -12,7 +12,7 @@ function RowHeader({ row, top }: { row: Row; top: number }): ReactNode {
   const { key, type, label, note, collapsed, pinned, height } = row;
   const fold = (): void =>
     type === 'idleGpus' ? chooseTracks(({ showIdleGpus }) => ({ showIdleGpus: !showIdleGpus })) : toggle('collapsed', key);
-  const isGroup = type !== 'track' && type !== 'idleGpu';
+  const isGroup = isGroupRow(row);
   // The name of a track with many lanes stays in sight while they scroll by.
   const lineTop = Math.max(0, Math.min(-top, height - GROUP_HEIGHT));
   return (

@@ -1,11 +1,12 @@
 // Keeps the timeline's store in step with the capture, the chosen run and the other views.
-import type { TimelineModel } from '../../../shared/contract/timeline';
+import { parseCounterTrack, type TimelineModel } from '../../../shared/contract/timeline';
+import { trackedCounters } from '../../../shared/draw/trackLayout';
 import { Axis, type TimeRange } from '../../../shared/time/axis';
 import { padded } from '../../../shared/time/navigation';
 import { ask, latestOnly } from '../../app/engine';
 import { onNewCapture, useApp } from '../../app/store';
 import { bringIntoView, loadSelection, scrollTo, select } from './navigate';
-import { freshChoices, useTimeline, type RunChoices } from './store';
+import { chooseTracks, freshChoices, useTimeline, type RunChoices } from './store';
 
 const modelSignal = latestOnly();
 const choicesByRun = new Map<string, RunChoices>();
@@ -58,10 +59,17 @@ onNewCapture(() => {
   useTimeline.setState(({ size, tracksHeight }) => ({ ...useTimeline.getInitialState(), size, tracksHeight }));
 });
 
-useApp.subscribe(({ capture, run, revealed }, previous) => {
+useApp.subscribe(({ capture, run, revealed, plotted }, previous) => {
   if (previous.capture?.settled && !previous.capture.runs.length) awaitedRun = run;
   if (run && capture && (capture !== previous.capture || run !== previous.run)) {
     void loadModel(run, capture.settled && !capture.provisional && !capture.cancelled && run !== awaitedRun);
+  }
+  const { model } = useTimeline.getState();
+  if (model && plotted && plotted !== previous.plotted) {
+    chooseTracks((tracks) => ({
+      counters: [...new Set([...trackedCounters(model, tracks), plotted.name])],
+      hidden: tracks.hidden.filter((key) => parseCounterTrack(key)?.name !== plotted.name),
+    }));
   }
   if (revealed && revealed !== previous.revealed) {
     select(null);

@@ -31,7 +31,7 @@ export function WelcomeView(): ReactNode {
         </div>
       </div>
       <section className="drop-zone" aria-label="Drop zone">
-        <h2>Drop a rocprofv3 folder or its files here</h2>
+        <h2>Drop a rocprofv3 folder or a rocprof-compute workload here</h2>
         <div className="row">
           <button className="primary" onClick={() => runCommand('openFolder')}>
             Open folder…
@@ -49,7 +49,10 @@ export function WelcomeView(): ReactNode {
       <section>
         <h3>Record a run</h3>
         <CommandLine text={recordCommands.trace} />
-        <p className="muted">You can open the folder before the run starts. Results show as they land.</p>
+        <p className="muted">
+          You can open the folder before the run starts. Results show as they land. You can also paste a profiler’s console
+          output.
+        </p>
       </section>
       <section aria-label="Recent captures">
         <h3>Recent captures</h3>

@@ -1,74 +1,121 @@
 import type {
+  CellQuery,
+  CounterCell,
   CounterMatrix,
   CountersQuery,
-  CounterState,
-  CounterTotals,
   MatrixColumn,
+  PassInfo,
 } from '../../../../shared/contract/counters';
+import { headlineArchs } from '../../../../shared/counters/matrixView';
+import { counterNote } from '../../../../shared/counters/notes';
+import type { Agent } from '../../../../shared/model/agents';
 import { compareText } from '../../../../shared/model/text';
-import type { Process } from '../../capture/model';
-import { runsOf, type Context } from '../context';
-import { bundledCatalogue as catalogue } from './catalogue';
+import { bundledLayer } from '../../counters/bundled';
+import { counterProblems, explain } from '../../counters/causes';
+import { Coverage } from '../../counters/coverage';
+import { namesIn, type Pass } from '../../counters/passes';
+import type { Scope } from '../../counters/scopes';
+import type { Context } from '../context';
 
-function stateOf(name: string, arch: string | null, totals: CounterTotals | null): CounterState {
-  if (totals) return totals.min === 0 && totals.max === 0 ? 'zero' : 'collected';
-  if (arch === null || !catalogue.knows(arch)) return 'unknown';
-  return catalogue.definition(name, arch) ? 'available' : 'unsupported';
+/** Requests and logs that belong to no run show beside every run. */
+function scopesFor({ capture }: Context, run: string | undefined): Scope[] {
+  return capture.scopes.filter((scope) => run === undefined || !scope.run || scope.run.info.key === run);
 }
 
-/** By agent id, then by counter. */
-function totalsOf({ capture }: Context, processes: Process[]): Map<string | undefined, Map<string, CounterTotals>> {
-  const byAgent = new Map<string | undefined, Map<string, CounterTotals>>();
-  for (const process of processes) {
-    for (const { track, stored } of process.counters) {
-      const id = capture.agents.gpu(process, track.stored.agent)?.id;
-      const byName = byAgent.get(id) ?? new Map<string, CounterTotals>();
-      const { dispatches, sum, min, max } = byName.get(stored.name) ?? { dispatches: 0, sum: 0, min: Infinity, max: -Infinity };
-      byName.set(stored.name, {
-        dispatches: dispatches + stored.dispatches,
-        sum: sum + stored.sum,
-        min: Math.min(min, stored.min),
-        max: Math.max(max, stored.max),
-      });
-      byAgent.set(id, byName);
-    }
-  }
-  return byAgent;
-}
-
-export function counters(context: Context, { run, archs }: CountersQuery): CounterMatrix {
-  const { capture } = context;
-  const processes = run === undefined ? capture.processes : runsOf(context, run).flatMap((one) => one.processes);
-  const totals = totalsOf(context, processes);
-  const worked = new Set(
-    processes.flatMap((process) => process.tracks.map(({ stored }) => capture.agents.gpu(process, stored.agent))),
-  );
-  const columns: MatrixColumn[] = [
-    ...capture.agents.of(processes).map((agent): MatrixColumn => ({ ...agent, source: 'capture', worked: worked.has(agent) })),
-    ...[...new Set(archs)].map((arch): MatrixColumn => ({
-      id: arch,
-      host: null,
-      nodeId: null,
-      arch,
-      name: null,
-      label: `${arch} · catalogue`,
-      source: 'catalogue',
-      worked: false,
-    })),
-  ];
-  const shownArchs = new Set(columns.flatMap(({ arch }) => arch ?? []));
-  const names = new Set([
-    ...[...shownArchs].flatMap((arch) => catalogue.namesOf(arch)),
-    ...[...totals.values()].flatMap((byName) => [...byName.keys()]),
-  ]);
-  const rows = [...names].toSorted(compareText).map((name) => {
-    const cells = columns.map(({ id }) => totals.get(id)?.get(name) ?? null);
-    return {
-      name,
-      block: catalogue.blockOf(name),
-      totals: cells,
-      states: columns.map(({ arch }, column) => stateOf(name, arch, cells[column])),
-    };
+/** One for each column: the capture's GPUs, then the architectures asked for. */
+export function coveragesOf(context: Context, { run, archs }: CountersQuery): Coverage[] {
+  const { agents, catalogue, processes } = context.capture;
+  const scopes = scopesFor(context, run);
+  const gpus = agents.of(run === undefined ? processes : scopes.flatMap((scope) => scope.processes));
+  const ofArch = (arch: string): Agent => ({
+    id: arch,
+    host: null,
+    nodeId: null,
+    arch,
+    name: null,
+    label: `${arch} · catalogue`,
+    hardware: {},
   });
-  return { columns, rows, catalogue: catalogue.version };
+  const wanted = archs.length || gpus.length || (context.capture.title && !context.capture.recognised) ? archs : headlineArchs;
+  return [
+    ...gpus.map((gpu) => new Coverage(gpu, scopes, agents, catalogue)),
+    ...[...new Set(wanted)].map((arch) => new Coverage(ofArch(arch), [], agents, catalogue)),
+  ];
+}
+
+function toPassInfo({ name, failure, hasResults, requested, place, command }: Pass): PassInfo {
+  return {
+    name,
+    status: failure ? 'crashed' : hasResults ? 'has results' : 'no results',
+    requestedCount: requested.size,
+    place,
+    command: command ?? null,
+    failure: failure?.text ?? null,
+  };
+}
+
+function namesOfPass({ requested, processes }: Pass): Set<string> {
+  return new Set([...requested.keys(), ...namesIn(processes)]);
+}
+
+export function counters(context: Context, query: CountersQuery): CounterMatrix {
+  const { catalogue } = context.capture;
+  const coverages = coveragesOf(context, query);
+  const passes = scopesFor(context, query.run).flatMap((scope) => scope.passes);
+  const passNames = passes.map(namesOfPass);
+  const columns = coverages.map(({ agent, worked }): MatrixColumn => ({
+    ...agent,
+    worked,
+    source: agent.id === agent.arch ? 'catalogue' : 'capture',
+    definitions: catalogue.baseOf(agent.arch ?? '')?.source ?? null,
+  }));
+  const archs = [...new Set(columns.flatMap(({ arch, definitions }) => (arch && definitions ? [arch] : [])))];
+  const names = new Set([
+    ...archs.flatMap((arch) => catalogue.namesOf(arch)),
+    ...coverages.flatMap(({ totals, outcomes }) => [...totals.keys(), ...outcomes.keys()]),
+  ]);
+  const rows = [...names].toSorted(compareText).map((name) => ({
+    name,
+    block: catalogue.blockOf(name),
+    description: [counterNote(name), catalogue.description(name)].filter(Boolean).join(' '),
+    passes: passNames.flatMap((some, index) => (some.has(name) ? [index] : [])),
+    states: coverages.map((coverage) => coverage.state(name)),
+    totals: coverages.map(({ totals }) => totals.get(name) ?? null),
+    differs: new Set(archs.map((arch) => catalogue.find(name, arch) !== undefined)).size > 1,
+  }));
+  return { columns, rows, passes: passes.map(toPassInfo), problems: counterProblems(coverages), catalogue: bundledLayer.source };
+}
+
+export function counterCell(context: Context, { name, column, ...query }: CellQuery): CounterCell | null {
+  const coverage = coveragesOf(context, query).find(({ agent }) => agent.id === column);
+  if (!coverage) return null;
+  const found = coverage.catalogue.find(name, coverage.agent.arch ?? '');
+  const outcome = coverage.outcomes.get(name);
+  const why = explain(coverage, name);
+  const failure = coverage.state(name) === 'crashed' ? outcome?.pass.failure : undefined;
+  const holders = coverage.holders.get(name) ?? [];
+  const request = outcome?.pass.requested.get(name)?.place;
+  const evidence = [
+    request && { ...request, says: 'requests it' },
+    outcome?.rejection && { ...outcome.rejection, says: 'says that it was not found' },
+    failure && { ...failure, says: `shows ${failure.text}` },
+    why?.place && !failure && { ...why.place, says: 'defines it for other architectures' },
+    found?.layer.file !== undefined && { file: found.layer.file, line: found.entry.line ?? null, says: 'defines it' },
+    ...holders
+      .slice(0, 8)
+      .map(({ counters: [{ track }] }) => ({ file: track.source.name, line: null, says: 'holds its values' })),
+  ];
+  const passes =
+    coverage.agent.id === coverage.agent.arch
+      ? []
+      : scopesFor(context, query.run)
+          .flatMap((scope) => scope.passes)
+          .filter((pass) => namesOfPass(pass).has(name));
+  return {
+    definition: found?.definition ?? null,
+    definedBy: found?.layer.source ?? null,
+    evidence: evidence.flatMap((item) => (item ? [{ file: item.file, line: item.line, says: item.says }] : [])),
+    passes: passes.map((pass) => pass.name),
+    advice: why ? { cause: why.cause, remedy: why.remedy, command: why.command } : null,
+  };
 }

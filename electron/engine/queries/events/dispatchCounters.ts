@@ -2,14 +2,10 @@ import { groups } from 'd3-array';
 import type { CounterValue } from '../../../../shared/contract/events';
 import { compareText } from '../../../../shared/model/text';
 import type { Process, RunTrack, SourceTrack } from '../../capture/model';
+import { passName } from '../../counters/passes';
 import type { RunContext } from '../context';
-import { sqlInteger, tableOf, withEvents, type EventRow } from '../tables';
-
-const workItems = (grid: string): string => `list_product(TRY_CAST(string_split(${grid}, ' × ') AS DOUBLE[]))`;
-
-function counterTracks({ counters }: Process): SourceTrack[] {
-  return [...new Set(counters.map(({ track }) => track))];
-}
+import { counterTracks } from '../metrics/sources';
+import { sqlInteger, tableOf, withEvents, workItems, type EventRow } from '../tables';
 
 /** The same process in each other pass: the one with the same rank, by pid, among those of its host that ran kernels. */
 function replaysOf({ run }: RunContext, process: Process): Process[] {
@@ -47,7 +43,7 @@ async function valuesOf(
     parameters,
   );
   const { counters } = tracks[0].source.segment.manifest;
-  return rows.map(({ name, value }) => ({ name: counters[name].name, value, pass: process.pass?.pass ?? null }));
+  return rows.map(({ name, value }) => ({ name: counters[name].name, value, pass: process.pass ? passName(process) : null }));
 }
 
 /** A dispatch's own counters, and those of its replays, which are matched by name, grid and occurrence since ids can differ. */
@@ -63,7 +59,9 @@ export async function countersOf(context: RunContext, track: RunTrack, event: Ev
     values.push(...(await valuesOf(context, process, sameCall, { name: parameters.name })));
   }
 
-  const replays = replaysOf(context, process).filter(({ counters }) => counters.length);
+  const replays = replaysOf(context, process)
+    .filter(({ counters }) => counters.length)
+    .toSorted((a, b) => Number(b.pass?.joined ?? false) - Number(a.pass?.joined ?? false));
   if (replays.length) {
     const [own] = await context.sql<{ occurrence: bigint; total: bigint }>(
       `${occurrences(process.tracks.filter(({ stored }) => stored.kind === 'kernel'))} SELECT occurrence, total FROM occurrences WHERE segment = ${segment.number} AND row = ${event.row}`,
@@ -75,5 +73,8 @@ export async function countersOf(context: RunContext, track: RunTrack, event: Ev
       values.push(...(await valuesOf(context, replay, same, parameters)));
     }
   }
-  return values.toSorted((a, b) => compareText(a.name, b.name) || (a.pass ?? 0) - (b.pass ?? 0));
+  // A counter that several passes have is given once.
+  return [...new Map(values.toReversed().map((value) => [value.name, value])).values()].toSorted((a, b) =>
+    compareText(a.name, b.name),
+  );
 }

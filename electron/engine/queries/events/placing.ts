@@ -1,9 +1,11 @@
-import { least } from 'd3-array';
+import { greatest, least } from 'd3-array';
 import type { EventRef, NeighbourQuery, Pick, PickQuery, PlacedEvent } from '../../../../shared/contract/events';
+import { parseCounterTrack } from '../../../../shared/contract/timeline';
 import type { RunTrack } from '../../capture/model';
 import type { LaneNode } from '../../store/lane';
 import type { RunContext } from '../context';
 import { labelOf } from '../labels';
+import { barsWithin } from '../timeline/counterTracks';
 
 export function toPlaced(context: RunContext, track: RunTrack, lane: number, { start, end, name, row }: LaneNode): PlacedEvent {
   const { kind } = track.stored;
@@ -32,7 +34,16 @@ export function place(context: RunContext, { track: key, row, startTicks }: Even
   return undefined;
 }
 
-export function pick(context: RunContext, { lane: ref, atNs, reach }: PickQuery): Pick | null {
+async function pickValue(context: RunContext, { lane, reach }: PickQuery): Promise<Pick | null> {
+  const bars = await barsWithin(context, lane.track, reach);
+  const largest = greatest(bars, ({ value }) => value);
+  const event = largest && place(context, largest.event);
+  return event ? { event, count: bars.length, value: largest.value } : null;
+}
+
+export function pick(context: RunContext, query: PickQuery): Pick | null | Promise<Pick | null> {
+  const { lane: ref, atNs, reach } = query;
+  if (parseCounterTrack(ref.track)) return pickValue(context, query);
   const track = context.run.trackByKey.get(ref.track);
   const lane = track?.lanes.at(ref.lane);
   if (!track || !lane) return null;

@@ -8,6 +8,7 @@ import { cacheKey } from '../../store/cache';
 import { perRun, type RunContext } from '../context';
 import { processLabel, trackLabel } from '../labels';
 import { bandsOf, longestGaps } from './bands';
+import { counterTracksOf } from './counterTracks';
 
 /** Top to bottom; on a thread, each layer lies above the one that it calls. */
 const stacking: EventKind[] = ['kernel', 'wave', 'copy', 'scratch', 'marker', 'cpu', 'rccl', 'other', 'hip', 'hsa', 'allocation'];
@@ -50,6 +51,7 @@ export const timeline = perRun(async (context): Promise<TimelineModel> => {
         label: gpu.label,
         busyNs: bands.get(gpu.id)?.busyNs() ?? 0,
         tracks: toTrackInfos(context, tracks, shared),
+        counters: counterTracksOf(context).get(gpu.id) ?? [],
       },
     ];
   });
@@ -63,6 +65,7 @@ export const timeline = perRun(async (context): Promise<TimelineModel> => {
       type: 'process',
       label: processLabel(context, process, pid),
       busyNs: null,
+      counters: [],
       tracks: toTrackInfos(context, tracks, false),
     })),
   );

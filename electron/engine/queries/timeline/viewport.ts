@@ -1,4 +1,4 @@
-import type { LaneSlices, ViewportQuery, ViewportReply } from '../../../../shared/contract/timeline';
+import { parseCounterTrack, type LaneSlices, type ViewportQuery, type ViewportReply } from '../../../../shared/contract/timeline';
 import { BAND_COLOUR, colourOf, FADED_COLOUR } from '../../../../shared/draw/theme';
 import { includesText } from '../../../../shared/model/text';
 import { Axis } from '../../../../shared/time/axis';
@@ -7,6 +7,7 @@ import type { Segment } from '../../store/segment';
 import type { RunContext } from '../context';
 import { labelOf } from '../labels';
 import { bandsOf } from './bands';
+import { counterHeights } from './counterTracks';
 import { slicesOf } from './slices';
 
 /** Colours cost a pass over a name, which can be thousands of characters. */
@@ -52,5 +53,18 @@ export async function viewport(context: RunContext, { grid, folds, lanes, search
     const name = Uint32Array.from(slices.name, (id) => (track ? nameIndex(track, id, colourOfName(id)) : 0));
     return [{ ...ref, start: Float32Array.from(slices.start), end: Float32Array.from(slices.end), name, busy, colour }];
   });
-  return { grid, lanes: replies, names };
+  const counters = lanes
+    .filter(({ track }) => parseCounterTrack(track))
+    .map(async (ref): Promise<LaneSlices> => {
+      const colour = new Uint8Array(grid.bucketCount).fill(colourOf(parseCounterTrack(ref.track)?.name ?? ''));
+      return {
+        ...ref,
+        start: new Float32Array(),
+        end: new Float32Array(),
+        name: new Uint32Array(),
+        busy: await counterHeights(context, ref.track, axis, grid),
+        colour,
+      };
+    });
+  return { grid, lanes: [...replies, ...(await Promise.all(counters))], names };
 }

@@ -7,6 +7,10 @@ import { dispatchTrack, numberOf, textOf, type RecordTable } from './records';
 
 const ROWS_BETWEEN_DRAINS = 4096;
 
+const properties = ['cu_count', 'num_xcc', 'max_engine_clk_fcompute', 'max_waves_per_cu'].map(
+  (name) => `CASE WHEN json_valid(extdata) THEN json_extract(extdata, '$.${name}') END`,
+);
+
 const skipped: Problem = {
   code: 'records-skipped',
   cause:
@@ -46,10 +50,12 @@ export class TableSet {
         this.sink.process({ guid: textOf(guid).toLowerCase(), pid: numberOf(pid), host: textOf(host) || undefined }),
       );
     }
-    for (const [guid, id, logicalId, type, name, product] of this.rows(
-      'SELECT guid, id, logical_index, type, name, product_name FROM {info_agent}',
+    for (const [guid, id, logicalId, type, name, product, ...figures] of this.rows(
+      `SELECT guid, id, logical_index, type, name, product_name, ${properties.join()} FROM {info_agent}`,
     )) {
+      const [cus, xcds, clockMhz, wavesPerCu] = figures.map((figure) => numberOf(figure) || undefined);
       this.sink.agent({
+        hardware: { cus, xcds, clockMhz, wavesPerCu },
         process: this.process(guid),
         nodeId: Number(id),
         logicalId: Number(logicalId ?? id),

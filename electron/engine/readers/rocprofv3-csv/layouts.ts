@@ -1,4 +1,4 @@
-import { columnKey } from '../../codecs/csvHeader';
+import { columnLocator } from '../csvTable';
 
 /** Each field's spellings, from ROCm 6.2 to 7.x and in `rocpd convert`. */
 const spellings = {
@@ -45,24 +45,23 @@ const spellings = {
   agentType: ['Agent_Type'],
   name: ['Name'],
   product: ['Product_Name'],
+  cus: ['Cu_Count'],
+  xcds: ['Num_Xcc'],
+  clockMhz: ['Max_Engine_Clk_Fcompute'],
+  wavesPerCu: ['Max_Waves_Per_Cu'],
   calls: ['Calls'],
   total: ['TotalDurationNs'],
   deviation: ['StdDev'],
 } satisfies Record<string, string[]>;
 
 export type Field = keyof typeof spellings;
-/** Where each field is in a file; -1 if it has none. */
 export type Columns = Record<Field, number>;
 
 export function titleOf(field: Field): string {
   return spellings[field][0];
 }
 
-const fieldKeys = Object.entries(spellings).map(([field, titles]) => [field, titles.map(columnKey)] as const);
-
-export function locateColumns(header: string[]): Columns {
-  return Object.fromEntries(fieldKeys.map(([field, keys]) => [field, header.findIndex((key) => keys.includes(key))])) as Columns;
-}
+export const locateColumns: (header: string[]) => Columns = columnLocator(spellings);
 
 export type TableName = 'counters' | 'kernels' | 'calls' | 'copies' | 'scratch' | 'allocations' | 'agents' | 'statistics';
 

@@ -1,10 +1,12 @@
 import type { EventFields } from '../../../../shared/model/events';
 import type { TrackRecord } from '../../store/manifest';
+import type { Cells as AnyCells } from '../cells';
 import { NO_FIELDS, type Sink } from '../reader';
 import { allocationTrack, apiTrack, copyName, copyTrack, dimensions, kernelTrack, scratchTrack } from '../rocprofTracks';
-import type { Cells } from './cells';
 import type { Field, TableName } from './layouts';
 import { SeenDispatches } from './seenDispatches';
+
+type Cells = AnyCells<Field>;
 
 /** A value, and the columns that it is made from. */
 type Recipe<Value> = [from: Field[], make: (cells: Cells, process: number) => Value];
@@ -136,19 +138,22 @@ function eventRows(table: EventTable, cells: Cells, sink: Sink): () => void {
       sink.event(track, nameOfRow(), cells.start, cells.duration, correlation, thread, dispatch, fieldsId);
     }
     // A value that cannot be read costs only itself, not its dispatch.
-    const value = seen ? cells.decimal('value') : NaN;
+    const value = seen ? cells.decimal(columns.value) : NaN;
     if (!Number.isNaN(value)) sink.counter(track, dispatch, cells.text('counter').trim(), value);
   };
 }
 
 function agentRows(cells: Cells, sink: Sink): () => void {
   return () => {
-    const nodeId = cells.decimal('nodeId');
+    const nodeId = cells.decimal(cells.columns.nodeId);
     const logicalId = cells.optional('logicalId') ?? nodeId;
     const type = cells.oneOf('agentType', ['CPU', 'GPU', 'NIC', 'UNK']);
     if (cells.fault) return;
     const [name, product] = (['name', 'product'] as const).map((field) => cells.text(field).trim());
-    sink.agent({ process: processOf(cells, sink), nodeId, logicalId, type, name, product });
+    const hardware = Object.fromEntries(
+      (['cus', 'xcds', 'clockMhz', 'wavesPerCu'] as const).map((field) => [field, cells.optional(field) || undefined]),
+    );
+    sink.agent({ hardware, process: processOf(cells, sink), nodeId, logicalId, type, name, product });
   };
 }
 

@@ -1,10 +1,11 @@
-import type { Problem } from '../../../../shared/model/diagnostics';
-import { CsvMemo } from '../../codecs/csvMemo';
-import type { CsvScanner } from '../../codecs/csvScanner';
-import { parseDecimal, parseDigits, parseInteger } from '../../codecs/numbers';
-import { NO_ID, type Sink } from '../reader';
-import { timeProblems } from '../rocprofTracks';
-import { titleOf, type Columns, type Field } from './layouts';
+import type { Problem } from '../../../shared/model/diagnostics';
+import { cutEnd } from '../../../shared/model/text';
+import type { CsvHeader } from '../codecs/csvHeader';
+import { CsvMemo } from '../codecs/csvMemo';
+import type { CsvScanner } from '../codecs/csvScanner';
+import { parseDecimal, parseDigits, parseInteger } from '../codecs/numbers';
+import { NO_ID, type Sink } from './reader';
+import { timeProblems } from './rocprofTracks';
 
 /** Times are kept as signed 64-bit numbers. */
 const MOST_SECONDS = 9_223_372_035;
@@ -18,21 +19,24 @@ const imprecise: Problem = {
   remedy: 'Open the file as rocprofv3 wrote it, or import its time columns as text.',
 };
 
+/** Where each field is in a file; -1 if it has none. */
+export type Columns<Field extends string> = Record<Field | 'start' | 'end', number>;
+
 /** The current row's values. A value that cannot be read sets `fault`, and the row is then not to be used. */
-export class Cells {
+export class Cells<Field extends string> {
   fault: Problem | undefined;
   start = 0;
   duration = 0;
-  readonly columns: Columns;
+  readonly columns: Columns<Field>;
   private readonly row: CsvScanner;
   private readonly sink: Sink;
-  private readonly delimiter: string;
+  private readonly header: CsvHeader;
   private rounded = false;
 
-  constructor(row: CsvScanner, columns: Columns, delimiter: string, sink: Sink) {
+  constructor(row: CsvScanner, columns: Columns<Field>, header: CsvHeader, sink: Sink) {
     this.row = row;
     this.columns = columns;
-    this.delimiter = delimiter;
+    this.header = header;
     this.sink = sink;
   }
 
@@ -68,7 +72,7 @@ export class Cells {
     const value = parseDigits(view, starts[column], ends[column]);
     return value >= 0
       ? value
-      : Number(parseInteger(this.row.text(column), this.delimiter)?.value ?? this.reject(column, 'a whole number'));
+      : Number(parseInteger(this.row.text(column), this.header.delimiter)?.value ?? this.reject(column, 'a whole number'));
   }
 
   optional(field: Field): number | undefined {
@@ -76,9 +80,14 @@ export class Cells {
     return value === NO_ID ? undefined : value;
   }
 
-  decimal(field: Field): number {
-    const value = parseDecimal(this.text(field), this.delimiter);
-    return Number.isFinite(value) ? value : this.reject(this.columns[field], 'a finite number with a clear decimal mark');
+  decimal(column: number): number {
+    const value = parseDecimal(this.row.text(column), this.header.delimiter);
+    return Number.isFinite(value) ? value : this.reject(column, 'a finite number with a clear decimal mark');
+  }
+
+  /** Whether a cell says that it has no value. */
+  isEmpty(column: number): boolean {
+    return /^(|none|n\/?a|nan)$/i.test(this.row.text(column).trim());
   }
 
   oneOf(field: Field, words: string[]): string {
@@ -128,7 +137,7 @@ export class Cells {
     let seconds = parseDigits(view, starts[column], split);
     let nanos = parseDigits(view, split, ends[column]);
     if (seconds < 0 || nanos < 0 || split === ends[column]) {
-      const parsed = parseInteger(this.row.text(column), this.delimiter);
+      const parsed = parseInteger(this.row.text(column), this.header.delimiter);
       if (!parsed) return this.reject(column, 'a time in nanoseconds');
       this.rounded ||= !parsed.exact;
       [seconds, nanos] = [Number(parsed.value / 1_000_000_000n), Number(parsed.value % 1_000_000_000n)];
@@ -139,8 +148,7 @@ export class Cells {
 
   /** The value itself is not quoted back, since stray text in a capture can be a secret. */
   private reject(column: number, expected: string): number {
-    const field = (Object.keys(this.columns) as Field[]).find((name) => this.columns[name] === column);
-    const cause = `${field ? titleOf(field) : 'A field'} (column ${column + 1}) is not ${expected}, so the row was skipped.`;
+    const cause = `${cutEnd(this.header.titles[column], 80)} (column ${column + 1}) is not ${expected}, so the row was skipped.`;
     this.fault ??= { code: 'bad-row', cause, remedy: 'Correct or delete that line, or open the file as rocprofv3 wrote it.' };
     return NaN;
   }

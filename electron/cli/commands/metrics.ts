@@ -1,0 +1,73 @@
+import { Command } from 'commander';
+import { metricFlags, type KernelMetrics, type MetricFlag, type MetricValue } from '../../../shared/contract/metrics';
+import { metrics } from '../../../shared/counters/metrics';
+import { formatShare, formatValue, listed, plural } from '../../../shared/model/text';
+import { formatDuration } from '../../../shared/time/format';
+import { print, printDiagnostics, printJson, table } from '../output';
+import { addCaptureOptions, withCapture, type CaptureOptions } from '../withCapture';
+
+const LISTED_KERNELS = 10;
+
+function toJson({ name, arch, dispatches, totalNs, byKernelOnly, metrics: values, counters }: KernelMetrics): object {
+  const byId = (pick: (value: MetricValue) => unknown): object =>
+    Object.fromEntries(values.map((value) => [value.id, pick(value)]));
+  return {
+    name,
+    arch,
+    dispatches,
+    totalNs,
+    byKernelOnly,
+    metrics: byId(({ value }) => value),
+    unavailable: byId(({ unavailable }) => unavailable),
+    peaks: byId(({ peak }) => peak ?? undefined),
+    flags: byId(({ flags }) => (flags.length ? flags : undefined)),
+    counters: Object.fromEntries(counters.map((counter) => [counter.name, counter.value])),
+  };
+}
+
+function printKernel({ label, arch, dispatches, totalNs, metrics: values }: KernelMetrics): void {
+  const rows = values.flatMap(({ value, peak, flags }, index) => {
+    const { title, unit } = metrics[index];
+    return value === null
+      ? []
+      : [[title, formatValue(value), unit, peak && unit !== '%' ? `${formatShare(value / peak)} of peak` : '', flags.join(', ')]];
+  });
+  print(
+    '',
+    `${label} on ${arch ?? 'an unknown GPU'}: ${plural(dispatches, 'dispatch', 'dispatches')}, ${formatDuration(totalNs)}`,
+    ...table(rows, 'lr'),
+  );
+  const absent = values.filter(({ value }) => value === null).map(({ id }) => id);
+  if (absent.length) print(`  Unavailable: ${listed(absent, 6)}. --json says why, and "tracelane plan" takes these ids.`);
+}
+
+export const metricsCommand: Command = addCaptureOptions(new Command('metrics'))
+  .description('derived metrics for each kernel of the newest run')
+  .argument('<PATH...>', 'folders or files')
+  .option('--no-siblings', 'take no counters from other runs in the same folder')
+  .action((paths: string[], options: CaptureOptions & { siblings: boolean }) =>
+    withCapture(paths, options, async ({ engine, state, run: picked }) => {
+      const run = picked ?? state.runs.find(({ key }) => key === state.newestRun);
+      const query = { run: run?.key ?? '', siblings: options.siblings };
+      const counted = await engine.request('countedKernels', query);
+      const all = await Promise.all(
+        (counted?.kernels ?? []).map(({ name, arch }) => engine.request('kernelMetrics', { ...query, name, arch })),
+      );
+      const kernels = all.filter((kernel) => kernel !== null);
+      const siblings = options.siblings ? (counted?.siblings ?? []) : [];
+      if (options.json) return printJson({ run: run?.id ?? null, siblings, kernels: kernels.map(toJson) }, state.diagnostics);
+
+      print(
+        run
+          ? `${state.title}, run ${run.id} of ${state.runs.length}${picked || state.runs.length < 2 ? '' : ', the newest; --run picks another'}`
+          : 'There are no kernels.',
+      );
+      if (siblings.length) print(`Counters that it lacks are taken from ${listed(siblings)}; --no-siblings stops that.`);
+      const shown = kernels.slice(0, LISTED_KERNELS);
+      shown.forEach(printKernel);
+      const flags = new Set<MetricFlag>(shown.flatMap((kernel) => kernel.metrics.flatMap((metric) => metric.flags)));
+      if (kernels.length > shown.length) print('', `--json lists ${plural(kernels.length - shown.length, 'more kernel')}.`);
+      if (flags.size) print('', ...[...flags].map((flag) => `${flag}: ${metricFlags[flag]}`));
+      printDiagnostics(state.diagnostics);
+    }),
+  );

@@ -1,0 +1,60 @@
+import { readFile, stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import { Catalogue, orFault, type Layer } from '../../../shared/counters/catalogue';
+import { FormulaError } from '../../../shared/counters/formula';
+import { toDiagnostic, type Diagnostic } from '../../../shared/model/diagnostics';
+import type { LoadedFile } from '../capture/model';
+import { evidenceOf } from '../capture/workloads';
+import { toSourceFile, type SourceFile } from '../sources/scan';
+import { bundledCatalogue, bundledLayer } from './bundled';
+
+/** The definitions of the ROCm that `ROCM_PATH` names, if it has any. */
+export async function installedDefinitions(): Promise<SourceFile[]> {
+  const root = process.env.ROCM_PATH;
+  if (!root) return [];
+  for (const name of ['config.yaml', 'counter_defs.yaml']) {
+    const path = join(root, 'share', 'rocprofiler-sdk', name);
+    const stats = await stat(path, { bigint: true }).catch(() => undefined);
+    if (!stats?.isFile()) continue;
+    const version = await readFile(join(root, '.info', 'version'), 'utf8').catch(() => '');
+    return [
+      { ...toSourceFile(path, stats, false), installed: `ROCm ${/^[\d.]+/.exec(version)?.[0] ?? 'installation'} (${path})` },
+    ];
+  }
+  return [];
+}
+
+/** From weakest to strongest: the bundled table, the installed ROCm, the capture's definitions, its listings, its extra files. */
+export function catalogueOf(files: LoadedFile[]): Catalogue {
+  const ranked = evidenceOf(files, 'definitions').map(({ source: { file, name }, evidence: { complete, schema, entries } }) => ({
+    layer: { source: file.installed ?? name, file: name, complete, entries } satisfies Layer,
+    rank: file.installed ? 0 : complete ? 1 + Number(schema === 'listing') : 3,
+  }));
+  return ranked.length
+    ? new Catalogue([bundledLayer, ...ranked.toSorted((a, b) => a.rank - b.rank).map(({ layer }) => layer)])
+    : bundledCatalogue;
+}
+
+/** Formulas of the user's own that refer to themselves or cannot be parsed. An input that one architecture lacks is no fault of the file. */
+export function formulaDiagnostics(catalogue: Catalogue): Diagnostic[] {
+  return catalogue.layers.flatMap(({ file, entries }) => {
+    if (file === undefined) return [];
+    const faults = entries.flatMap(({ name, line, definitions }) => {
+      const results = definitions.flatMap(([archs]) => archs.map((arch) => orFault(() => catalogue.slotsOf(name, arch))));
+      const fault = results.find((result) => result instanceof FormulaError && !result.message.includes('is not defined'));
+      return fault instanceof FormulaError ? [{ name, line, reason: fault.message }] : [];
+    });
+    return faults.slice(0, 1).map(({ name, line, reason }) =>
+      toDiagnostic(
+        {
+          code: 'bad-formula',
+          line,
+          count: faults.length,
+          cause: `The formula of ${name} cannot be used, since ${reason}.`,
+          remedy: 'Correct it. The other definitions were read.',
+        },
+        file,
+      ),
+    );
+  });
+}

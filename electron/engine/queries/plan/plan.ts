@@ -1,0 +1,123 @@
+import type { CounterDefinition } from '../../../../shared/contract/counters';
+import type { Plan, PlanQuery, Refusal } from '../../../../shared/contract/plan';
+import { Catalogue, orFault, type Slot } from '../../../../shared/counters/catalogue';
+import { FormulaError, inputsOf, parseFormula } from '../../../../shared/counters/formula';
+import { metrics } from '../../../../shared/counters/metrics';
+import { ACCUMULATOR, isCounterName, levelOf, splitDevice } from '../../../../shared/counters/names';
+import { leastPasses, pack, plannableArchs, slotLimits, slotUse } from '../../../../shared/counters/packing';
+import { recipeFor } from '../../../../shared/counters/recipes';
+import { listed, shellWord } from '../../../../shared/model/text';
+import { alternativeFor, extraDefinition } from '../../counters/alternatives';
+import { extraText, inputText } from './files';
+
+/** The catalogue with definitions added for those of the names that can be given one. */
+function withExtras(catalogue: Catalogue, names: string[], arch: string): Catalogue {
+  const entries = [...new Set(names.flatMap((name) => [name, levelOf(name) ?? name]))].flatMap((name) => {
+    const definition = catalogue.find(name, arch) ? undefined : extraDefinition(catalogue, name, arch);
+    return definition ? [{ name, definitions: [[[arch], definition]] satisfies [string[], CounterDefinition][] }] : [];
+  });
+  return entries.length ? new Catalogue([...catalogue.layers, { source: 'the plan', complete: false, entries }]) : catalogue;
+}
+
+/** The definitions that ROCm lacks, of the names and of what their formulas use. */
+function neededExtras(catalogue: Catalogue, names: string[], arch: string): Map<string, CounterDefinition> {
+  const installed = new Catalogue(catalogue.layers.filter(({ complete }) => complete));
+  const extras = new Map<string, CounterDefinition>();
+  const visit = (name: string): void => {
+    const definition = installed.find(name, arch) || extras.has(name) ? undefined : catalogue.find(name, arch)?.definition;
+    if (!definition) return;
+    extras.set(name, definition);
+    if ('expression' in definition) for (const input of inputsOf(parseFormula(definition.expression))) visit(input.name);
+  };
+  names.forEach(visit);
+  return extras;
+}
+
+function check(catalogue: Catalogue, name: string, arch: string): Slot[] | Omit<Refusal, 'name'> {
+  if (!isCounterName(name))
+    return { cause: 'That is no counter name.', remedy: 'Names have only letters, digits and underscores.' };
+  if (name === ACCUMULATOR)
+    return {
+      cause: `rocprofv3 reorders counters, so ${name} would sum an unknown one.`,
+      remedy: 'Ask for a level counter with _ACCUM, such as SQ_LEVEL_WAVES_ACCUM.',
+    };
+  if (!catalogue.find(name, arch)) return alternativeFor(catalogue, name, arch);
+  const slots = orFault(() => catalogue.slotsOf(name, arch));
+  if (slots instanceof FormulaError)
+    return { cause: `The formula of ${name} cannot be used, since ${slots.message}.`, remedy: 'Correct its definition.' };
+  if (leastPasses(slots) <= 1) return slots;
+  return {
+    cause: `${name} needs more registers than one pass has, or a block of unknown size.`,
+    remedy: `Ask for its inputs instead: ${listed(
+      slots.map(({ key }) => key),
+      12,
+    )}.`,
+  };
+}
+
+export function plan(known: Catalogue, { arch, counters, metrics: metricIds, format, schema, inputName }: PlanQuery): Plan {
+  const refused: Refusal[] = [];
+  const notes: string[] = [];
+  const plannable = plannableArchs.includes(arch);
+  if (!plannable)
+    refused.push({
+      name: arch,
+      cause: `Tracelane does not know how many counters ${arch} takes at once.`,
+      remedy: `It plans for ${listed(plannableArchs, 9)}.`,
+    });
+  const recipes = metrics
+    .filter(({ id }) => plannable && metricIds.includes(id))
+    .flatMap(({ id, title, variants }) => {
+      const recipe = recipeFor(variants, arch, () => true);
+      if (!recipe) refused.push({ name: id, cause: `${arch} cannot measure ${title}.`, remedy: 'Leave it out.' });
+      return recipe ? [{ title, names: recipe.counters }] : [];
+    });
+  const requests = plannable ? [...new Set([...recipes.flatMap(({ names }) => names), ...counters])] : [];
+  const catalogue = withExtras(
+    known,
+    requests.map((request) => splitDevice(request).name),
+    arch,
+  );
+
+  const slotsOf = new Map<string, Slot[]>();
+  for (const request of requests) {
+    const result = check(catalogue, request.replace(/:device=\d+$/, ''), arch);
+    if (Array.isArray(result)) slotsOf.set(request, result);
+    else refused.push({ name: request, cause: result.cause, remedy: result.remedy });
+  }
+  const slotsOfAll = (names: string[]): Slot[] => [
+    ...new Map(names.flatMap((name) => slotsOf.get(name) ?? []).map((slot) => [slot.key, slot])).values(),
+  ];
+  const together = recipes.flatMap(({ title, names }) => {
+    if (leastPasses(slotsOfAll(names)) <= 1) return [names.filter((name) => slotsOf.has(name))];
+    notes.push(`The inputs of ${title} do not fit in one pass, so they will come from different runs.`);
+    return [];
+  });
+  const grouped = new Set(together.flat());
+  const items = [...together, ...[...slotsOf.keys()].filter((name) => !grouped.has(name)).map((name) => [name])].filter(
+    (names) => names.length,
+  );
+  const { passOf, fewest } = pack(items.map(slotsOfAll));
+  const passes = [...new Set(passOf)].map((number) => [...new Set(items.filter((_, index) => passOf[index] === number).flat())]);
+
+  const extras = neededExtras(
+    catalogue,
+    [...slotsOf.keys()].map((request) => splitDevice(request).name),
+    arch,
+  );
+  const extra = extras.size
+    ? { name: `${inputName.replace(/\.\w+$/, '')}.extra.yaml`, text: extraText(extras, arch, schema) }
+    : null;
+  return {
+    passes: passes.map((names) => ({
+      counters: names,
+      slots: [...slotUse(slotsOfAll(names))].map(([block, used]) => ({ block, used, limit: slotLimits.get(block) ?? 0 })),
+    })),
+    fewest,
+    refused,
+    notes,
+    input: { name: inputName, text: inputText(passes, format) },
+    extra,
+    command: `rocprofv3 ${extra ? `-E ${shellWord(extra.name)} ` : ''}-i ${shellWord(inputName)} -d counters -- ./app`,
+  };
+}

@@ -1,0 +1,79 @@
+import Papa from 'papaparse';
+import { columnKey, findHeader, type CsvHeader } from '../../codecs/csvHeader';
+import { parseDecimal } from '../../codecs/numbers';
+import type { Evidence, SystemEvidence } from '../../store/evidence';
+import type { Sink } from '../reader';
+
+export function systemHeader(head: Buffer): CsvHeader | undefined {
+  return findHeader(head, /gpu.?(arch|soc)/i, (keys) => keys.length > 2 && (keys.includes('gpuarch') || keys.includes('gpusoc')));
+}
+
+export function ceilingsHeader(head: Buffer): CsvHeader | undefined {
+  return findHeader(head, /hbm.?bw/i, (keys) => keys.includes('device') && keys.includes('hbmbw'));
+}
+
+function rowsUnder({ columns, endByte, delimiter }: CsvHeader, head: Buffer): Map<string, string>[] {
+  const { data } = Papa.parse<string[]>(head.toString('utf8', endByte), { delimiter, skipEmptyLines: 'greedy' });
+  return data.map((cells) => new Map(columns.map((key, column) => [key, cells[column]?.trim() ?? ''])));
+}
+
+/** Reads `sysinfo.csv`, but never its command, which can hold a secret. */
+export function readSystem(header: CsvHeader, head: Buffer, sink: Sink): SystemEvidence | undefined {
+  const row = rowsUnder(header, head).find((cells) => /^gfx\w+$/i.test(cells.get('gpuarch') ?? cells.get('gpusoc') ?? ''));
+  if (!row) {
+    sink.report({
+      code: 'bad-row',
+      line: header.line + 1,
+      cause: 'No row names an architecture such as gfx942, so the GPU is not described.',
+      remedy: 'Restore sysinfo.csv.',
+    });
+    return undefined;
+  }
+  const text = (...titles: string[]): string => titles.map((title) => row.get(columnKey(title))).find(Boolean) ?? '';
+  const figure = (...titles: string[]): number | undefined => parseDecimal(text(...titles), header.delimiter) || undefined;
+  const arch = text('gpu_arch', 'gpu_soc').toLowerCase();
+  const [cus, engines, xcds] = [figure('cu_per_gpu', 'numCU'), figure('se_per_gpu', 'numSE'), figure('num_xcd')];
+  const channelGBs = ((figure('max_mclk', 'mclk') ?? NaN) / 1000) * 32;
+
+  // Every die of these has four shader engines.
+  if (/^gfx9[45]/.test(arch) && xcds && engines && engines !== 4 * xcds) {
+    const cause = `It gives ${xcds} XCDs but ${engines} shader engines, which is ${engines / 4} dies’ worth, so utilisation figures may be off by a factor of ${(4 * xcds) / engines}.`;
+    sink.report({
+      code: 'doubtful-hardware',
+      severity: 'info',
+      line: header.line + 1,
+      cause,
+      remedy: 'Check the GPU’s partition mode with rocminfo.',
+    });
+  }
+  return {
+    type: 'system',
+    arch,
+    host: text('hostname', 'host_name') || undefined,
+    model: text('gpu_model', 'name').toUpperCase(),
+    hardware: {
+      cus,
+      xcds,
+      clockMhz: figure('max_sclk', 'sclk'),
+      wavesPerCu: figure('max_waves_per_cu'),
+      l2Channels: figure('total_l2_chan', 'L2Banks'),
+      ldsBanks: figure('lds_banks_per_cu'),
+      hbmGBs: figure('hbm_bw') ?? (channelGBs * (figure('num_hbm_channels', 'num_memory_channels') ?? NaN) || undefined),
+    },
+  };
+}
+
+export function readCeilings(header: CsvHeader, head: Buffer): Evidence {
+  const means = (row: Map<string, string>): [string, number][] =>
+    [...row]
+      .filter(([key]) => /(bw|ops)$/.test(key))
+      .map(([key, text]): [string, number] => [key, parseDecimal(text, header.delimiter)])
+      .filter(([, value]) => value > 0);
+  return {
+    type: 'ceilings',
+    devices: rowsUnder(header, head)
+      .map(means)
+      .filter((entries) => entries.length)
+      .map((entries) => Object.fromEntries(entries)),
+  };
+}

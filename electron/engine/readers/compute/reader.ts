@@ -1,0 +1,24 @@
+import type { Reader } from '../reader';
+import { ceilingsHeader, readCeilings, readSystem, systemHeader } from './descriptions';
+import { readResults, resultsTable } from './results';
+
+export const COMPUTE_FORMAT = 'rocprof-compute';
+
+/** The tables of an Omniperf or rocprof-compute workload. */
+export const computeReader: Reader = {
+  recognise(head) {
+    const content =
+      (resultsTable(head) && 'dispatches and counters') ??
+      (systemHeader(head) && 'system description') ??
+      (ceilingsHeader(head) && 'measured ceilings');
+    return content === undefined ? undefined : { format: COMPUTE_FORMAT, content, urgency: 2 };
+  },
+  async read(source, sink) {
+    const { head } = source;
+    const table = resultsTable(head);
+    if (table) return readResults(source, sink, table);
+    const [system, ceilings] = [systemHeader(head), ceilingsHeader(head)];
+    const evidence = system ? readSystem(system, head, sink) : ceilings && readCeilings(ceilings, head);
+    if (evidence) sink.evidence(evidence);
+  },
+};

@@ -1,0 +1,86 @@
+import { stripVTControlCharacters } from 'node:util';
+import { maskSecrets } from '../../../../shared/model/secrets';
+import { cutEnd } from '../../../../shared/model/text';
+import type { LogEvidence, PassRecord } from '../../store/evidence';
+import type { Reader, Sink } from '../reader';
+import { lineFinder, wholeText } from '../wholeText';
+import { logPatterns, type LogEvent } from './patterns';
+
+/** Text that only a profiler prints. A crash alone does not make a file a profiler's log. */
+const PROFILER_TEXT =
+  /RPL: (on|profiling|result dir) '|ROCProfilerV2: Coll|\[rocprofv3\] |Opened result file: |Unable to find all counters for agent \d|Could not construct profile cfg|(Omniperf|Rocprofiler-Compute) version: \d|Current input file: \S|rocprofv3 caught signal \d/;
+
+/** The events of a log, in order. rocprof-compute's prefix on a child's lines becomes a break that is no new line. */
+function eventsOf(log: string): (LogEvent & { line: number })[] {
+  const text = stripVTControlCharacters(log).replace(/\|-> \[[^\]\s]*\]/g, '\r');
+  const lineAt = lineFinder(text);
+  const found = logPatterns.flatMap(([pattern, read]) =>
+    Array.from(text.matchAll(pattern), (match) => ({ at: match.index, event: read(match) })),
+  );
+  return found.toSorted((a, b) => a.at - b.at).map(({ at, event }) => ({ ...event, line: lineAt(at) }));
+}
+
+/** rocprofv3 starts once in each process, so starts that wrote to one folder are one pass. */
+function joinProcesses(passes: PassRecord[]): PassRecord[] {
+  const joined: PassRecord[] = [];
+  for (const pass of passes) {
+    const last = joined.at(-1);
+    const saysNothing = !pass.prefixes && !pass.failure && !pass.counters.length;
+    if (last && (pass.number === last.number ? pass.prefixes && last.prefixes : saysNothing)) {
+      last.counters = [...new Set([...last.counters, ...pass.counters])];
+      last.prefixes = pass.prefixes ? [...(last.prefixes ?? []), ...pass.prefixes] : last.prefixes;
+      last.rejections = [...(last.rejections ?? []), ...(pass.rejections ?? [])];
+      last.failure ??= pass.failure;
+    } else {
+      joined.push(pass);
+    }
+  }
+  return joined;
+}
+
+export function parseLog(text: string, report: Sink['report']): LogEvidence {
+  const events = eventsOf(text);
+  const log: LogEvidence = {
+    type: 'log',
+    tool: events.find(({ tool }) => tool)?.tool ?? 'rocprof-compute',
+    target: events.find(({ target }) => target)?.target,
+    gpus: [],
+    passes: [],
+  };
+  const marker = (['workload', 'profiler'] as const).find((level) => events.some(({ begins }) => begins === level));
+  let command: string | undefined;
+
+  for (const event of events) {
+    const { line, counters = [], rejected = [], gpu, wrote, failure, problem } = event;
+    if (problem) report({ ...problem, line });
+    if (gpu && !log.gpus.some(({ nodeId }) => nodeId === gpu.nodeId)) log.gpus.push(gpu);
+    let pass = log.passes.at(-1);
+    if (event.command) command = cutEnd(maskSecrets(event.command.trim()), 2000);
+    const concernsPass = counters.length || rejected.length || wrote || failure;
+    // ROCm 6 announces no pass, so one ends with its result files.
+    const followsResults = !marker && pass?.prefixes && (wrote ? wrote.number !== pass.number : concernsPass);
+    if ((marker && event.begins === marker) || followsResults || (!pass && concernsPass))
+      log.passes.push((pass = { line, name: event.name, counters: [], command }));
+    if (!pass) continue;
+    if (event.command && event.tool !== 'rocprof v1' && !pass.prefixes && !pass.command?.startsWith('rocprofv3'))
+      pass.command = command;
+    if (counters.length || rejected.length) pass.counters = [...new Set([...pass.counters, ...counters, ...rejected])];
+    if (rejected.length) (pass.rejections ??= []).push({ nodeId: gpu?.nodeId, names: rejected, line });
+    if (failure && (!pass.failure || failure.kind === 'over-limit')) pass.failure = { ...failure, line };
+    if (wrote)
+      Object.assign(pass, {
+        number: marker === 'workload' ? undefined : wrote.number,
+        prefixes: [...new Set([...(pass.prefixes ?? []), wrote.prefix])],
+      });
+  }
+  return log.tool === 'rocprofv3' ? { ...log, passes: joinProcesses(log.passes) } : log;
+}
+
+/** What rocprof v1, rocprofv2, rocprofv3, Omniperf and rocprof-compute print. */
+export const consoleLogReader: Reader = {
+  recognise: (head) =>
+    PROFILER_TEXT.test(head.toString()) && !head.subarray(0, 512).includes(0)
+      ? { format: 'log', content: 'a profiler’s console output', urgency: 2 }
+      : undefined,
+  read: async (source, sink) => sink.evidence(parseLog(await wholeText(source, sink), (problem) => sink.report(problem))),
+};

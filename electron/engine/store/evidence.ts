@@ -1,0 +1,75 @@
+import type { CounterEntry } from '../../../shared/counters/catalogue';
+import type { Hardware } from '../../../shared/model/agents';
+
+export interface Failure {
+  kind: 'died' | 'over-limit';
+  /** In Tracelane's words, never the log's. */
+  text: string;
+  line: number;
+}
+
+export interface Rejection {
+  /** Of the agent, if the log names one. */
+  nodeId?: number;
+  names: string[];
+  line: number;
+}
+
+/** One run of the program, as an input file asks for it or a log tells of it. */
+export interface PassRecord {
+  line: number;
+  /** The stem of its input file, in a workload. */
+  name?: string;
+  /** The N of its `pmc_N` folder. */
+  number?: number;
+  /** As written, so possibly with `:device=N`. */
+  counters: string[];
+  /** Whether it asks for only some kernels or dispatches. */
+  filtered?: boolean;
+  /** With secrets masked. */
+  command?: string;
+  /** The prefixes of the files that it wrote. */
+  prefixes?: string[];
+  rejections?: Rejection[];
+  failure?: Failure;
+}
+
+export interface NamedGpu {
+  nodeId: number;
+  arch: string;
+}
+
+export interface LogEvidence {
+  type: 'log';
+  tool: string;
+  /** A workload's GPU model, such as MI350. */
+  target?: string;
+  gpus: NamedGpu[];
+  passes: PassRecord[];
+}
+
+export interface DefinitionsEvidence {
+  type: 'definitions';
+  schema: 'map' | 'list' | 'listing';
+  /** Whether it is all that its ROCm defines, not an `-E` file of extras. */
+  complete: boolean;
+  entries: CounterEntry[];
+  gpus: NamedGpu[];
+}
+
+export interface SystemEvidence {
+  type: 'system';
+  host?: string;
+  arch: string;
+  model: string;
+  hardware: Hardware;
+}
+
+/** What a file says about a run's counters, beyond their values. */
+export type Evidence =
+  | { type: 'requests'; passes: PassRecord[] }
+  | LogEvidence
+  | DefinitionsEvidence
+  | SystemEvidence
+  /** GB/s and GFLOP/s by `roofline.csv`'s column names in lower case, for each device. */
+  | { type: 'ceilings'; devices: Record<string, number>[] };

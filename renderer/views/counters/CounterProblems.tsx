@@ -1,0 +1,78 @@
+import type { ReactNode } from 'react';
+import type { CounterMatrix, CounterProblem, MatrixColumn, Place } from '../../../shared/contract/counters';
+import { familyOf } from '../../../shared/counters/names';
+import { formatCount, plural } from '../../../shared/model/text';
+import { ask } from '../../app/engine';
+import { planFor } from '../../app/store';
+import { CommandLine } from '../../ui/Copy';
+import { StateMark } from './StateMark';
+import { useCounters } from './store';
+
+const LISTED_NAMES = 6;
+
+export function placeText({ file, line }: Place): string {
+  return line === null ? file : `${file}:${line}`;
+}
+
+async function collectMissing(run: string | undefined, { id, arch }: MatrixColumn): Promise<void> {
+  const recollection = await ask('recollect', { run, agent: id });
+  if (recollection) planFor({ arch, ...recollection });
+}
+
+function Cause({ problem: { state, names, agents, cause, remedy, command, place } }: { problem: CounterProblem }): ReactNode {
+  const families = [...new Map(names.map((name) => [names.length > LISTED_NAMES ? familyOf(name) : name, name]))];
+  const open = (name: string): void =>
+    useCounters.setState(({ choices }) => ({
+      choices: { ...choices, search: '', states: [], differencesOnly: false },
+      selected: { name, column: agents[0] },
+    }));
+  return (
+    <li>
+      <div className="row names">
+        <StateMark state={state} />
+        <strong>
+          {plural(names.length, 'counter')} {state}
+        </strong>
+        {families.slice(0, LISTED_NAMES).map(([label, name]) => (
+          <button key={label} className="link" onClick={() => open(name)}>
+            {label}
+          </button>
+        ))}
+        {families.length > LISTED_NAMES && <span className="muted">and {formatCount(families.length - LISTED_NAMES)} more</span>}
+      </div>
+      <p className="selectable">
+        {cause} <strong>{remedy}</strong> {place && <span className="muted">{placeText(place)}</span>}
+      </p>
+      {command && <CommandLine text={command} />}
+    </li>
+  );
+}
+
+/** What was requested and did not come back, by cause. */
+export function CounterProblems({
+  matrix: { problems, columns },
+  run,
+}: {
+  matrix: CounterMatrix;
+  run: string | undefined;
+}): ReactNode {
+  if (!problems.length) return null;
+  const affected = columns.filter(({ id }) => problems.some(({ agents }) => agents.includes(id)));
+  const byArch = [...new Map(affected.toReversed().map((column) => [column.arch, column])).values()];
+  return (
+    <section className="counter-problems" aria-label="Counter problems">
+      <ul>
+        {problems.map((problem) => (
+          <Cause key={`${problem.state} ${problem.cause} ${problem.remedy}`} problem={problem} />
+        ))}
+      </ul>
+      <div>
+        {byArch.map((column) => (
+          <button key={column.id} className="primary" onClick={() => void collectMissing(run, column)}>
+            Collect what is missing{byArch.length > 1 && ` on ${column.arch}`}
+          </button>
+        ))}
+      </div>
+    </section>
+  );
+}

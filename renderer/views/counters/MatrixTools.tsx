@@ -1,0 +1,69 @@
+import type { ReactNode } from 'react';
+import { counterStates, type CounterMatrix, type MatrixChoices } from '../../../shared/contract/counters';
+import { matrixCsv, matrixMarkdown } from '../../../shared/counters/matrixText';
+import type { MatrixView } from '../../../shared/counters/matrixView';
+import { stateNotes } from '../../../shared/counters/notes';
+import { formatCount, plural } from '../../../shared/model/text';
+import { saveText, useApp } from '../../app/store';
+import { toggled } from '../../ui/widgets';
+import { StateMark } from './StateMark';
+import { choose } from './store';
+
+type Switch = { [Key in keyof MatrixChoices]: MatrixChoices[Key] extends boolean ? Key : never }[keyof MatrixChoices];
+
+export function MatrixTools({
+  matrix,
+  view,
+  choices,
+}: {
+  matrix: CounterMatrix;
+  view: MatrixView;
+  choices: MatrixChoices;
+}): ReactNode {
+  const name = `${useApp(({ capture }) => capture?.title) ?? 'catalogue'}-counters`;
+  const gpus = matrix.columns.filter(({ source }) => source === 'capture');
+  const idleCount = gpus.some(({ worked }) => worked) ? gpus.filter(({ worked }) => !worked).length : 0;
+  const box = (key: Switch, label: string, title?: string): ReactNode => (
+    <label title={title}>
+      <input type="checkbox" checked={choices[key]} onChange={({ target }) => choose({ [key]: target.checked })} />
+      {label}
+    </label>
+  );
+  return (
+    <>
+      <div className="toolbar counter-tools">
+        <input
+          type="search"
+          data-search
+          aria-label="Search counters"
+          placeholder="Search names and descriptions"
+          size={30}
+          value={choices.search}
+          onChange={({ target }) => choose({ search: target.value })}
+        />
+        {box('problemsOnly', 'Problems only', 'Counters that were requested and did not come back')}
+        {box('differencesOnly', 'Differences only', 'Counters that some of the shown architectures lack')}
+        {matrix.passes.length > 0 && box('byPass', 'By pass')}
+        {box('wholeCatalogue', 'Whole catalogue')}
+        {idleCount > 0 && box('idleGpus', plural(idleCount, 'idle GPU'))}
+        <span className="spacer" />
+        <button onClick={() => void saveText(name, 'csv', matrixCsv(view))}>Save as CSV</button>
+        <button onClick={() => void saveText(name, 'md', matrixMarkdown(view))}>Save as Markdown</button>
+      </div>
+      <div className="toolbar counter-tools" role="group" aria-label="States">
+        {counterStates.map((state) => (
+          <button
+            key={state}
+            className="row"
+            title={stateNotes[state]}
+            aria-pressed={choices.states.includes(state)}
+            disabled={!view.stateCounts[state] && !choices.states.includes(state)}
+            onClick={() => choose({ states: toggled(choices.states, state) })}
+          >
+            <StateMark state={state} /> {state} <span className="muted">{formatCount(view.stateCounts[state])}</span>
+          </button>
+        ))}
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,81 @@
+import type { ReactNode } from 'react';
+import { figureText, type Figure } from './figures';
+import { openMetric } from './store';
+
+type Lines = [id: string, label: string][];
+
+/** Each with its area of the grid. A link is the traffic between the boxes on either side. */
+const parts: { area: string; title?: string; lines: Lines }[] = [
+  {
+    area: '1 / 1 / 5 / 2',
+    title: 'Compute units',
+    lines: [
+      ['valuUtilizationPct', 'VALU'],
+      ['mfmaUtilizationPct', 'MFMA'],
+      ['ipc', 'IPC'],
+      ['occupancyWaves', 'resident'],
+    ],
+  },
+  { area: '1 / 2', lines: [['ldsGBs', '']] },
+  { area: '1 / 3', title: 'LDS', lines: [['ldsConflictsPerAccess', 'conflicts']] },
+  { area: '2 / 2', lines: [['l1GBs', '']] },
+  { area: '2 / 3', title: 'Vector L1', lines: [['l1HitRatePct', 'hits']] },
+  { area: '3 / 2', lines: [] },
+  { area: '3 / 3', title: 'Scalar cache', lines: [['scalarCacheHitRatePct', 'hits']] },
+  { area: '4 / 2', lines: [['instructionFetchLatencyCycles', '']] },
+  { area: '4 / 3', title: 'Instruction cache', lines: [['instructionCacheHitRatePct', 'hits']] },
+  { area: '2 / 4 / 5 / 5', lines: [['l2GBs', '']] },
+  {
+    area: '2 / 5 / 5 / 6',
+    title: 'L2',
+    lines: [
+      ['l2HitRatePct', 'hits'],
+      ['l2UtilizationPct', 'busy'],
+    ],
+  },
+  {
+    area: '2 / 6 / 5 / 7',
+    lines: [
+      ['fabricReadGBs', 'read'],
+      ['fabricWriteGBs', 'write'],
+    ],
+  },
+  {
+    area: '2 / 7 / 5 / 8',
+    title: 'Fabric and HBM',
+    lines: [
+      ['hbmReadSharePct', 'reads of HBM'],
+      ['fabricReadLatencyCycles', 'read'],
+      ['fabricWriteLatencyCycles', 'write'],
+    ],
+  },
+];
+
+export function MemoryChart({ figures }: { figures: Figure[] }): ReactNode {
+  return (
+    <section aria-label="Memory hierarchy" className="memory-chart">
+      <h3>Memory hierarchy</h3>
+      <div>
+        {parts.map(({ area, title, lines }) => (
+          <div key={area} className={title ? 'box' : 'traffic'} style={{ gridArea: area }}>
+            {title && <strong>{title}</strong>}
+            {lines.flatMap(([id, label]) =>
+              figures
+                .filter((figure) => figure.id === id)
+                .map((figure) => (
+                  <button
+                    key={id}
+                    className={figure.value === null ? 'link muted' : 'link'}
+                    title={`${figure.title}. ${figure.unavailable ?? ''}`}
+                    onClick={() => openMetric(id)}
+                  >
+                    <span className="muted">{label}</span> {figureText(figure)}
+                  </button>
+                )),
+            )}
+          </div>
+        ))}
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,161 @@
+import type { ReactNode } from 'react';
+import { extent, max } from 'd3-array';
+import { scaleLog, type ScaleLogarithmic } from 'd3-scale';
+import type { Ceilings } from '../../../shared/contract/metrics';
+import { formatValue } from '../../../shared/model/text';
+import { planFor } from '../../app/store';
+import type { Figure } from './figures';
+
+const [WIDTH, HEIGHT, LEFT, RIGHT, TOP, BOTTOM] = [520, 300, 58, 10, 14, 36];
+const levels = [
+  { level: 'HBM', id: 'hbmIntensity', colour: 'var(--accent)', mark: 'M-5 0a5 5 0 1 0 10 0a5 5 0 1 0-10 0' },
+  { level: 'L2', id: 'l2Intensity', colour: 'var(--collected)', mark: 'M-4-4h8v8h-8z' },
+  { level: 'L1', id: 'l1Intensity', colour: 'var(--warning)', mark: 'M0-5l5 9h-10z' },
+];
+
+function decadesAround(values: number[], range: [number, number]): ScaleLogarithmic<number, number> {
+  const [least = 1, most = 10] = extent(values);
+  return scaleLog([least / 1.5, most * 1.5], range).nice();
+}
+
+const decadesOf = (scale: ScaleLogarithmic<number, number>): number[] =>
+  scale.ticks().filter((tick) => Math.abs(Math.log10(tick) - Math.round(Math.log10(tick))) < 1e-9);
+
+/** Rates that are nearly the same share a label. */
+function rateLabels(rates: Ceilings['rates']): Ceilings['rates'] {
+  return rates
+    .toSorted((a, b) => a.value - b.value)
+    .reduce<Ceilings['rates']>((labels, { title, value }) => {
+      const [last, text] = [labels.at(-1), `${title} ${formatValue(value)}`];
+      return last && value < last.value * 1.6
+        ? [...labels.slice(0, -1), { value, title: `${last.title}, ${text}` }]
+        : [...labels, { value, title: text }];
+    }, []);
+}
+
+export function Roofline({
+  figures,
+  ceilings: { measured, bandwidths, rates },
+  arch,
+}: {
+  figures: Figure[];
+  ceilings: Ceilings;
+  arch: string | null;
+}): ReactNode {
+  const figureOf = (id: string): Figure | undefined => figures.find((figure) => figure.id === id);
+  const total = figureOf('totalGflops');
+  const rate = total?.value;
+  const points = levels.flatMap((level) => {
+    const intensity = figureOf(level.id)?.value;
+    return rate && intensity ? [{ ...level, intensity, rate }] : [];
+  });
+  const top = max(rates, ({ value }) => value);
+  const x = decadesAround(
+    [0.1, ...points.map(({ intensity }) => intensity), ...bandwidths.map(({ value }) => (top ?? value) / value)],
+    [LEFT, WIDTH - RIGHT],
+  );
+  const [leastX, mostX] = x.domain();
+  const y = decadesAround(
+    [
+      ...points.map((point) => point.rate),
+      ...rates.map(({ value }) => value),
+      ...bandwidths.map(({ value }) => value * leastX * 2),
+    ],
+    [HEIGHT - BOTTOM, TOP],
+  );
+  const [leastY, mostY] = y.domain();
+  const widest = max(bandwidths, ({ value }) => value) ?? Infinity;
+  const lacking = [total, ...levels.map(({ id }) => figureOf(id))].flatMap((figure) => (figure?.lacks.length ? [figure.id] : []));
+  const why =
+    rate === 0
+      ? 'This kernel does no floating-point work, so it has no place on the roofline.'
+      : `The kernel is not shown. ${total?.unavailable ?? figureOf('hbmIntensity')?.unavailable}`;
+  return (
+    <section aria-label="Roofline" className="roofline">
+      <h3>
+        Roofline{' '}
+        <span className="muted">
+          {top
+            ? measured
+              ? 'measured ceilings'
+              : 'theoretical ceilings'
+            : 'no ceilings: the capture lacks the GPU’s clock or size'}
+        </span>
+      </h3>
+      {(points.length > 0 || top) && (
+        <svg viewBox={`0 0 ${WIDTH} ${HEIGHT}`} role="img" aria-label="GFLOP/s by FLOP per byte">
+          {decadesOf(x).map((tick) => (
+            <g key={tick}>
+              <path className="grid" d={`M${x(tick)} ${TOP}V${HEIGHT - BOTTOM}`} />
+              <text x={Math.min(x(tick), WIDTH - 16)} y={HEIGHT - BOTTOM + 14} textAnchor="middle">
+                {formatValue(tick)}
+              </text>
+            </g>
+          ))}
+          {decadesOf(y).map((tick) => (
+            <g key={tick}>
+              <path className="grid" d={`M${LEFT} ${y(tick)}H${WIDTH - RIGHT}`} />
+              <text x={LEFT - 5} y={y(tick) + 3} textAnchor="end">
+                {formatValue(tick)}
+              </text>
+            </g>
+          ))}
+          <text x={(LEFT + WIDTH) / 2} y={HEIGHT - 4} textAnchor="middle">
+            GFLOP/s by FLOP per byte
+          </text>
+          {rates.map(({ title, value }) => (
+            <path key={title} className="ceiling" d={`M${x(Math.max(leastX, value / widest))} ${y(value)}H${WIDTH - RIGHT}`} />
+          ))}
+          {rateLabels(rates).map(({ title, value }) => (
+            <text key={title} x={WIDTH - RIGHT - 2} y={y(value) - 3} textAnchor="end">
+              {title}
+            </text>
+          ))}
+          {bandwidths.map(({ level, value }) => {
+            const [from, to] = [Math.max(leastX, leastY / value), Math.min(mostX, (top ?? mostY) / value)];
+            return (
+              <path
+                key={level}
+                className="ceiling"
+                style={{ stroke: levels.find((one) => one.level === level)?.colour }}
+                d={`M${x(from)} ${y(from * value)}L${x(to)} ${y(to * value)}`}
+              />
+            );
+          })}
+          {points.map((point) => (
+            <path
+              key={point.level}
+              data-testid="roofline-point"
+              d={point.mark}
+              fill={point.colour}
+              transform={`translate(${x(point.intensity)} ${y(point.rate)})`}
+            >
+              <title>{`${point.level}: ${formatValue(point.intensity)} FLOP/B, ${formatValue(point.rate)} GFLOP/s`}</title>
+            </path>
+          ))}
+        </svg>
+      )}
+      <div className="row legend">
+        {levels.map(({ level, colour, mark }) => {
+          const ceiling = bandwidths.find((one) => one.level === level);
+          return (
+            (ceiling || points.some((point) => point.level === level)) && (
+              <span key={level}>
+                <svg className="icon" viewBox="-6 -6 12 12" aria-hidden="true">
+                  <path d={mark} style={{ fill: colour, stroke: 'none' }} />
+                </svg>{' '}
+                {level} <span className="muted">{ceiling && `${formatValue(ceiling.value)} GB/s`}</span>
+              </span>
+            )
+          );
+        })}
+      </div>
+      {!points.length && <p className="muted">{why}</p>}
+      {lacking.length > 0 && (
+        <div>
+          <button onClick={() => planFor({ arch, metrics: lacking })}>Plan what the roofline lacks</button>
+        </div>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,37 @@
+import type { ReactNode } from 'react';
+import { metricFlags, type KernelMetrics, type MetricFlag, type MetricValue } from '../../../shared/contract/metrics';
+import { metrics, type Metric } from '../../../shared/counters/metrics';
+import { formatBytes, formatValue } from '../../../shared/model/text';
+
+export type Figure = Metric & MetricValue;
+
+export function figuresOf(kernel: KernelMetrics): Figure[] {
+  return metrics.map((metric, index) => ({ ...metric, ...kernel.metrics[index] }));
+}
+
+export function amountText(value: number, unit: string): string {
+  return unit === 'B' ? formatBytes(value) : `${formatValue(value)}${unit === '%' ? '' : ' '}${unit}`;
+}
+
+export function figureText({ value, unit }: Figure): string {
+  return value === null ? 'unavailable' : amountText(value, unit);
+}
+
+export function shareOfPeak({ value, peak }: Figure): number | null {
+  return value !== null && peak ? value / peak : null;
+}
+
+const flagLabels: Record<MetricFlag, string> = {
+  acrossPasses: 'across passes',
+  xcdSum: 'XCD sum',
+  impossible: 'impossible',
+  byKernel: 'by kernel',
+};
+
+export function Flags({ flags }: { flags: MetricFlag[] }): ReactNode {
+  return flags.map((flag) => (
+    <span key={flag} className={`flag ${flag}`} title={metricFlags[flag]}>
+      {flagLabels[flag]}
+    </span>
+  ));
+}

@@ -1,0 +1,24 @@
+import { create } from 'zustand';
+import { onNewCapture } from '../../app/store';
+
+interface MetricChoices {
+  kernel: { name: string; arch: string | null } | null;
+  siblings: boolean;
+  page: 'overview' | 'metrics' | 'values';
+  metric: string | null;
+  filter: string;
+}
+
+export const useMetrics = create<MetricChoices>(() => ({
+  kernel: null,
+  siblings: true,
+  page: 'overview',
+  metric: null,
+  filter: '',
+}));
+
+onNewCapture(() => useMetrics.setState(useMetrics.getInitialState()));
+
+export function openMetric(metric: string): void {
+  useMetrics.setState({ page: 'metrics', metric });
+}

@@ -1,0 +1,46 @@
+import './planner.css';
+import type { ReactNode } from 'react';
+import { plannableArchs } from '../../../shared/counters/packing';
+import { formatCount } from '../../../shared/model/text';
+import { useQuery } from '../../app/useQuery';
+import { Choices } from './Choices';
+import { PlanResult } from './PlanResult';
+import { usePlanner } from './store';
+
+export function PlannerView({ run }: { run: string | undefined }): ReactNode {
+  const { arch: chosen, counters, metrics, format, schema, search } = usePlanner();
+  const matrix = useQuery('counters', { run, archs: plannableArchs }).reply;
+  const gpus = matrix?.columns.filter(({ arch }) => plannableArchs.includes(arch ?? '')) ?? [];
+  const arch = chosen ?? (gpus.find(({ worked }) => worked) ?? gpus.at(0))?.arch ?? plannableArchs[0];
+  const plan = useQuery('plan', { arch, counters, metrics, format, schema, inputName: `counters.${format}` }).reply;
+  const ticked = counters.length + metrics.length;
+  return (
+    <>
+      <div className="toolbar">
+        <select aria-label="Architecture" value={arch} onChange={({ target }) => usePlanner.setState({ arch: target.value })}>
+          {[...new Set([...plannableArchs, arch])].map((option) => (
+            <option key={option}>{option}</option>
+          ))}
+        </select>
+        <input
+          type="search"
+          data-search
+          aria-label="Search metrics and counters"
+          placeholder="Search, or type a counter’s name"
+          size={34}
+          value={search}
+          onChange={({ target }) => usePlanner.setState({ search: target.value })}
+        />
+        {ticked > 0 && (
+          <button onClick={() => usePlanner.setState({ counters: [], metrics: [], notes: [] })}>
+            Clear {formatCount(ticked)} ticked
+          </button>
+        )}
+      </div>
+      <div className="split planner">
+        <Choices matrix={matrix} arch={arch} />
+        {plan && <PlanResult plan={plan} />}
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,34 @@
+import { create } from 'zustand';
+import type { PlanQuery } from '../../../shared/contract/plan';
+import { useApp } from '../../app/store';
+
+interface PlannerChoices extends Pick<PlanQuery, 'counters' | 'metrics' | 'format' | 'schema'> {
+  /** Null until it is chosen: then it is the capture's. */
+  arch: string | null;
+  search: string;
+  /** From "Collect what is missing". */
+  notes: string[];
+}
+
+export const usePlanner = create<PlannerChoices>(() => ({
+  arch: null,
+  counters: [],
+  metrics: [],
+  format: 'txt',
+  search: '',
+  notes: [],
+}));
+
+useApp.subscribe(({ planned }, previous) => {
+  if (!planned || planned === previous.planned) return;
+  const { arch, counters = [], metrics = [], notes } = planned;
+  usePlanner.setState((old) => {
+    const kept = notes ? { counters: [], metrics: [] } : old;
+    return {
+      arch: arch ?? old.arch,
+      counters: [...new Set([...kept.counters, ...counters])],
+      metrics: [...new Set([...kept.metrics, ...metrics])],
+      notes: notes ?? old.notes,
+    };
+  });
+});

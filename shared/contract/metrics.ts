@@ -1,0 +1,85 @@
+import { z } from 'zod';
+import { runQuery } from './capture';
+import type { EventRef } from './events';
+
+export const metricsQuery = runQuery.extend({
+  /** Whether counters that the run lacks are taken from other runs in its folder. */
+  siblings: z.boolean(),
+});
+export type MetricsQuery = z.infer<typeof metricsQuery>;
+
+export const kernelQuery = metricsQuery.extend({ name: z.string(), arch: z.string().nullable() });
+export type KernelQuery = z.infer<typeof kernelQuery>;
+
+export interface CountedKernel {
+  name: string;
+  label: string;
+  arch: string | null;
+  dispatches: number;
+  totalNs: number;
+  /** Whether passes have different numbers of its dispatches, so that only their means are joined. */
+  byKernelOnly: boolean;
+}
+
+export interface CountedKernels {
+  kernels: CountedKernel[];
+  /** The other runs that counters were, or could be, taken from. */
+  siblings: string[];
+}
+
+export const metricFlags = {
+  acrossPasses: 'Its inputs come from different runs of the program.',
+  xcdSum: 'Cycles were summed over XCDs and divided by their number, so it is approximate.',
+  impossible: 'It is below zero or above its peak, so an input or a figure of the GPU is wrong.',
+  byKernel: 'Its passes have different numbers of dispatches, so it joins their means.',
+} as const;
+export type MetricFlag = keyof typeof metricFlags;
+
+export interface MetricValue {
+  id: string;
+  value: number | null;
+  /** Why there is no value. */
+  unavailable?: string;
+  /** The counters that it lacks. */
+  lacks: string[];
+  peak: number | null;
+  /** The formula, then each of its terms. */
+  formulas: string[];
+  inputs: { name: string; value: number | null; from: string }[];
+  flags: MetricFlag[];
+  notes: string[];
+}
+
+export interface Ceilings {
+  measured: boolean;
+  /** GB/s. */
+  bandwidths: { level: 'HBM' | 'L2' | 'L1'; value: number }[];
+  /** GFLOP/s. */
+  rates: { title: string; value: number }[];
+}
+
+export interface KernelMetrics extends CountedKernel {
+  metrics: MetricValue[];
+  /** Means per dispatch. */
+  counters: { name: string; value: number; dispatches: number; from: string }[];
+  ceilings: Ceilings;
+}
+
+export const dispatchValuesQuery = kernelQuery.extend({
+  counters: z.array(z.string()).max(32),
+  offset: z.int().nonnegative(),
+  limit: z.int().min(1).max(1000),
+});
+export type DispatchValuesQuery = z.infer<typeof dispatchValuesQuery>;
+
+export interface DispatchValues {
+  /** Counts from 1 among the dispatches of this grid. */
+  occurrence: number;
+  grid: string;
+  durationNs: number | null;
+  /** Set for a dispatch of the pass that is on the timeline. */
+  event: EventRef | null;
+  /** The pass of a dispatch that has no sure counterpart in the others. */
+  onlyIn: string | null;
+  values: (number | null)[];
+}

@@ -1,0 +1,75 @@
+import type { Hardware } from '../model/agents';
+import { evaluate, inputsOf, parseFormula, type Formula } from './formula';
+import { hardwareNames, terms, type Variant } from './metrics';
+import { channelsPerXcd } from './names';
+
+/** One way to work out a metric, with each of its terms settled. */
+export interface Recipe {
+  formula: string;
+  terms: Map<string, string>;
+  counters: string[];
+  /** T, and names of `hardwareNames`. */
+  figures: string[];
+  notes: string[];
+}
+
+const parsed = new Map<string, Formula>();
+
+function formulaOf(text: string): Formula {
+  if (!parsed.has(text)) parsed.set(text, parseFormula(text));
+  return parsed.get(text) as Formula;
+}
+
+/** The first variant whose counters are all there, or else the first for the architecture. Nothing if it has none. */
+export function recipeFor(variants: Variant[], arch: string, has: (counter: string) => boolean): Recipe | undefined {
+  const recipes = variants
+    .filter(({ archs }) => archs?.test(arch) ?? true)
+    .flatMap(({ formula, note }): Recipe[] => {
+      const recipe: Recipe = { formula, terms: new Map(), counters: [], figures: [], notes: note ? [note] : [] };
+      for (const name of new Set(inputsOf(formulaOf(formula)).map((input) => input.name))) {
+        const ways = terms.get(name);
+        const term = ways && recipeFor(ways, arch, has);
+        if (ways && !term) return [];
+        if (term) recipe.terms = new Map([...recipe.terms, [name, term.formula], ...term.terms]);
+        const isFigure = name === 'T' || name in hardwareNames;
+        recipe.counters = [...new Set([...recipe.counters, ...(term?.counters ?? (isFigure ? [] : [name]))])];
+        recipe.figures = [...new Set([...recipe.figures, ...(term?.figures ?? (isFigure ? [name] : []))])];
+        recipe.notes.push(...(term?.notes ?? []));
+      }
+      return [recipe];
+    });
+  return recipes.find(({ counters }) => counters.every(has)) ?? recipes[0];
+}
+
+export function workOut(recipe: Recipe, values: ReadonlyMap<string, number>): number {
+  const valueOf = (name: string): number => {
+    const term = recipe.terms.get(name);
+    return term === undefined ? (values.get(name) ?? NaN) : evaluate(formulaOf(term), valueOf);
+  };
+  return evaluate(formulaOf(recipe.formula), valueOf);
+}
+
+/** In GB/s, for a whole GPU of this many compute units. A partition gets no figure. */
+const hbmPeaks: [model: RegExp, cus: number, gbs: number][] = [
+  [/MI300A/, 228, 5300],
+  [/MI300X/, 304, 5300],
+  [/MI325X/, 304, 6000],
+  [/MI35[05]/, 256, 8000],
+  [/MI250X/, 110, 1638.4],
+  [/MI2[15]0/, 104, 1638.4],
+];
+
+/** The GPU's figures by their names in formulas. Those that follow from the architecture or the model are filled in. */
+export function figuresOf(arch: string, model: string, hardware: Hardware): Map<string, number> {
+  const xcds = hardware.xcds ?? (/^gfx9[45]/.test(arch) ? undefined : 1);
+  const figures: Record<keyof typeof hardwareNames, number | undefined> = {
+    CUS: hardware.cus,
+    XCDS: xcds,
+    GHZ: hardware.clockMhz && hardware.clockMhz / 1000,
+    WAVES_PER_CU: hardware.wavesPerCu,
+    LDS_BANKS: hardware.ldsBanks ?? 32,
+    L2_CHANNELS: hardware.l2Channels ?? (xcds && /^gfx9(0[8a]|[45].)$/.test(arch) ? xcds * channelsPerXcd(arch) : undefined),
+    HBM_GBS: hardware.hbmGBs ?? hbmPeaks.find(([pattern, cus]) => pattern.test(model) && cus === hardware.cus)?.[2],
+  };
+  return new Map(Object.entries(figures).flatMap(([name, value]) => (value === undefined ? [] : [[name, value]])));
+}
