@@ -58,7 +58,7 @@ export interface Place {
 
 export interface PassInfo {
   name: string;
-  status: 'has results' | 'crashed' | 'no results';
+  status: 'has results' | 'crashed' | 'no results opened';
   requestedCount: number;
   place: Place | null;
   command: string | null;

@@ -58,7 +58,7 @@ export function hasValues({ rows }: CounterMatrix): boolean {
 }
 
 /** A capture's own counters if it holds or requests any; otherwise there is only the catalogue to show. */
-export function defaultMatrixChoices({ rows }: CounterMatrix): MatrixChoices {
+export function defaultMatrixChoices({ rows, passes }: CounterMatrix): MatrixChoices {
   return {
     wholeCatalogue: !rows.some(isOwn),
     idleGpus: false,
@@ -66,7 +66,8 @@ export function defaultMatrixChoices({ rows }: CounterMatrix): MatrixChoices {
     states: [],
     problemsOnly: false,
     differencesOnly: false,
-    byPass: false,
+    // A log or an input file alone has only its passes to tell.
+    byPass: passes.some(({ requestedCount }) => requestedCount) && !passes.some(({ status }) => status === 'has results'),
   };
 }
 

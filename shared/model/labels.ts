@@ -33,7 +33,7 @@ function withoutArguments(text: string): string {
 
 function parse(name: string): Parsed {
   const whole = printable(name.slice(0, LONGEST_NAME))
-    .replace(/( \[clone [^\]]*\]|\.kd)$/, '')
+    .replace(/( \[clone [^\]]*\]| \(\.kd\)|\.kd)$/, '')
     .replace(/^void /, '')
     .replaceAll('(anonymous namespace)::', '');
   const bare = whole.replace(/\b\w+::/g, '');

@@ -1,17 +1,22 @@
-// npm run bench -- [FOLDER]. FOLDER holds a trace and its truth.json; without it, a trace of 10 million events is built.
+// npm run bench -- [FOLDER] [--workloads DIR]. FOLDER holds a trace and its truth.json; without it, a trace of 10 million events is
+// built. DIR holds rocprof-compute workloads, one in each folder.
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { availableParallelism, cpus, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { parseArgs } from 'node:util';
 import { writeLargeTrace, type Truth } from '../builders/largeTrace';
 import { benchCommandLine } from './commandLine';
+import { benchMatrix, benchWorkloads } from './counters';
 import { printFinding } from './report';
 import { benchWatching } from './watching';
 import { benchWindow } from './window';
 
+const { values, positionals } = parseArgs({ options: { workloads: { type: 'string' } }, allowPositionals: true });
+const fromCaller = (path: string): string => resolve(process.env.INIT_CWD ?? '.', path);
 const work = mkdtempSync(join(tmpdir(), 'tracelane-bench-'));
 try {
-  const given = process.argv[2];
-  const folder = given ? resolve(process.env.INIT_CWD ?? '.', given) : join(work, 'trace');
+  const given = positionals.at(0);
+  const folder = given ? fromCaller(given) : join(work, 'trace');
   const truth: Truth = given ? JSON.parse(readFileSync(join(folder, 'truth.json'), 'utf8')) : writeLargeTrace(folder, 10_000_000);
   console.log(
     `${availableParallelism()} cores of ${cpus()[0].model}, Node ${process.version}, events ${JSON.stringify(truth.events)}\n`,
@@ -20,6 +25,8 @@ try {
     benchCommandLine(folder, truth, join(work, 'cache')),
     benchWindow(folder, truth, join(work, 'home')),
     benchWatching(join(work, 'home')),
+    benchWorkloads(join(work, 'home'), values.workloads && fromCaller(values.workloads)),
+    benchMatrix(join(work, 'home')),
   ]) {
     for await (const finding of findings) {
       printFinding(finding);

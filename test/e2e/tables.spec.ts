@@ -59,19 +59,32 @@ test('the matrix opens on the run, and widens to the catalogue with gfx942 and g
   await drawn(page);
   await page.getByRole('tab', { name: 'Counters' }).click();
   const rows = page.getByRole('row');
-  await expect(rows).toHaveText([/GPU 0 gfx942 · Agent 1$/, /^SQ /, /SQ_WAVES.*collected 64/, /^TCC /, /TCC_MISS_sum.*zero 0/]);
+  await expect(rows).toHaveText([
+    /GPU 0 gfx942 · Agent 1Description$/,
+    /^SQ /,
+    /SQ_WAVES.*collected +64/,
+    /^TCC /,
+    /TCC_MISS_sum.*zero +0/,
+  ]);
   await page.getByRole('button', { name: /^zero/ }).click();
   await expect(rows).toHaveText([/Counter/, /^TCC /, /TCC_MISS_sum/]);
   await page.getByRole('button', { name: /^zero/ }).click();
 
   await page.getByLabel('Whole catalogue').check();
   await page.getByLabel('Search counters').fill('mops_f6f4');
-  await expect(page.getByRole('columnheader')).toHaveText(['Counter', /GPU 0/, 'gfx942 catalogue', 'gfx950 catalogue']);
+  await expect(page.getByRole('columnheader')).toHaveText([
+    'Counter',
+    /GPU 0/,
+    'gfx942 catalogue',
+    'gfx950 catalogue',
+    'Description',
+  ]);
   await expect(rows.last().getByRole('gridcell')).toHaveText([
     'SQ_INSTS_VALU_MFMA_MOPS_F6F4',
     'unsupported',
     'unsupported',
     'available',
+    /./,
   ]);
   await rows.last().click();
   await expect(page.getByLabel('Selected counter')).toContainText(/block SQ, event \d+/);

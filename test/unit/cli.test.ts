@@ -113,7 +113,7 @@ test('an SVG stands alone, and says which run it shows', () => {
   ])
     expect(readFileSync(file, 'utf8')).toContain(text);
   tracelane(['screenshot', oneRun, '-o', file, '--view', 'counters']);
-  for (const text of ['>SQ_WAVES<', '>64<', 'zero: collected, and always zero'])
+  for (const text of ['>SQ_WAVES<', '>collected 64<', 'zero: collected, and always zero'])
     expect(readFileSync(file, 'utf8')).toContain(text);
 });
 

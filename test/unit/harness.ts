@@ -5,7 +5,7 @@ import { join, resolve } from 'node:path';
 import { afterAll } from 'vitest';
 import { Engine } from '../../electron/engine/engine';
 import type { CaptureState } from '../../shared/contract/capture';
-import { writeCsvFiles, type Records } from '../builders/rocprofCsv';
+import { writeCsvFiles, writeFile, type Records } from '../builders/rocprofCsv';
 
 export const distFolder = resolve('dist');
 const scratch = mkdtempSync(join(tmpdir(), 'tracelane-test-'));
@@ -68,4 +68,19 @@ export function tracelane(args: string[], env: Record<string, string> = {}) {
     env: { ...process.env, DISPLAY: '', WAYLAND_DISPLAY: '', TRACELANE_CACHE_DIR: cacheFolder, ...env },
   });
   return { status, stdout, stderr, json: () => JSON.parse(stdout) };
+}
+
+export function folderWith(files: Record<string, string>, folder = newFolder()): string {
+  for (const [name, text] of Object.entries(files)) writeFile(folder, name, text);
+  return folder;
+}
+
+/** Opens paths, and reads the matrix. A column is that of the first GPU unless another is named. */
+export async function openMatrix(...paths: string[]) {
+  const opened = await open(...paths);
+  const matrix = await opened.ask('counters', { archs: [] });
+  const statesOf = (names: string[], column = 0) =>
+    names.map((name) => matrix.rows.find((row) => row.name === name)?.states[column]);
+  const cellOf = (name: string) => opened.ask('counterCell', { archs: [], name, column: matrix.columns[0].id });
+  return { ...opened, matrix, statesOf, cellOf };
 }

@@ -8,10 +8,9 @@ const labels = (...names: string[]) => {
 };
 
 test('void, namespaces and arguments go', () => {
-  expect(labels('void a::(anonymous namespace)::saxpy<b::Half, 2>(float*, int) [clone .kd]', 'plain.kd')).toEqual([
-    'saxpy<Half, 2>',
-    'plain',
-  ]);
+  expect(
+    labels('void a::(anonymous namespace)::saxpy<b::Half, 2>(float*, int) [clone .kd]', 'plain.kd', 'old(int) (.kd)'),
+  ).toEqual(['saxpy<Half, 2>', 'plain', 'old']);
 });
 
 test('what tells siblings apart stays, however deep it lies', () => {

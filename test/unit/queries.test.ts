@@ -102,8 +102,8 @@ test('a dispatch gets the counters of its replays by name, grid and occurrence, 
     }),
   );
   expect((await detailsOf('kern', 2)).counters).toEqual([
-    { name: 'A', value: 2, pass: 1 },
-    { name: 'B', value: 4, pass: 2 },
+    { name: 'A', value: 2, pass: 'pass 1' },
+    { name: 'B', value: 4, pass: 'pass 2' },
   ]);
 });
 
@@ -166,7 +166,7 @@ test('the matrix tells five states apart, and opens on the counters and GPUs of 
   expect(states('TCC_MISS_sum')[0]).toBe('zero');
   expect(states('SQ_INSTS_VALU_MFMA_MOPS_F6F4')).toEqual(['unsupported', 'available', 'unknown', 'available']);
   const view = chooseMatrix(matrix, defaultMatrixChoices(matrix));
-  expect([view.columns.length, view.lines.map((line) => (line.type === 'block' ? line.block : line.name))]).toEqual([
+  expect([view.columns.length, view.lines.map((line) => (line.type === 'heading' ? line.title : line.name))]).toEqual([
     1,
     ['SQ', 'SQ_WAVES', 'TCC', 'TCC_MISS_sum'],
   ]);

@@ -61,7 +61,7 @@ export function alternativeFor(catalogue: Catalogue, name: string, arch: string)
   if (definable)
     return {
       cause: 'rocprofv3 knows such a name only from an extra-counter file.',
-      remedy: 'Pass one with -E; the planner writes it.',
+      remedy: `Pass one with -E that defines it for ${arch}; the planner writes it.`,
     };
   const borrowed = borrowedFormula(catalogue, name, arch);
   if (borrowed) {

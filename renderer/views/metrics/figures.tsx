@@ -3,7 +3,7 @@ import { metricFlags, type KernelMetrics, type MetricFlag, type MetricValue } fr
 import { metrics, type Metric } from '../../../shared/counters/metrics';
 import { formatBytes, formatValue } from '../../../shared/model/text';
 
-export type Figure = Metric & MetricValue;
+export type Figure = Omit<Metric, 'peak'> & MetricValue;
 
 export function figuresOf(kernel: KernelMetrics): Figure[] {
   return metrics.map((metric, index) => ({ ...metric, ...kernel.metrics[index] }));

@@ -32,7 +32,7 @@ export function Choices({ matrix, arch }: { matrix: CounterMatrix | undefined; a
       id: name,
       title: name,
       kind: '',
-      note: `not in the catalogue for ${arch}`,
+      note: `ROCm itself does not define it for ${arch}`,
     })),
     ...metrics.flatMap(({ id, title, variants }): Choice[] => {
       const recipe = recipeFor(variants, arch, () => true);

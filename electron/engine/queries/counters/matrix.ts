@@ -46,7 +46,7 @@ export function coveragesOf(context: Context, { run, archs }: CountersQuery): Co
 function toPassInfo({ name, failure, hasResults, requested, place, command }: Pass): PassInfo {
   return {
     name,
-    status: failure ? 'crashed' : hasResults ? 'has results' : 'no results',
+    status: failure ? 'crashed' : hasResults ? 'has results' : 'no results opened',
     requestedCount: requested.size,
     place,
     command: command ?? null,

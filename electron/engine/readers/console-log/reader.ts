@@ -48,19 +48,21 @@ export function parseLog(text: string, report: Sink['report']): LogEvidence {
     passes: [],
   };
   const marker = (['workload', 'profiler'] as const).find((level) => events.some(({ begins }) => begins === level));
-  let command: string | undefined;
+  let program: string | undefined;
 
   for (const event of events) {
     const { line, counters = [], rejected = [], gpu, wrote, failure, problem } = event;
     if (problem) report({ ...problem, line });
     if (gpu && !log.gpus.some(({ nodeId }) => nodeId === gpu.nodeId)) log.gpus.push(gpu);
     let pass = log.passes.at(-1);
-    if (event.command) command = cutEnd(maskSecrets(event.command.trim()), 2000);
+    const command = event.command && cutEnd(maskSecrets(event.command.trim()), 2000);
+    // The program is the same in every pass; a profiler's own line is not.
+    if (command && !command.startsWith('rocprofv3')) program = command;
     const concernsPass = counters.length || rejected.length || wrote || failure;
     // ROCm 6 announces no pass, so one ends with its result files.
     const followsResults = !marker && pass?.prefixes && (wrote ? wrote.number !== pass.number : concernsPass);
     if ((marker && event.begins === marker) || followsResults || (!pass && concernsPass))
-      log.passes.push((pass = { line, name: event.name, counters: [], command }));
+      log.passes.push((pass = { line, name: event.name, counters: [], command: program }));
     if (!pass) continue;
     if (event.command && event.tool !== 'rocprof v1' && !pass.prefixes && !pass.command?.startsWith('rocprofv3'))
       pass.command = command;

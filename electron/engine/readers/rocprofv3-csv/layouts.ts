@@ -112,9 +112,11 @@ export function layoutOf(columns: Columns): Layout | undefined {
   );
 }
 
-/** The layout that the columns come closest to, if they have more than half of what it needs. */
+/** The layout that the columns come closest to, if they have more than half of what it needs. Statistics are no loss. */
 export function nearestLayout(columns: Columns): { layout: Layout; absent: Field[] } | undefined {
-  const candidates = layouts.map((layout) => ({ layout, absent: layout.needs.filter((field) => columns[field] < 0) }));
+  const candidates = layouts
+    .filter(({ table }) => table !== 'statistics')
+    .map((layout) => ({ layout, absent: layout.needs.filter((field) => columns[field] < 0) }));
   const near = candidates.filter(({ layout, absent }) => absent.length > 0 && absent.length < layout.needs.length / 2);
   return near.toSorted((a, b) => a.absent.length - b.absent.length)[0];
 }

@@ -1,0 +1,109 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fullRun, writeFile } from '../builders/rocprofCsv';
+import { rejectionLine, resultsText, systemText, writeTroubledWorkload } from '../builders/workload';
+import { answerDialogs, expect, test, trackNames } from './fixtures';
+import { drawn, drop } from './launch';
+
+test('two clicks after a drop say why a counter is absent, and a third plans to collect it', async ({ start, home }) => {
+  const { page } = await start();
+  await drop(page, [writeTroubledWorkload(join(home, 'workload'))]);
+  await drawn(page);
+  await page.getByRole('tab', { name: 'Counters' }).click();
+  await page.getByRole('button', { name: 'SQ_LEVEL_WAVES_ACCUM' }).click();
+  const details = page.getByLabel('Selected counter');
+  await expect(details).toContainText(/rejected.*leaves out gfx950.*Add gfx950 to the definition’s architectures/);
+  await expect(details.getByLabel('Evidence')).toContainText('log.txt:7');
+
+  await page.getByRole('button', { name: 'Collect what is missing' }).click();
+  await expect(page.getByRole('region', { name: 'Input file' })).toContainText('SQ_LEVEL_WAVES_ACCUM');
+  await expect(page.getByRole('region', { name: 'Input file' })).not.toContainText('TCC_HIT[');
+  await expect(page.getByRole('region', { name: 'Extra-counter file' })).toContainText(
+    /gfx950.*accumulate\(SQ_LEVEL_WAVES, HIGH_RES\)/s,
+  );
+});
+
+test('channels open as a heat map, the matrix is saved as text, and a counter goes on the timeline', async ({ start, home }) => {
+  const launched = await start([writeTroubledWorkload(join(home, 'workload'))]);
+  const { page } = launched;
+  await drawn(page);
+  await page.getByRole('tab', { name: 'Counters' }).click();
+  await page.getByRole('row', { name: '16 of 32 channels' }).click();
+  const map = page.getByLabel('Channels by XCD');
+  await expect(map).toContainText(/XCD 0.*XCD 1.*neighbours may read double/);
+  await expect(map.getByRole('button', { name: 'missing' })).toHaveCount(16);
+
+  await page.getByLabel('Problems only').check();
+  for (const [format, name, text] of [
+    ['CSV', 'm.csv', 'SQ,SQ_INSTS,pmc_perf_1,crashed'],
+    ['Markdown', 'm.md', '| SQ_INSTS | crashed |'],
+  ]) {
+    await answerDialogs(launched, join(home, name));
+    await page.getByRole('button', { name: `Save as ${format}` }).click();
+    await expect(page.getByRole('alert')).toContainText(name);
+    expect(readFileSync(join(home, name), 'utf8')).toContain(text);
+  }
+
+  await map.getByRole('button', { name: 'TCC_HIT[16]: 17' }).click();
+  await page.getByRole('button', { name: 'Show on the timeline' }).click();
+  await expect(trackNames(page).filter({ hasText: 'TCC_HIT[16]' })).toBeVisible();
+});
+
+test('a pasted log opens by itself', async ({ start }) => {
+  const { app, page } = await start();
+  await app.evaluate(
+    ({ BrowserWindow, clipboard }, log) => {
+      clipboard.writeText(log);
+      BrowserWindow.getAllWindows()[0].webContents.paste();
+    },
+    rejectionLine('gfx942', ['SQ_WAVES', 'TCC_EA_RDREQ_sum'], ['TCC_EA_RDREQ_sum']),
+  );
+  await expect(page.getByLabel('Counter problems')).toContainText('On gfx942, TCC_EA_* is called TCC_EA0_*');
+  await expect(page.getByRole('row').nth(1)).toContainText('pass 1');
+});
+
+test('dropped definitions add to the open capture', async ({ start, capture, home }) => {
+  const { page } = await start([capture({ 70: fullRun() })]);
+  await drawn(page);
+  await drop(page, [
+    writeFile(
+      home,
+      'counter_defs.yaml',
+      'SQ_WAVES:\n  architectures:\n    gfx942: { block: SQ, event: 4 }\n  description: Told by my ROCm\n',
+    ),
+  ]);
+  await page.getByRole('tab', { name: 'Counters' }).click();
+  await page.getByLabel('Search counters').fill('my rocm');
+  await expect(page.getByRole('row').last()).toContainText(/SQ_WAVES.*collected +64.*Told by my ROCm/);
+});
+
+test('the planner works with no capture, and refuses a name with its near matches', async ({ start }) => {
+  const { page } = await start();
+  await page.getByRole('tab', { name: 'Planner' }).click();
+  await page.getByRole('row', { name: 'Vector floating point' }).click();
+  await expect(page.getByRole('heading', { name: '2 passes' })).toBeVisible();
+  await expect(page.getByRole('list', { name: 'Passes' })).toContainText(/SQ\s+8\/8.*SQ\s+4\/8/);
+  await page.getByLabel('Search metrics and counters').fill('SQ_WAVS');
+  await page.getByRole('row', { name: 'SQ_WAVS' }).click();
+  await expect(page.getByLabel('Refused')).toContainText(/SQ_WAVS.*Near matches: SQ_WAVES/);
+});
+
+test('a metric shows its formula and inputs, and one that lacks an input offers to plan it', async ({ start, home }) => {
+  const values = { TCC_HIT_sum: 300, TCC_MISS_sum: 100, SQ_INSTS: 9 };
+  writeFile(home, 'workload/sysinfo.csv', systemText('gfx942'));
+  writeFile(home, 'workload/pmc_perf.csv', resultsText([{ kernel: 'k', from: 0, to: 1000, values }]));
+  const { page } = await start([join(home, 'workload')]);
+  await drawn(page);
+  await page.getByRole('tab', { name: 'Metrics' }).click();
+  await page.getByRole('button', { name: 'Counter values' }).click();
+  await expect(page.getByRole('grid', { name: 'Values by dispatch' }).getByRole('row').last()).toContainText(/9300100$/);
+
+  await page.getByRole('button', { name: 'All metrics' }).click();
+  await page.getByRole('row', { name: 'L2 hit rate' }).click();
+  await expect(page.getByRole('row', { name: 'L2 hit rate' })).toContainText('75');
+  await expect(page.getByLabel('Selected metric')).toContainText(/100 \* TCC_HIT_sum \/.*300/);
+  await page.getByRole('row', { name: 'Instructions per cycle' }).click();
+  await expect(page.getByLabel('Selected metric')).toContainText('lacks SQ_BUSY_CU_CYCLES');
+  await page.getByLabel('Selected metric').getByRole('button', { name: /plan/i }).click();
+  await expect(page.getByRole('region', { name: 'Input file' })).toContainText('pmc: SQ_INSTS SQ_BUSY_CU_CYCLES');
+});
