@@ -53,6 +53,7 @@ test.each([
   ['counter_defs.yaml', mapSchema, 9, 'unsupported'],
   ['config.yaml', listSchema, 9, 'unsupported'],
   ['avail.txt', listing, null, 'unsupported'],
+  ['old-mac.txt', listing.replaceAll('\n', '\r'), null, 'unsupported'],
   ['extra.yaml', mapSchema, 9, 'available'],
 ])('%s defines counters, in place of the bundled table unless it holds extras', async (name, text, event, bundledState) => {
   const { matrix, cellOf, ask } = await openMatrix(withRun({ [name]: text }));
@@ -77,6 +78,7 @@ test.each([
   ['a cycle', formula('A', 'B + 1') + formula('B', '2 * A'), 'bad-formula'],
   ['code', formula('A', 'process.exit(1)'), 'bad-formula'],
   ['broken YAML', `${formula('A', '1')}B: [\n`, 'decode-failed'],
+  ['tabs', formula('A', '1').replaceAll('  ', '\t'), 'decode-failed'],
   ['an incomplete entry', `${formula('A', '1')}B: 3\n`, 'bad-row'],
 ])('%s gets a message with its line, and the rest loads', async (_, text, code) => {
   const { problems, statesOf } = await openMatrix(withRun({ 'extra.yaml': text }));

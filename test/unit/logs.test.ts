@@ -22,7 +22,7 @@ test.each(Object.entries(logs))(
     expect(parseLog(log, () => {}).tool).toBe(tool);
     fc.assert(
       fc.property(fc.infiniteStream(fc.constantFrom('\n', '\r\n', ' ', '  ')), (breaks) => {
-        const pasted = `${log}Segmentation fault\n`.replaceAll('\n', () => breaks.next().value);
+        const pasted = `${log}Segmentation\u00a0fault\n`.replaceAll('\n', () => breaks.next().value);
         expect(passesOf(pasted)).toEqual([
           [['SQ_WAVES', 'SQ_INSTS'], undefined],
           [['TCC_HIT[0]', 'TCC_MISS[0]'], 'a segmentation fault'],

@@ -15,6 +15,7 @@ test.each([
   ['Omniperf 1.x', 'pmc_perf.csv', resultsText(dispatches, 'omniperf')],
   ['wide', 'pmc_perf.csv', wide],
   ['long', 'pmc_perf.csv', resultsText(dispatches, 'long')],
+  ['retitled', 'pmc_perf.csv', wide.replaceAll('_', ' ')],
   ['unjoined', 'results_pmc_perf_0.csv', resultsText(dispatches, 'long')],
   [
     'resaved',
@@ -59,6 +60,19 @@ test('an empty column is named and is not taken for zeros', async () => {
 test('a description whose dies and shader engines disagree is doubted', async () => {
   const { problems } = await open(folderWith({ 'sysinfo.csv': systemText('gfx950', { se_per_gpu: 16 }), 'pmc_perf.csv': wide }));
   expect(problems).toMatchObject([{ code: 'doubtful-hardware', line: 2 }]);
+});
+
+test.each([
+  ['sysinfo.csv', systemText('gfx942', { max_sclk: '2,100' })],
+  ['roofline.csv', 'device,HBMBw\n0,#VALUE!\n'],
+])('a figure of %s that cannot be read is reported', async (name, text) => {
+  const { problems } = await open(folderWith({ ...system, 'pmc_perf.csv': wide, [name]: text }));
+  expect(problems).toMatchObject([{ code: 'bad-row', count: 1 }]);
+});
+
+test('results that lack a column say which', async () => {
+  const { state } = await open(folderWith({ ...system, 'pmc_perf.csv': wide.replace('Kernel_Name', 'What') }));
+  expect(state.diagnostics.map(({ message }) => message)).toContainEqual(expect.stringContaining('lacks Kernel_Name'));
 });
 
 test('each absent counter has its state, evidence and remedy, and problems are grouped by cause', async () => {

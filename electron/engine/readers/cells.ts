@@ -82,7 +82,7 @@ export class Cells<Field extends string> {
 
   decimal(column: number): number {
     const value = parseDecimal(this.row.text(column), this.header.delimiter);
-    return Number.isFinite(value) ? value : this.reject(column, 'a finite number with a clear decimal mark');
+    return Number.isFinite(value) ? value : this.reject(column, 'a finite number with a clear decimal mark', 'that value');
   }
 
   /** Whether a cell says that it has no value. */
@@ -147,8 +147,8 @@ export class Cells<Field extends string> {
   }
 
   /** The value itself is not quoted back, since stray text in a capture can be a secret. */
-  private reject(column: number, expected: string): number {
-    const cause = `${cutEnd(this.header.titles[column], 80)} (column ${column + 1}) is not ${expected}, so the row was skipped.`;
+  private reject(column: number, expected: string, skipped = 'the row'): number {
+    const cause = `${cutEnd(this.header.titles[column], 80)} (column ${column + 1}) is not ${expected}, so ${skipped} was skipped.`;
     this.fault ??= { code: 'bad-row', cause, remedy: 'Correct or delete that line, or open the file as rocprofv3 wrote it.' };
     return NaN;
   }

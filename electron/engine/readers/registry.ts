@@ -16,5 +16,9 @@ export function recognise(head: Buffer): (Recognised & { reader: Reader }) | und
 }
 
 export function nearMissOf(head: Buffer): string | undefined {
-  return readers.map((reader) => reader.nearMiss?.(head)).find(Boolean);
+  // rocprof-compute's tables also come near rocprofv3's, and are the narrower match.
+  return readers
+    .toReversed()
+    .map((reader) => reader.nearMiss?.(head))
+    .find(Boolean);
 }

@@ -17,6 +17,18 @@ function rowsUnder({ columns, endByte, delimiter }: CsvHeader, head: Buffer): Ma
   return data.map((cells) => new Map(columns.map((key, column) => [key, cells[column]?.trim() ?? ''])));
 }
 
+/** A positive figure. An empty cell is how the tools say that they found none. */
+function figureOf(text: string, column: string, { delimiter, columns }: CsvHeader, sink: Sink): number | undefined {
+  const value = parseDecimal(text, delimiter);
+  if (text && Number.isNaN(value))
+    sink.report({
+      code: 'bad-row',
+      cause: `A value of column ${columns.indexOf(column) + 1} is no number, or can be read two ways, so it was not used.`,
+      remedy: 'Write it in plain digits, without thousands separators.',
+    });
+  return value > 0 ? value : undefined;
+}
+
 /** Reads `sysinfo.csv`, but never its command, which can hold a secret. */
 export function readSystem(header: CsvHeader, head: Buffer, sink: Sink): SystemEvidence | undefined {
   const row = rowsUnder(header, head).find((cells) => /^gfx\w+$/i.test(cells.get('gpuarch') ?? cells.get('gpusoc') ?? ''));
@@ -29,8 +41,9 @@ export function readSystem(header: CsvHeader, head: Buffer, sink: Sink): SystemE
     });
     return undefined;
   }
-  const text = (...titles: string[]): string => titles.map((title) => row.get(columnKey(title))).find(Boolean) ?? '';
-  const figure = (...titles: string[]): number | undefined => parseDecimal(text(...titles), header.delimiter) || undefined;
+  const filled = (titles: string[]): string => titles.map(columnKey).find((key) => row.get(key)) ?? '';
+  const text = (...titles: string[]): string => row.get(filled(titles)) ?? '';
+  const figure = (...titles: string[]): number | undefined => figureOf(text(...titles), filled(titles), header, sink);
   const arch = text('gpu_arch', 'gpu_soc').toLowerCase();
   const [cus, engines, xcds] = [figure('cu_per_gpu', 'numCU'), figure('se_per_gpu', 'numSE'), figure('num_xcd')];
   const channelGBs = ((figure('max_mclk', 'mclk') ?? NaN) / 1000) * 32;
@@ -63,11 +76,11 @@ export function readSystem(header: CsvHeader, head: Buffer, sink: Sink): SystemE
   };
 }
 
-export function readCeilings(header: CsvHeader, head: Buffer): Evidence {
+export function readCeilings(header: CsvHeader, head: Buffer, sink: Sink): Evidence {
   const means = (row: Map<string, string>): [string, number][] =>
     [...row]
       .filter(([key]) => /(bw|ops)$/.test(key))
-      .map(([key, text]): [string, number] => [key, parseDecimal(text, header.delimiter)])
+      .map(([key, text]): [string, number] => [key, figureOf(text, key, header, sink) ?? 0])
       .filter(([, value]) => value > 0);
   return {
     type: 'ceilings',

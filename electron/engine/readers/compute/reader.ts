@@ -1,6 +1,6 @@
 import type { Reader } from '../reader';
 import { ceilingsHeader, readCeilings, readSystem, systemHeader } from './descriptions';
-import { readResults, resultsTable } from './results';
+import { readResults, resultsNearMiss, resultsTable } from './results';
 
 export const COMPUTE_FORMAT = 'rocprof-compute';
 
@@ -13,12 +13,13 @@ export const computeReader: Reader = {
       (ceilingsHeader(head) && 'measured ceilings');
     return content === undefined ? undefined : { format: COMPUTE_FORMAT, content, urgency: 2 };
   },
+  nearMiss: resultsNearMiss,
   async read(source, sink) {
     const { head } = source;
     const table = resultsTable(head);
     if (table) return readResults(source, sink, table);
     const [system, ceilings] = [systemHeader(head), ceilingsHeader(head)];
-    const evidence = system ? readSystem(system, head, sink) : ceilings && readCeilings(ceilings, head);
+    const evidence = system ? readSystem(system, head, sink) : ceilings && readCeilings(ceilings, head, sink);
     if (evidence) sink.evidence(evidence);
   },
 };

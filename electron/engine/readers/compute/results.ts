@@ -35,10 +35,18 @@ const otherIdentity =
 const identityKeys = new Set([...Object.values(spellings).flat(), ...otherIdentity.split(' ')].map(columnKey));
 const EXTRA_DISPATCH_IDS = 2 ** 40;
 
-export function resultsTable(head: Buffer): Table<Field> | undefined {
-  const header = findHeader(head, /kernel/i, (keys) =>
-    (['dispatch', 'kernel', 'gpu', 'grid'] as const).every((field) => locate(keys)[field] >= 0),
+const needed = ['dispatch', 'kernel', 'gpu', 'grid'] as const;
+const absentFrom = (keys: string[]): Field[] => needed.filter((field) => locate(keys)[field] < 0);
+
+export function resultsNearMiss(head: Buffer): string | undefined {
+  const header = findHeader(head, /gri?d|kernel/i, (keys) => absentFrom(keys).length === 1 && locate(keys).start >= 0);
+  return (
+    header && `Its header is like that of rocprof-compute’s results, but lacks ${spellings[absentFrom(header.columns)[0]][0]}.`
   );
+}
+
+export function resultsTable(head: Buffer): Table<Field> | undefined {
+  const header = findHeader(head, /kernel/i, (keys) => !absentFrom(keys).length);
   if (!header) return undefined;
   const columns = locate(header.columns);
   return { header, columns, textColumn: columns.kernel, wide: columns.counter < 0 };
@@ -53,7 +61,7 @@ function withoutRepeatNumber(title: string, titles: Set<string>): string {
 /** The column of each counter. The accumulator is named after the level counter that it sums: one of the same pass. */
 function counterColumns({ titles }: CsvHeader, fileName: string): Map<string, number> {
   const all = new Set(titles);
-  const names = titles.map((title) => withoutRepeatNumber(title, all));
+  const names = titles.map((title) => withoutRepeatNumber(title.replaceAll(' ', '_'), all));
   const isCounter = (name: string | undefined): boolean =>
     name !== undefined && /^[A-Za-z]\w*(\[\d+\])?$/.test(name) && !identityKeys.has(columnKey(name));
   const columns = new Map<string, number>();

@@ -12,7 +12,9 @@ const PROFILER_TEXT =
 
 /** The events of a log, in order. rocprof-compute's prefix on a child's lines becomes a break that is no new line. */
 function eventsOf(log: string): (LogEvent & { line: number })[] {
-  const text = stripVTControlCharacters(log).replace(/\|-> \[[^\]\s]*\]/g, '\r');
+  const text = stripVTControlCharacters(log)
+    .replaceAll('\u00a0', ' ')
+    .replace(/\|-> \[[^\]\s]*\]/g, '\r');
   const lineAt = lineFinder(text);
   const found = logPatterns.flatMap(([pattern, read]) =>
     Array.from(text.matchAll(pattern), (match) => ({ at: match.index, event: read(match) })),

@@ -23,7 +23,7 @@ export function listingDefinitions(text: string): DefinitionsEvidence {
   const gpus = new Map<number, NamedGpu>();
   const blocks: Block[] = [];
   let [gpu, arch, inNameRows] = [0, ANY_ARCH, false];
-  for (const [index, row] of text.split(/\r?\n/).entries()) {
+  for (const [index, row] of text.split(/\r\n?|\n/).entries()) {
     const [, key, value = ''] = /^([\w-]+)\s*:\s*(.*?)\s*$/.exec(row) ?? [];
     const begin = (name: string, fields: [string, string][] = []): void =>
       void (isCounterName(name) && blocks.push({ name, line: index + 1, arch, fields: new Map(fields) }));

@@ -16,7 +16,7 @@ const kinds = [
   {
     kind: 'yaml',
     content: 'counter definitions',
-    test: (text: string) => /^rocprofiler-sdk:|^ +architectures: *(\r?\n +|\{ *)["']?gfx/m.test(text),
+    test: (text: string) => /^rocprofiler-sdk:|^[ \t]+architectures:[\s{"']*gfx/m.test(text),
   },
   {
     kind: 'yaml',
