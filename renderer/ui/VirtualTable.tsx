@@ -1,4 +1,4 @@
-import { useEffect, useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
+import { useEffect, useMemo, useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { Icon } from './widgets';
 
@@ -60,6 +60,19 @@ function Head<Row, Key extends string>({
         title
       )}
     </div>
+  );
+}
+
+function Cells<Row, Key extends string>({ columns, row }: { columns: Column<Row, Key>[]; row: Row }): ReactNode {
+  // Scrolling changes neither, so only the rows that come into view are rendered.
+  return useMemo(
+    () =>
+      columns.map(({ key, numeric, cell }) => (
+        <div key={key} data-column={key} role="gridcell" className={numeric ? 'number' : undefined}>
+          {cell(row)}
+        </div>
+      )),
+    [columns, row],
   );
 }
 
@@ -133,12 +146,7 @@ export function VirtualTable<Row, Key extends string = never>(props: Props<Row, 
                   {spanning}
                 </div>
               ) : (
-                row &&
-                columns.map(({ key, numeric, cell }) => (
-                  <div key={key} data-column={key} role="gridcell" className={numeric ? 'number' : undefined}>
-                    {cell(row)}
-                  </div>
-                ))
+                row && <Cells columns={columns} row={row} />
               )}
             </div>
           );

@@ -90,11 +90,12 @@ test('the planner works with no capture, and refuses a name with its near matche
 
 test('a metric shows its formula and inputs, and one that lacks an input offers to plan it', async ({ start, home }) => {
   const values = { TCC_HIT_sum: 300, TCC_MISS_sum: 100, SQ_INSTS: 9 };
-  writeFile(home, 'workload/sysinfo.csv', systemText('gfx942'));
+  writeFile(home, 'workload/sysinfo.csv', systemText('gfx942', { se_per_gpu: 16 }));
   writeFile(home, 'workload/pmc_perf.csv', resultsText([{ kernel: 'k', from: 0, to: 1000, values }]));
   const { page } = await start([join(home, 'workload')]);
   await drawn(page);
   await page.getByRole('tab', { name: 'Metrics' }).click();
+  await expect(page.getByText('may be off by a factor of 2')).toBeVisible();
   await page.getByRole('button', { name: 'Counter values' }).click();
   await expect(page.getByRole('grid', { name: 'Values by dispatch' }).getByRole('row').last()).toContainText(/9300100$/);
 

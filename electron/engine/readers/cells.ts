@@ -80,9 +80,9 @@ export class Cells<Field extends string> {
     return value === NO_ID ? undefined : value;
   }
 
-  decimal(column: number): number {
+  decimal(column: number, skipped = 'that value'): number {
     const value = parseDecimal(this.row.text(column), this.header.delimiter);
-    return Number.isFinite(value) ? value : this.reject(column, 'a finite number with a clear decimal mark', 'that value');
+    return Number.isFinite(value) ? value : this.reject(column, 'a finite number with a clear decimal mark', skipped);
   }
 
   /** Whether a cell says that it has no value. */

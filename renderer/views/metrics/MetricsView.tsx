@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import type { CountedKernel, KernelMetrics, KernelQuery } from '../../../shared/contract/metrics';
 import { cutEnd, formatCount, listed, plural } from '../../../shared/model/text';
 import { formatDuration } from '../../../shared/time/format';
-import { planFor } from '../../app/store';
+import { planFor, useApp } from '../../app/store';
 import { useQuery } from '../../app/useQuery';
 import { VirtualTable, type Column } from '../../ui/VirtualTable';
 import { Swatch } from '../../ui/widgets';
@@ -49,6 +49,7 @@ function Page({ kernel, query }: { kernel: KernelMetrics; query: KernelQuery }):
 export function MetricsView({ run }: { run: string }): ReactNode {
   const { kernel: wanted, siblings, page } = useMetrics();
   const counted = useQuery('countedKernels', { run, siblings }).reply;
+  const doubts = useApp(({ capture }) => capture?.diagnostics)?.filter(({ code }) => code === 'doubtful-hardware');
   const kernels = counted?.kernels ?? [];
   const chosen = kernels.find(({ name, arch }) => name === wanted?.name && arch === wanted.arch) ?? kernels.at(0);
   const { reply: kernel, query } = useQuery(
@@ -120,6 +121,11 @@ export function MetricsView({ run }: { run: string }): ReactNode {
             </label>
           )}
         </div>
+        {doubts?.map(({ file, message }) => (
+          <div key={file} className="banner">
+            {file}: {message}
+          </div>
+        ))}
         {kernel && query && <Page kernel={kernel} query={query} />}
       </div>
     </div>

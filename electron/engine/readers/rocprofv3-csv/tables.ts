@@ -145,7 +145,7 @@ function eventRows(table: EventTable, cells: Cells, sink: Sink): () => void {
 
 function agentRows(cells: Cells, sink: Sink): () => void {
   return () => {
-    const nodeId = cells.decimal(cells.columns.nodeId);
+    const nodeId = cells.decimal(cells.columns.nodeId, 'the row');
     const logicalId = cells.optional('logicalId') ?? nodeId;
     const type = cells.oneOf('agentType', ['CPU', 'GPU', 'NIC', 'UNK']);
     if (cells.fault) return;
