@@ -5,6 +5,7 @@ import type { MatrixView } from '../../../shared/counters/matrixView';
 import { stateNotes } from '../../../shared/counters/notes';
 import { formatCount, plural } from '../../../shared/model/text';
 import { saveText, useApp } from '../../app/store';
+import { SearchBox } from '../../ui/SearchBox';
 import { toggled } from '../../ui/widgets';
 import { StateMark } from './StateMark';
 import { choose } from './store';
@@ -32,14 +33,11 @@ export function MatrixTools({
   return (
     <>
       <div className="toolbar counter-tools">
-        <input
-          type="search"
-          data-search
-          aria-label="Search counters"
+        <SearchBox
+          label="Search counters"
           placeholder="Search names and descriptions"
-          size={30}
           value={choices.search}
-          onChange={({ target }) => choose({ search: target.value })}
+          onChange={(text) => choose({ search: text })}
         />
         {box('problemsOnly', 'Problems only', 'Counters that were requested and did not come back')}
         {box('differencesOnly', 'Differences only', 'Counters that some of the shown architectures lack')}

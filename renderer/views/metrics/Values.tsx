@@ -4,6 +4,7 @@ import { formatCount, formatValue, includesText } from '../../../shared/model/te
 import { formatDuration } from '../../../shared/time/format';
 import { plot, reveal } from '../../app/store';
 import { useQuery } from '../../app/useQuery';
+import { SearchBox } from '../../ui/SearchBox';
 import { pagedRows, usePaging } from '../../ui/usePaging';
 import { VirtualTable, type Column } from '../../ui/VirtualTable';
 import { useMetrics } from './store';
@@ -66,15 +67,7 @@ export function Values({ kernel, query }: { kernel: KernelMetrics; query: Kernel
     <>
       <div className="toolbar">
         <h3>By kernel</h3>
-        <input
-          type="search"
-          data-search
-          aria-label="Filter counters"
-          placeholder="Filter counters"
-          size={30}
-          value={filter}
-          onChange={({ target }) => useMetrics.setState({ filter: target.value })}
-        />
+        <SearchBox label="Filter counters" value={filter} onChange={(text) => useMetrics.setState({ filter: text })} />
       </div>
       <VirtualTable
         label="Values by kernel"

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { plannableArchs } from '../../../shared/counters/packing';
 import { formatCount } from '../../../shared/model/text';
 import { useQuery } from '../../app/useQuery';
+import { SearchBox } from '../../ui/SearchBox';
 import { Choices } from './Choices';
 import { PlanResult } from './PlanResult';
 import { usePlanner } from './store';
@@ -22,14 +23,11 @@ export function PlannerView({ run }: { run: string | undefined }): ReactNode {
             <option key={option}>{option}</option>
           ))}
         </select>
-        <input
-          type="search"
-          data-search
-          aria-label="Search metrics and counters"
+        <SearchBox
+          label="Search metrics and counters"
           placeholder="Search, or type a counter’s name"
-          size={34}
           value={search}
-          onChange={({ target }) => usePlanner.setState({ search: target.value })}
+          onChange={(text) => usePlanner.setState({ search: text })}
         />
         {ticked > 0 && (
           <button onClick={() => usePlanner.setState({ counters: [], metrics: [], notes: [] })}>
