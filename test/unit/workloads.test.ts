@@ -92,6 +92,7 @@ test('each absent counter has its state, evidence and remedy, and problems are g
     ['missing', 16],
   ]);
 
+  expect([(await cellOf('SQ_INSTS')).passes, (await cellOf('SQ_INSTS_SALU')).passes]).toEqual([['pmc_perf_1'], []]);
   const rejected = await cellOf('SQ_LEVEL_WAVES_ACCUM');
   expect(rejected.advice.cause).toContain('leaves out gfx950');
   expect(rejected.evidence.map(({ file, line }) => `${file}:${line}`).toSorted()).toEqual([

@@ -1,5 +1,6 @@
 import './kernels.css';
 import type { ReactNode } from 'react';
+import { SearchBox } from '../../ui/SearchBox';
 import { KindPicker, StatsTable, useKinds } from '../../ui/StatsTable';
 import { NameDetails } from './NameDetails';
 import { useKernels } from './store';
@@ -22,15 +23,7 @@ export function KernelsView({ run }: { run: string }): ReactNode {
           <option value="name">by name</option>
           <option value="grid">by name and grid</option>
         </select>
-        <input
-          type="search"
-          data-search
-          aria-label="Filter by name"
-          placeholder="Filter by name"
-          size={34}
-          value={filter}
-          onChange={({ target }) => useKernels.setState({ filter: target.value })}
-        />
+        <SearchBox label="Filter by name" value={filter} onChange={(text) => useKernels.setState({ filter: text })} />
         <span className="spacer" />
         <span className="muted">Choose a row for its histogram and its {kind === 'kernel' ? 'dispatches' : 'events'}.</span>
       </div>

@@ -106,7 +106,7 @@ export function counterCell(context: Context, { name, column, ...query }: CellQu
       .map(({ counters: [{ track }] }) => ({ file: track.source.name, line: null, says: 'holds its values' })),
   ];
   const passes =
-    coverage.agent.id === coverage.agent.arch
+    !outcome && !holders.length
       ? []
       : scopesFor(context, query.run)
           .flatMap((scope) => scope.passes)
