@@ -11,9 +11,12 @@ let following: { runId?: number } | undefined;
 let remembered = false;
 let knownRuns = new Set<string>();
 let revision = 0;
+/** Counts the user's choices of what to open, so that a slow one cannot undo a later one. */
+let choiceCount = 0;
 
 export async function openCapture(paths: string[], runId?: number): Promise<void> {
   if (!paths.length) return;
+  choiceCount++;
   openPaths = paths;
   following = { runId };
   remembered = false;
@@ -34,7 +37,9 @@ export async function addToCapture(paths: string[]): Promise<void> {
 
 /** Definitions say nothing by themselves of a run, so they join the capture that is open. */
 export async function openDropped(paths: string[], adding: boolean): Promise<void> {
-  await (adding || (await ask('areDefinitions', { paths })) ? addToCapture(paths) : openCapture(paths));
+  const choice = ++choiceCount;
+  const adds = adding || (await ask('areDefinitions', { paths }));
+  if (choice === choiceCount) await (adds ? addToCapture(paths) : openCapture(paths));
 }
 
 export async function openPasted(text: string): Promise<void> {
@@ -45,6 +50,7 @@ export async function openPasted(text: string): Promise<void> {
 }
 
 export async function closeCapture(): Promise<void> {
+  choiceCount++;
   openPaths = [];
   useApp.setState({ capture: null, progress: null, run: null, offeredRun: null, tab: 'timeline' });
   await ask('close', {});

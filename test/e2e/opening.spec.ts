@@ -25,7 +25,7 @@ test('captures open by drop, by menu and from the recent list, which outlives th
     first.page,
     ['kernel', 'hip_api'].map((kind) => join(folder, `node1/70_${kind}_trace.csv`)),
   );
-  await expect(first.page.getByTestId('run')).toContainText('6 events');
+  await expect(first.page.getByTestId('run')).toContainText('· 6 events');
   await expect(trackNames(first.page).first()).toContainText('gfx942');
 
   writeRocpd(join(home, 'db', '70_results.db'), { ...fullRun(), rccl_api_trace: [] });
