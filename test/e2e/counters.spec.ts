@@ -51,13 +51,12 @@ test('channels open as a heat map, the matrix is saved as text, and a counter go
 
 test('a pasted log opens by itself', async ({ start }) => {
   const { app, page } = await start();
-  await app.evaluate(
-    ({ BrowserWindow, clipboard }, log) => {
-      clipboard.writeText(log);
-      BrowserWindow.getAllWindows()[0].webContents.paste();
-    },
-    rejectionLine('gfx942', ['SQ_WAVES', 'TCC_EA_RDREQ_sum'], ['TCC_EA_RDREQ_sum']),
-  );
+  const log = rejectionLine('gfx942', ['SQ_WAVES', 'TCC_EA_RDREQ_sum'], ['TCC_EA_RDREQ_sum']);
+  // A paste goes to the focused frame, and a window that has just opened may have none.
+  await page.getByRole('heading', { name: 'Tracelane' }).click();
+  await app.evaluate(({ clipboard }, text) => clipboard.writeText(text), log);
+  await expect.poll(() => app.evaluate(({ clipboard }) => clipboard.readText())).toBe(log);
+  await page.keyboard.press('Control+v');
   await expect(page.getByLabel('Counter problems')).toContainText('On gfx942, TCC_EA_* is called TCC_EA0_*');
   await expect(page.getByRole('row').nth(1)).toContainText('pass 1');
 });
