@@ -19,6 +19,7 @@ import { summary } from './queries/summary/summary';
 import { busy } from './queries/timeline/bands';
 import { timeline } from './queries/timeline/model';
 import { viewport } from './queries/timeline/viewport';
+import { instructions } from './queries/waves/instructions';
 import { writeSample } from './sample/sample';
 import { areDefinitions, keepPaste } from './sources/additions';
 import { Cache } from './store/cache';
@@ -80,6 +81,11 @@ export class Engine {
     countedKernels: inRun(countedKernels),
     kernelMetrics: inRun(kernelMetrics),
     dispatchValues: inRun(dispatchValues),
+    instructions,
+    facts: ({ capture }, { file }) => ({
+      files: capture.facts.map((one) => one.file),
+      shown: capture.facts.find((one) => one.file === file) ?? capture.facts.at(0) ?? null,
+    }),
     keepPaste: (_, { text }) => keepPaste(join(this.cache.root, 'pasted'), text),
     areDefinitions: (_, { paths }) => areDefinitions(paths),
     screenshot: (context, query) => screenshot(context, query, join(this.options.distFolder, 'renderer')),

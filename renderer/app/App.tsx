@@ -1,10 +1,12 @@
 import { useEffect, useState, type DragEvent, type ReactNode } from 'react';
+import { CaptureView } from '../views/capture/CaptureView';
 import { CountersView } from '../views/counters/CountersView';
 import { KernelsView } from '../views/kernels/KernelsView';
 import { MetricsView } from '../views/metrics/MetricsView';
 import { PlannerView } from '../views/planner/PlannerView';
 import { ProblemsView } from '../views/problems/ProblemsView';
 import { TimelineView } from '../views/timeline/TimelineView';
+import { WavesView } from '../views/waves/WavesView';
 import { WelcomeView } from '../views/welcome/WelcomeView';
 import { Banners, Notices } from './Banners';
 import { openDropped } from './capture';
@@ -24,6 +26,8 @@ function CurrentView(): ReactNode {
   if (tab === 'planner') return <PlannerView run={run} />;
   if (!isOpen) return <WelcomeView />;
   if (tab === 'problems') return <ProblemsView />;
+  if (tab === 'capture') return <CaptureView />;
+  if (tab === 'waves') return <WavesView />;
   if (!run) return <NoRun />;
   if (tab === 'metrics') return <MetricsView key={run} run={run} />;
   return tab === 'kernels' ? <KernelsView key={run} run={run} /> : <TimelineView run={run} />;

@@ -10,17 +10,19 @@ import { currentRun, useApp, type Tab } from './store';
 
 const tabs: [Tab, string][] = [
   ['timeline', 'Timeline'],
+  ['waves', 'Waves'],
   ['counters', 'Counters'],
   ['kernels', 'Kernels'],
   ['metrics', 'Metrics'],
   ['planner', 'Planner'],
+  ['capture', 'Capture'],
 ];
 
-function describeRun({ name, spanNs, events, passCount }: RunInfo): string {
+function describeRun({ name, spanNs, unit, events, passCount }: RunInfo, title?: string): string {
   return [
-    cutMiddle(name, 44),
+    name !== title && cutMiddle(name, 44),
     plural(totalEvents(events), 'event'),
-    spanNs !== null && formatDuration(spanNs),
+    spanNs !== null && formatDuration(spanNs, unit),
     passCount > 1 && `${passCount} passes`,
   ]
     .filter(Boolean)
@@ -33,7 +35,7 @@ function RunPicker({ capture }: { capture: CaptureState }): ReactNode {
   if (capture.runs.length === 1)
     return (
       <span className="muted clip" data-testid="run">
-        {describeRun(run)}
+        {describeRun(run, capture.title)}
       </span>
     );
   return (
@@ -78,7 +80,7 @@ export function Header(): ReactNode {
     <header className="header">
       <nav className="tabs" role="tablist">
         {capture
-          ? tabs.map(([id, label]) => tab(id, label))
+          ? tabs.filter(([id]) => id !== 'waves' || id === current || capture.traces.length).map(([id, label]) => tab(id, label))
           : [tab('timeline', 'Welcome'), tab('counters', 'Counters'), tab('planner', 'Planner')]}
         {capture &&
           tab('problems', problems ? `⚠ ${plural(problems, 'problem')}` : 'No problems', problems ? 'warning' : undefined)}

@@ -21,7 +21,7 @@ export async function openCapture(paths: string[], runId?: number): Promise<void
   following = { runId };
   remembered = false;
   knownRuns = new Set();
-  useApp.setState({ run: null, offeredRun: null, tab: 'timeline' });
+  useApp.setState({ run: null, offeredRun: null, trace: null, engine: null, tab: 'timeline' });
   await ask('open', { paths });
 }
 
@@ -73,7 +73,10 @@ function captureChanged(state: CaptureState): void {
     run = asked?.key ?? capture.newestRun;
     if (capture.settled && following.runId && !asked)
       notify(`There is no run ${following.runId}, so the newest is shown.`, 'error');
-    if (capture.settled && !run && capture.tellsOfCounters) useApp.setState({ tab: 'counters' });
+    if (capture.settled && !run && capture.tellsOfCounters)
+      useApp.setState({ tab: capture.diagnostics.some(({ code }) => code === 'decode-failed') ? 'problems' : 'counters' });
+    if (capture.settled && !run && capture.traces.length)
+      useApp.setState({ tab: capture.traces.some(({ source }) => source === 'statistics') ? 'waves' : 'capture' });
     if (capture.settled) following = undefined;
   } else if (capture.settled) {
     if (!has(run) && capture.newestRun) {

@@ -1,12 +1,14 @@
 import { commandList, type CommandId } from '../../shared/contract/commands';
-import { timelineCommands } from '../views/timeline/commands';
-import { holdKey, releaseKeys } from '../views/timeline/heldKeys';
+import { timelineCommands } from '../tracks/commands';
+import { holdKey, releaseKeys } from '../tracks/heldKeys';
 import { addToCapture, closeCapture, openCapture, openPasted } from './capture';
 import { ask } from './engine';
 import { copyPicture } from './pictures';
 import { reportFailure, useApp, type Tab } from './store';
 
 const show = (tab: Tab) => (): void => useApp.setState({ tab });
+
+const hasTracks = (tab: Tab): boolean => tab === 'timeline' || tab === 'waves';
 
 const actions: Record<CommandId, () => unknown> = {
   ...timelineCommands,
@@ -23,6 +25,8 @@ const actions: Record<CommandId, () => unknown> = {
   showMetrics: show('metrics'),
   showPlanner: show('planner'),
   showProblems: show('problems'),
+  showWaves: show('waves'),
+  showCapture: show('capture'),
   themeSystem: () => window.desktop.request('setTheme', 'system'),
   themeLight: () => window.desktop.request('setTheme', 'light'),
   themeDark: () => window.desktop.request('setTheme', 'dark'),
@@ -32,7 +36,7 @@ const actions: Record<CommandId, () => unknown> = {
 };
 
 export function runCommand(id: CommandId): void {
-  if (id in timelineCommands) useApp.setState({ tab: 'timeline' });
+  if (id in timelineCommands && !hasTracks(useApp.getState().tab)) useApp.setState({ tab: 'timeline' });
   void (async () => actions[id]())().catch(reportFailure);
 }
 
@@ -49,7 +53,7 @@ export function listenToKeys(): void {
     const command = commandList.find(({ keys }) => keys?.includes(chord));
     const typing = event.target instanceof HTMLInputElement && event.target.type === 'search';
     if (!command || dialog || event.defaultPrevented || (event.altKey && /^\w$/.test(event.key))) return;
-    if ((typing && !/Ctrl|F3/.test(chord)) || (command.id in timelineCommands && tab !== 'timeline')) return;
+    if ((typing && !/Ctrl|F3/.test(chord)) || (command.id in timelineCommands && !hasTracks(tab))) return;
     event.preventDefault();
     if (!holdKey(command.id, event)) runCommand(command.id);
   });

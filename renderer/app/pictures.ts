@@ -1,14 +1,14 @@
 import type { Picture, ScreenshotQuery } from '../../shared/contract/screenshot';
 import { countersPicture } from '../views/counters/store';
-import { timelinePicture } from '../views/timeline/picture';
+import { timelinePicture } from '../tracks/picture';
 import { ask } from './engine';
-import { notify, useApp } from './store';
+import { drawnRun, notify, useApp } from './store';
 
-/** Of the matrix if that is in front, else of the timeline. */
+/** Of the matrix if that is in front, else of the tracks. */
 export function pictureQuery(format: ScreenshotQuery['format'], scale: ScreenshotQuery['scale']): ScreenshotQuery {
-  const { run, tab, theme } = useApp.getState();
+  const { tab, theme } = useApp.getState();
   return {
-    run: run ?? undefined,
+    run: drawnRun(useApp.getState()) ?? undefined,
     format,
     scale,
     theme,

@@ -1,12 +1,15 @@
+import { greatest } from 'd3-array';
 import { create } from 'zustand';
 import type { CaptureState, ImportProgress, RunInfo } from '../../shared/contract/capture';
 import type { Settings } from '../../shared/contract/desktop';
 import type { EventRef } from '../../shared/contract/events';
+import type { EngineInfo, TraceInfo, TraceLink } from '../../shared/contract/waves';
 import type { ThemeName } from '../../shared/draw/theme';
 import { errorText } from '../../shared/model/diagnostics';
+import type { TimeUnit } from '../../shared/time/format';
 import { Abandoned } from './engine';
 
-export type Tab = 'timeline' | 'counters' | 'kernels' | 'metrics' | 'planner' | 'problems';
+export type Tab = 'timeline' | 'counters' | 'kernels' | 'metrics' | 'planner' | 'waves' | 'capture' | 'problems';
 
 export interface Notice {
   text: string;
@@ -33,8 +36,11 @@ interface AppState {
   notices: Notice[];
   settings: Settings;
   theme: ThemeName;
-  /** An event that another view asks the timeline to show. */
-  revealed: EventRef | null;
+  /** The keys of the trace and the engine that the user chose for the Waves view. */
+  trace: string | null;
+  engine: string | null;
+  /** What another view asks the tracks to show. */
+  revealed: Pick<TraceLink, 'event' | 'range'> | null;
   /** A counter that another view asks the timeline to give a track. */
   plotted: { name: string } | null;
   /** What another view asks the planner to plan. */
@@ -53,6 +59,8 @@ export const useApp = create<AppState>(() => ({
   notices: [],
   settings: { theme: 'system', recent: [] },
   theme: 'light',
+  trace: null,
+  engine: null,
   revealed: null,
   plotted: null,
   planned: null,
@@ -61,6 +69,29 @@ export const useApp = create<AppState>(() => ({
 
 export function currentRun({ capture, run }: AppState): RunInfo | undefined {
   return capture?.runs.find(({ key }) => key === run);
+}
+
+export function useUnit(): TimeUnit {
+  return useApp((state) => currentRun(state)?.unit ?? 'ns');
+}
+
+export function currentTrace({ capture, trace, run }: AppState): TraceInfo | undefined {
+  const traces = capture?.traces ?? [];
+  return traces.find(({ key }) => key === trace) ?? traces.find((other) => other.run === run) ?? traces.at(0);
+}
+
+/** Unless one was chosen, the first that has the most to show. */
+export function currentEngine(state: AppState): EngineInfo | undefined {
+  const engines = currentTrace(state)?.engines ?? [];
+  return (
+    engines.find(({ run }) => run === state.engine) ??
+    greatest(engines, ({ waves, detailedWaves }) => Math.sign(waves) + Math.sign(detailedWaves))
+  );
+}
+
+/** The key of what the tracks draw: a run, or in the Waves view a shader engine. */
+export function drawnRun(state: AppState): string | null {
+  return (state.tab === 'waves' ? currentEngine(state)?.run : state.run) ?? null;
 }
 
 const INFO_LIFETIME_MS = 5000;
@@ -81,7 +112,12 @@ export function reportFailure(error: unknown): void {
 }
 
 export function reveal({ track, row, startTicks }: EventRef): void {
-  useApp.setState({ tab: 'timeline', revealed: { track, row, startTicks } });
+  useApp.setState({ tab: 'timeline', revealed: { event: { track, row, startTicks } } });
+}
+
+export function revealInWaves({ run, ...revealed }: TraceLink): void {
+  const trace = useApp.getState().capture?.traces.find(({ engines }) => engines.some((engine) => engine.run === run));
+  useApp.setState({ tab: 'waves', trace: trace?.key ?? null, engine: run, revealed });
 }
 
 export function plot(name: string): void {

@@ -2,9 +2,9 @@ import { useState, type MouseEvent, type ReactNode } from 'react';
 import type { NamedQuery, NameStats, StatColumn, StatsQuery } from '../../shared/contract/kernels';
 import { eventKinds, kindTitles, type EventKind } from '../../shared/model/events';
 import { cutEnd, formatCount, formatShare } from '../../shared/model/text';
-import { formatDuration } from '../../shared/time/format';
+import { formatDuration, type TimeUnit } from '../../shared/time/format';
 import { ask } from '../app/engine';
-import { currentRun, reveal, useApp } from '../app/store';
+import { currentRun, reveal, useApp, useUnit } from '../app/store';
 import { useQuery } from '../app/useQuery';
 import { pagedRows, usePaging } from './usePaging';
 import { VirtualTable, type Column, type Sort } from './VirtualTable';
@@ -53,14 +53,16 @@ export function KindPicker({
   );
 }
 
-function columnsFor({ run, byGrid, range }: Scope): Column<NameStats, StatColumn>[] {
+function columnsFor({ run, byGrid, range }: Scope, unit: TimeUnit): Column<NameStats, StatColumn>[] {
   const time = (key: 'totalNs' | 'meanNs' | 'medianNs' | 'p95Ns' | 'minNs', title: string): Column<NameStats, StatColumn> => ({
     key,
     title,
     sortKey: key,
-    width: '82px',
+    width: unit === 'cycles' ? '116px' : '82px',
     numeric: true,
-    cell: (row) => <span title={`${formatCount(row[key])} ns`}>{formatDuration(row[key])}</span>,
+    cell: (row) => (
+      <span title={unit === 'cycles' ? undefined : `${formatCount(row[key])} ns`}>{formatDuration(row[key], unit)}</span>
+    ),
   });
   const showLongest = (event: MouseEvent, row: NameStats): void => {
     event.stopPropagation();
@@ -106,7 +108,7 @@ function columnsFor({ run, byGrid, range }: Scope): Column<NameStats, StatColumn
       key: 'maxNs',
       title: 'Max',
       sortKey: 'maxNs',
-      width: '88px',
+      width: unit === 'cycles' ? '116px' : '88px',
       numeric: true,
       cell: (row) => (
         <button
@@ -115,7 +117,7 @@ function columnsFor({ run, byGrid, range }: Scope): Column<NameStats, StatColumn
           title="Show the longest on the timeline"
           onClick={(event) => showLongest(event, row)}
         >
-          {formatDuration(row.maxNs)}
+          {formatDuration(row.maxNs, unit)}
         </button>
       ),
     },
@@ -132,12 +134,13 @@ export function StatsTable({
   onActivate(row: NameStats): void;
 }): ReactNode {
   const [sort, setSort] = useState<Sort<StatColumn>>({ column: 'totalNs', descending: true });
+  const unit = useUnit();
   const { page, onScrollTo } = usePaging();
   const { reply, query, stale } = useQuery('stats', { ...scope, sort, ...page });
   return (
     <VirtualTable
       label={`${kindTitles[scope.kind]} by name`}
-      columns={columnsFor(scope)}
+      columns={columnsFor(scope, unit)}
       {...pagedRows(reply, query?.offset)}
       onScrollTo={onScrollTo}
       sort={sort}

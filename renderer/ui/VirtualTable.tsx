@@ -33,6 +33,8 @@ interface Props<Row, Key extends string> {
   /** `column` is the key of the cell that was clicked. */
   onActivate?(row: Row, column?: string): void;
   onScrollTo?(firstRow: number): void;
+  /** Scrolled into view whenever it changes. */
+  shownRow?: number;
   sort?: Sort<Key>;
   onSort?(sort: Sort<Key>): void;
   busy?: boolean;
@@ -78,7 +80,7 @@ function Cells<Row, Key extends string>({ columns, row }: { columns: Column<Row,
 
 /** Renders only the rows that are on the screen. Arrow keys move through them, and Enter opens one. */
 export function VirtualTable<Row, Key extends string = never>(props: Props<Row, Key>): ReactNode {
-  const { label, columns, rowAt, heading, isSelected, onActivate, onScrollTo, sort, onSort, busy, emptyText } = props;
+  const { label, columns, rowAt, heading, isSelected, onActivate, onScrollTo, shownRow, sort, onSort, busy, emptyText } = props;
   const count = Math.min(props.rowCount, MOST_TABLE_ROWS);
   const scroller = useRef<HTMLDivElement>(null);
   const [cursor, setCursor] = useState(0);
@@ -92,6 +94,9 @@ export function VirtualTable<Row, Key extends string = never>(props: Props<Row, 
   const items = virtualizer.getVirtualItems();
   const firstRow = items[0]?.index ?? 0;
   useEffect(() => onScrollTo?.(firstRow), [onScrollTo, firstRow]);
+  useEffect(() => {
+    if (shownRow !== undefined && shownRow >= 0) virtualizer.scrollToIndex(shownRow);
+  }, [virtualizer, shownRow]);
   const gridTemplateColumns = columns.map(({ width }) => width).join(' ');
 
   function activate(index: number, column?: string): void {

@@ -1,9 +1,9 @@
 import { Fragment, type ReactNode } from 'react';
 import { colourOf, themes } from '../../shared/draw/theme';
 
-/** The colour that a name has on the timeline. */
-export function Swatch({ name }: { name: string }): ReactNode {
-  return <span className="swatch" style={{ background: themes.light.slices[colourOf(name)] }} />;
+/** The colour that a name has on the timeline, or one of the palette. */
+export function Swatch({ name = '', colour = colourOf(name) }: { name?: string; colour?: number | null }): ReactNode {
+  return <span className="swatch" style={{ background: colour === null ? undefined : themes.light.slices[colour] }} />;
 }
 
 export function Meter({ share }: { share: number }): ReactNode {
@@ -28,6 +28,16 @@ export function Facts({ facts }: { facts: Fact[] }): ReactNode {
         </Fragment>
       ))}
     </dl>
+  );
+}
+
+export function FactSection({ title, facts }: { title: string; facts: Fact[] }): ReactNode {
+  if (facts.every(([, value]) => value === undefined || value === null || value === false)) return null;
+  return (
+    <section aria-label={title}>
+      <h3>{title}</h3>
+      <Facts facts={facts} />
+    </section>
   );
 }
 

@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import type { Diagnostic } from '../model/diagnostics';
 import type { EventCounts } from '../model/events';
+import type { TimeUnit } from '../time/format';
+import type { TraceInfo } from './waves';
 
 export const pathList = z.array(z.string().min(1)).max(200_000);
 export const timeRange = z.object({ fromNs: z.number(), toNs: z.number() });
@@ -20,6 +22,8 @@ export interface RunInfo {
   endNs: string | null;
   /** The longest of its hosts’ spans. */
   spanNs: number | null;
+  /** Of every time and duration in replies about this run, whatever their names say. */
+  unit: TimeUnit;
   events: EventCounts;
   hosts: string[];
   passCount: number;
@@ -29,6 +33,16 @@ export interface FileInfo {
   file: string;
   used: boolean;
   note: string;
+}
+
+export interface FactSection {
+  title: string;
+  facts: [label: string, value: string][];
+}
+
+export interface FileFacts {
+  file: string;
+  sections: FactSection[];
 }
 
 export interface ImportProgress {
@@ -48,6 +62,7 @@ export interface CaptureState {
   diagnostics: Diagnostic[];
   files: FileInfo[];
   fileCount: number;
+  traces: TraceInfo[];
   /** Whether any file was recognised, even one without events. */
   recognised: boolean;
   /** Whether the files that were there at opening have been read. */

@@ -21,6 +21,8 @@ export const commands = {
   showMetrics: { menu: 'View', title: 'Show metrics and counter values', keys: ['Ctrl+4'] },
   showPlanner: { menu: 'View', title: 'Show the pass planner', keys: ['Ctrl+5'] },
   showProblems: { menu: 'View', title: 'Show problems and files', keys: ['Ctrl+6'] },
+  showWaves: { menu: 'View', title: 'Show waves and instructions', keys: ['Ctrl+7'] },
+  showCapture: { menu: 'View', title: 'Show what the capture holds', keys: ['Ctrl+8'] },
   themeSystem: { menu: 'View', title: 'Theme: follow the system' },
   themeLight: { menu: 'View', title: 'Theme: light' },
   themeDark: { menu: 'View', title: 'Theme: dark' },

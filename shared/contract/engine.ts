@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { openQuery, runQuery, type CaptureState, type ImportProgress } from './capture';
+import { openQuery, runQuery, type CaptureState, type FileFacts, type ImportProgress } from './capture';
 import { cellQuery, countersQuery, type CounterCell, type CounterMatrix } from './counters';
 import { eventQuery, neighbourQuery, pickQuery, type EventDetails, type Pick, type PlacedEvent } from './events';
 import { dispatchesQuery, namedQuery, statsQuery, type Dispatch, type HistogramBin, type NameStats, type Page } from './kernels';
@@ -16,6 +16,7 @@ import { screenshotQuery, type ScreenshotReply } from './screenshot';
 import { searchQuery, searchStepQuery, type SearchHits, type SearchStep } from './search';
 import { summaryQuery, type Summary } from './summary';
 import { busyQuery, viewportQuery, type GpuBusy, type TimelineModel, type ViewportReply } from './timeline';
+import { instructionsQuery, type Instructions } from './waves';
 
 const nothing = z.object({});
 
@@ -45,6 +46,8 @@ export const querySchemas = {
   countedKernels: metricsQuery,
   kernelMetrics: kernelQuery,
   dispatchValues: dispatchValuesQuery,
+  instructions: instructionsQuery,
+  facts: z.object({ file: z.string().nullable() }),
   keepPaste: z.object({ text: z.string() }),
   areDefinitions: openQuery,
   screenshot: screenshotQuery,
@@ -77,6 +80,9 @@ interface Replies {
   countedKernels: CountedKernels | null;
   kernelMetrics: KernelMetrics | null;
   dispatchValues: Page<DispatchValues> | null;
+  instructions: Instructions | null;
+  /** The files that describe their machine, and what the chosen one, or else the first, says. */
+  facts: { files: string[]; shown: FileFacts | null };
   /** The file that now holds the text; null if it is in no known format. */
   keepPaste: string | null;
   areDefinitions: boolean;

@@ -1,7 +1,9 @@
 import { z } from 'zod';
 import type { EventFields, EventKind } from '../model/events';
+import type { InstructionClass } from '../model/instructions';
 import { runQuery, timeRange } from './capture';
 import { laneRef } from './timeline';
+import type { TraceLink } from './waves';
 
 /** Finds the same event after its file has grown, and nothing once the file holds another one in that row. */
 export const eventRef = z.object({ track: z.string(), row: z.int().nonnegative(), startTicks: z.string().regex(/^-?\d+$/) });
@@ -20,10 +22,12 @@ export type PickQuery = z.infer<typeof pickQuery>;
 
 /** The event under the pointer, or else the longest of the `count` within its reach. */
 export interface Pick {
-  event: PlacedEvent;
+  /** Null on a sampled curve. */
+  event: PlacedEvent | null;
   count: number;
   /** On a counter track, where the event is the one with the largest value. */
   value?: number;
+  curve?: { name: string; unit?: string; description?: string };
 }
 
 export const eventQuery = runQuery.extend({ event: eventRef });
@@ -64,4 +68,11 @@ export interface EventDetails {
   /** From the end of the launching call to the start of the GPU work. Negative if the call had not returned yet. */
   launchLatencyNs: number | null;
   counters: CounterValue[];
+  trace?: TraceLink;
+  /** Set in the Waves view. */
+  inWave?: {
+    role: 'waves' | 'states' | 'instructions';
+    wave: PlacedEvent | null;
+    instruction: { line: number | null; type: InstructionClass; stall: number } | null;
+  };
 }

@@ -4,6 +4,7 @@ import { matrixChoices } from './counters';
 import { eventRef } from './events';
 
 export const trackChoices = z.object({
+  /** The groups that the user has switched from how they start, which for most is open. */
   collapsed: z.array(z.string()),
   pinned: z.array(z.string()),
   hidden: z.array(z.string()),

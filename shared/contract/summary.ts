@@ -3,6 +3,7 @@ import type { Agent } from '../model/agents';
 import type { EventCounts } from '../model/events';
 import type { RunInfo } from './capture';
 import type { NameStats } from './kernels';
+import type { TraceInfo } from './waves';
 
 export const summaryQuery = z.object({ run: z.string().optional() });
 export type SummaryQuery = z.infer<typeof summaryQuery>;
@@ -14,4 +15,7 @@ export interface Summary {
   runs: RunInfo[];
   agents: Agent[];
   kernels: NameStats[];
+  /** Of the runs that have no time. */
+  kernelsInCycles: NameStats[];
+  traces: TraceInfo[];
 }

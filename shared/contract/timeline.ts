@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { EventKind } from '../model/events';
 import type { Folds, TimeRange } from '../time/axis';
+import type { TimeUnit } from '../time/format';
 import { runQuery, timeRange } from './capture';
 
 export interface TrackInfo {
@@ -9,12 +10,15 @@ export interface TrackInfo {
   label: string;
   laneCount: number;
   eventCount: number;
+  /** Its lanes are many and alike, and need no labels. */
+  isThin: boolean;
 }
 
 export interface CounterTrackInfo {
   key: string;
   name: string;
   max: number;
+  unit?: string;
 }
 
 export function counterTrackKey(gpu: string, name: string): string {
@@ -29,12 +33,17 @@ export function parseCounterTrack(key: string): { gpu: string; name: string } | 
 export interface TrackGroup {
   /** For a GPU, also the key of its busy band. */
   key: string;
-  type: 'gpu' | 'process';
+  type: 'gpu' | 'process' | 'section';
   label: string;
   /** The union of a GPU's kernels and copies. */
   busyNs: number | null;
   tracks: TrackInfo[];
   counters: CounterTrackInfo[];
+  /** Sampled over time. */
+  curves?: CounterTrackInfo[];
+  /** The curve in its own row, which has its key. */
+  band?: CounterTrackInfo;
+  startsCollapsed?: boolean;
 }
 
 /** The band that is set while any GPU works, or, in a run without GPU work, any thread. */
@@ -44,7 +53,13 @@ export interface TimelineModel {
   run: string;
   /** The recorded time that is shown as 0. */
   zeroTicks: string;
+  unit: TimeUnit;
+  /** Where the fitted view begins. */
+  fromNs: number;
   spanNs: number;
+  /** Stretches between captures, of which nothing is known. If there are any, they are what `folds` folds. */
+  unrecorded: TimeRange[];
+  recordedNs: number;
   /** The span, widened to take in events that end before they start. */
   extent: TimeRange;
   groups: TrackGroup[];

@@ -61,7 +61,7 @@ export function drawLane(
     const { label, colour } = names[slices.name[index]];
     // The hairline keeps neighbours of one colour apart.
     painter.rect(left, top, label && width > 5 ? width - 1 : width, height, theme.slices[colour]);
-    if (!label || width < LEAST_LABELLED_WIDTH) continue;
+    if (!label || width < LEAST_LABELLED_WIDTH || height < fonts.label.size) continue;
     const text = fitText(painter, label, width - 8, fonts.label, width > 110 ? cutMiddle : undefined);
     const style = { colour: colour === FADED_COLOUR ? theme.colours.muted : theme.colours.onSlice };
     if (text) labels.push(() => painter.text(text, Math.max(left, scale.left) + 4, top + height / 2, style));

@@ -13,13 +13,14 @@ export interface OverviewScene {
   scale: TimeScale;
   reply: ViewportReply | null;
   view: TimeRange;
+  unrecorded: TimeRange[];
   hits: SearchHits | null;
 }
 
-export function drawOverview(painter: Painter, { scale, reply, view, hits }: OverviewScene, theme: Theme): void {
+export function drawOverview(painter: Painter, { scale, reply, view, hits, unrecorded }: OverviewScene, theme: Theme): void {
   const { colours } = theme;
   painter.rect(scale.left, 0, scale.width, OVERVIEW_HEIGHT, colours.panel);
-  for (const { fromNs, toNs } of visibleGaps(scale))
+  for (const { fromNs, toNs } of visibleGaps(scale, unrecorded.length ? unrecorded : undefined))
     painter.rect(scale.x(fromNs), 0, scale.x(toNs) - scale.x(fromNs), OVERVIEW_HEIGHT, colours.fold);
   if (reply?.lanes.length) drawLane(painter, reply.lanes[0], reply, scale, { top: 6, height: OVERVIEW_HEIGHT - 9 }, theme);
   const hitColumns = new Set(hits?.tracks.flatMap(({ timesNs }) => Array.from(timesNs, (ns) => Math.round(scale.x(ns)))));

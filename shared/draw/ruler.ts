@@ -1,7 +1,7 @@
 import { range, tickStep } from 'd3-array';
 import type { TimeRange, TimeScale } from '../time/axis';
 import { formatDuration, formatTime } from '../time/format';
-import type { Painter, Point } from './painter';
+import { fonts, type Painter, type Point } from './painter';
 import type { Theme } from './theme';
 
 export const RULER_HEIGHT = 24;
@@ -11,28 +11,30 @@ export interface Tick {
   label: string;
 }
 
-export function visibleGaps({ axis, range: view }: TimeScale): TimeRange[] {
-  return axis.folds.gaps.filter(({ fromNs, toNs }) => toNs > view.fromNs && fromNs < view.toNs);
+export function visibleGaps({ axis, range: view }: TimeScale, gaps: TimeRange[] = axis.folds.gaps): TimeRange[] {
+  return gaps.filter(({ fromNs, toNs }) => toNs > view.fromNs && fromNs < view.toNs);
 }
 
 /** Steps of 1, 2 and 5, within each stretch that is not folded. */
 export function ticksOf(scale: TimeScale): Tick[] {
   const { fromNs, toNs } = scale.range;
-  const labelWidth = formatTime(toNs, scale.nsPerPixel * 100).length * 6.5;
+  const labelWidth = formatTime(toNs, scale.unit, scale.nsPerPixel * 100).length * 6.5;
   const stepNs = Math.max(1, tickStep(0, scale.nsPerPixel * Math.max(100, labelWidth * 1.7), 1));
   const edges = [fromNs, ...visibleGaps(scale).flatMap((gap) => [gap.fromNs, gap.toNs]), toNs];
   return range(0, edges.length, 2).flatMap((index) =>
     range(Math.ceil(Math.max(fromNs, edges[index]) / stepNs), Math.floor(Math.min(toNs, edges[index + 1]) / stepNs) + 1).map(
       (step) => ({
         x: scale.x(step * stepNs),
-        label: formatTime(step * stepNs, stepNs),
+        label: formatTime(step * stepNs, scale.unit, stepNs),
       }),
     ),
   );
 }
 
 export function drawRuler(painter: Painter, scale: TimeScale, ticks: Tick[], top: number, { colours }: Theme): void {
-  let freeFrom = -Infinity;
+  const note = scale.unit === 'ns' ? '' : scale.unit;
+  if (note) painter.text(note, scale.left + 2, top + 9, { colour: colours.warning, font: fonts.heading });
+  let freeFrom = note ? scale.left + painter.measure(note, fonts.heading) + 12 : -Infinity;
   for (const { x, label } of ticks) {
     painter.rect(x, top + RULER_HEIGHT - 7, 1, 7, colours.muted);
     const width = painter.measure(label);
@@ -43,20 +45,41 @@ export function drawRuler(painter: Painter, scale: TimeScale, ticks: Tick[], top
   }
 }
 
-/** Marks each folded gap with a zigzag, and the longest ones, where there is room, with their length. */
-export function drawBreaks(painter: Painter, scale: TimeScale, top: number, height: number, { colours }: Theme): void {
+/** Marks each folded gap with a zigzag and each unrecorded one with hatching, and the longest, where there is room, with their length. */
+export function drawBreaks(
+  painter: Painter,
+  scale: TimeScale,
+  unrecorded: TimeRange[],
+  top: number,
+  height: number,
+  { colours }: Theme,
+): void {
   const labels: { text: string; left: number; width: number }[] = [];
-  for (const gap of visibleGaps(scale).toSorted((a, b) => b.toNs - b.fromNs - (a.toNs - a.fromNs))) {
+  for (const gap of visibleGaps(scale, unrecorded.length ? unrecorded : undefined).toSorted(
+    (a, b) => b.toNs - b.fromNs - (a.toNs - a.fromNs),
+  )) {
     const [from, to] = [Math.max(scale.left, scale.x(gap.fromNs)), Math.min(scale.right, scale.x(gap.toNs))];
     const middle = (from + to) / 2;
     painter.rect(from, top, to - from, height, colours.fold);
-    if (to - from >= 4)
+    if (unrecorded.length)
+      painter.clipped(from, top, to - from, height, () => {
+        for (const x of range(from - height, to, 12))
+          painter.line(
+            [
+              [x, top + height],
+              [x + height, top],
+            ],
+            colours.border,
+            1,
+          );
+      });
+    else if (to - from >= 4)
       painter.line(
         range(0, height + 5, 5).map((y, step): Point => [middle + (step % 2 ? 1.5 : -1.5), top + y]),
         colours.muted,
         0.5,
       );
-    const text = `${formatDuration(gap.toNs - gap.fromNs)} idle`;
+    const text = `${formatDuration(gap.toNs - gap.fromNs, scale.unit)} ${unrecorded.length ? 'not recorded' : 'idle'}`;
     const width = painter.measure(text) + 8;
     const left = Math.max(scale.left, Math.min(scale.right - width, middle - width / 2));
     if (labels.every((other) => left > other.left + other.width + 4 || other.left > left + width + 4))

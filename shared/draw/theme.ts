@@ -1,4 +1,5 @@
 import type { CounterState } from '../contract/counters';
+import type { InstructionClass, WaveState } from '../model/instructions';
 
 export interface Theme {
   /** Each also becomes a CSS variable of the page. */
@@ -20,7 +21,7 @@ export interface Theme {
     | 'onSlice',
     string
   >;
-  /** Indexed by `colourOf`, then `BAND_COLOUR` and `FADED_COLOUR`. */
+  /** Indexed by `colourOf`, then `BAND_COLOUR`, `FADED_COLOUR` and a grey. */
   slices: string[];
   states: Record<CounterState, string>;
 }
@@ -54,6 +55,31 @@ const nameColours = [
 ];
 export const BAND_COLOUR: number = nameColours.length;
 export const FADED_COLOUR: number = nameColours.length + 1;
+const GREY_COLOUR = nameColours.length + 2;
+
+/** Indexes into a theme's `slices`. */
+export const waveStateColours: Record<WaveState, number> = {
+  empty: FADED_COLOUR,
+  idle: GREY_COLOUR,
+  executing: 0,
+  waiting: 6,
+  stalled: 3,
+};
+export const classColours: Record<InstructionClass, number> = {
+  other: GREY_COLOUR,
+  SMEM: 10,
+  SALU: 5,
+  VMEM: 1,
+  FLAT: 11,
+  LDS: 4,
+  VALU: 2,
+  'branch taken': 7,
+  'branch not taken': 21,
+  wait: 6,
+  'context switch': 3,
+  message: 9,
+  BVH: 13,
+};
 
 export const themes: Record<ThemeName, Theme> = {
   light: {
@@ -74,7 +100,7 @@ export const themes: Record<ThemeName, Theme> = {
       hit: '#d1367f',
       onSlice: '#11151c',
     },
-    slices: [...nameColours, '#4d6b99', '#dcdfe5'],
+    slices: [...nameColours, '#4d6b99', '#dcdfe5', '#9aa1ad'],
     states: {
       collected: '#17753c',
       zero: '#955800',
@@ -104,7 +130,7 @@ export const themes: Record<ThemeName, Theme> = {
       hit: '#ff70b3',
       onSlice: '#11151c',
     },
-    slices: [...nameColours, '#7d9bcc', '#3a3f4a'],
+    slices: [...nameColours, '#7d9bcc', '#3a3f4a', '#858c99'],
     states: {
       collected: '#5fd08b',
       zero: '#e8b04e',

@@ -8,7 +8,7 @@ import { drawLane } from './lanes';
 import { fonts, type Painter, type Point } from './painter';
 import { drawBreaks, drawRuler, RULER_HEIGHT, ticksOf, type Tick } from './ruler';
 import type { Theme } from './theme';
-import { isGroupRow, LANE_HEIGHT, laneHeightOf, laneTopOf, type Placement, type Section } from './trackLayout';
+import { isGroupRow, LANE_HEIGHT, laneTopOf, type Placement, type Section } from './trackLayout';
 
 /** Everything that a picture of the timeline shows. The ruler lies just above the placement. */
 export interface TimelineScene {
@@ -20,6 +20,7 @@ export interface TimelineScene {
   launch?: Launch;
   ranges: TimeRange[];
   hits: SearchHits | null;
+  unrecorded: TimeRange[];
 }
 
 /** Far enough outside to keep a line's slope, near enough for a canvas to draw it. */
@@ -45,14 +46,14 @@ function drawSection(painter: Painter, scene: TimelineScene, section: Section, t
           scale,
           {
             top: laneTopOf(section, row, lane) + inset,
-            height: laneHeightOf(row) - 1 - inset,
-            leastBar: row.type === 'counter' ? 1 : undefined,
+            height: row.laneHeight - 1 - inset,
+            leastBar: row.type === 'counter' || row.type === 'section' ? 1 : undefined,
           },
           theme,
         );
     }
     for (const ns of hits?.tracks.find(({ track }) => track === row.key)?.timesNs ?? [])
-      painter.rect(scale.x(ns) - 1, top, 3, 3, colours.hit);
+      painter.rect(scale.x(ns) - 1, top, 3, 5, colours.hit);
   }
 }
 
@@ -62,7 +63,7 @@ function outline(painter: Painter, { scale, placement }: TimelineScene, event: P
     Math.max(-10, Math.min(scale.right + 10, scale.x(ns))),
   );
   if (top === undefined) return;
-  const [left, right, bottom] = [Math.round(from) - 1, Math.round(Math.max(to, from + 2)), top + LANE_HEIGHT - 1];
+  const [left, right, bottom] = [Math.round(from) - 1, Math.round(Math.max(to, from + 2)), top + placement.laneHeight(event) - 1];
   painter.line(
     [
       [left, top],
@@ -101,7 +102,7 @@ function drawRange(painter: Painter, { scale, placement }: TimelineScene, { from
   const top = placement.top - RULER_HEIGHT;
   painter.rect(left, top, right - left, placement.height + RULER_HEIGHT, colours.wash);
   for (const x of [left, right]) painter.rect(x, top, 1, placement.height + RULER_HEIGHT, colours.accent);
-  const label = formatDuration(toNs - fromNs);
+  const label = formatDuration(toNs - fromNs, scale.unit);
   const width = painter.measure(label, fonts.heading) + 10;
   const labelLeft = Math.max(scale.left, Math.min(scale.right - width, (left + right - width) / 2));
   painter.rect(labelLeft, top + 1, width, 16, colours.accent);
@@ -123,7 +124,7 @@ export function drawTimeline(painter: Painter, scene: TimelineScene, theme: Them
       painter.rect(scale.left, section.top - 1, scale.width, 1, colours.border);
     }
     painter.clipped(scale.left, placement.top, scale.width, placement.height, () => {
-      drawBreaks(painter, scale, placement.top, placement.height, theme);
+      drawBreaks(painter, scale, scene.unrecorded, placement.top, placement.height, theme);
       for (const arrow of launch?.arrows ?? []) drawArrow(painter, scene, arrow, colours.text);
       if (hovered) outline(painter, scene, hovered, colours.muted, 1);
     });

@@ -16,7 +16,7 @@ const LEGEND_COLUMN_WIDTH = 380;
 export interface LegendEntry {
   colour: number;
   label: string;
-  totalNs: number;
+  totalNs?: number;
 }
 
 export interface TimelineSheetInput {
@@ -76,14 +76,16 @@ export function timelineSheet({ scene, width, title, agents, gpus, legend, searc
   );
   const hardware = models.map(([model, count]) => (count > 1 ? `${count} × ${model}` : model)).join(', ') || 'No GPU work';
   const range = [
-    `Range ${formatRange(scale.range.fromNs, scale.range.toNs)}`,
-    selected && `selected: ${selected.label}, ${formatDuration(selected.durationNs)}`,
+    `Range ${formatRange(scale.range.fromNs, scale.range.toNs, scale.unit)}`,
+    selected && `selected: ${selected.label}, ${formatDuration(selected.durationNs, scale.unit)}`,
   ];
   const notes = [
     rowsLeftOut > 0 && `${plural(rowsLeftOut, 'more track')} did not fit.`,
     hostsUnaligned && 'Hosts are lined up at their first events.',
     search && `Events that do not match "${search}" are faded.`,
-    visibleGaps(scale).length > 0 && 'Grey bands are folded idle gaps.',
+    scene.unrecorded.length
+      ? 'Hatched stretches were not recorded.'
+      : visibleGaps(scale).length > 0 && 'Grey bands are folded idle gaps.',
     'Where events are too short to draw, a bar’s height is their busy share and its colour that of the longest.',
   ];
 
@@ -96,7 +98,14 @@ export function timelineSheet({ scene, width, title, agents, gpus, legend, searc
     for (const [index, { colour, label, totalNs }] of legend.slice(0, 3 * columns).entries()) {
       const [x, y] = [MARGIN + (index % columns) * LEGEND_COLUMN_WIDTH, bottom + 16 + Math.floor(index / columns) * LINE_HEIGHT];
       painter.rect(x, y - 5, 10, 10, theme.slices[colour]);
-      fittedText(painter, `${label} · ${formatDuration(totalNs)}`, x + 16, y, LEGEND_COLUMN_WIDTH - 24, { colour: colours.text });
+      fittedText(
+        painter,
+        totalNs === undefined ? label : `${label} · ${formatDuration(totalNs, scale.unit)}`,
+        x + 16,
+        y,
+        LEGEND_COLUMN_WIDTH - 24,
+        { colour: colours.text },
+      );
     }
     fittedText(painter, notes.filter(Boolean).join(' '), MARGIN, size.height - MARGIN, width - 2 * MARGIN, {
       colour: colours.muted,

@@ -1,11 +1,13 @@
 import { bisector } from 'd3-array';
 import type { TrackChoices } from '../contract/screenshot';
 import type { LaneRef, TimelineModel, TrackGroup, TrackInfo } from '../contract/timeline';
-import { formatShare, formatValue, includesText, plural } from '../model/text';
+import { formatQuantity, formatShare, formatValue, includesText, plural } from '../model/text';
 
 export const LANE_HEIGHT = 18;
 export const GROUP_HEIGHT = 24;
 const TRACK_PADDING = 2;
+const THIN_LANE_HEIGHT = 5;
+const CURVE_HEIGHT = 30;
 
 export const defaultTrackChoices: TrackChoices = {
   collapsed: [],
@@ -25,10 +27,11 @@ export function trackedCounters({ groups }: TimelineModel, { counters }: TrackCh
 
 export interface Row {
   key: string;
-  type: 'gpu' | 'process' | 'track' | 'counter' | 'idleGpus' | 'idleGpu';
+  type: 'gpu' | 'process' | 'section' | 'track' | 'counter' | 'idleGpus' | 'idleGpu';
   label: string;
   note: string;
   laneCount: number;
+  laneHeight: number;
   /** From the top of its section. */
   top: number;
   height: number;
@@ -50,6 +53,7 @@ function append(rows: Row[], row: Pick<Row, 'key' | 'type' | 'label'> & Partial<
   const added = {
     note: '',
     laneCount: 0,
+    laneHeight: (row.height ?? GROUP_HEIGHT) - TRACK_PADDING,
     height: GROUP_HEIGHT,
     pinned: false,
     collapsed: false,
@@ -70,35 +74,54 @@ export function layOutTracks(model: TimelineModel, choices: TrackChoices): Track
   const rowOfTrack = new Map<string, Row>();
   const tracked = new Set(trackedCounters(model, choices));
   const [hidden, collapsedKeys, pinnedKeys] = [choices.hidden, choices.collapsed, choices.pinned].map((keys) => new Set(keys));
-  const trackRow = ({ key, label, laneCount }: TrackInfo): Parameters<typeof append>[1] => ({
-    key,
-    type: 'track',
-    label,
-    laneCount,
-    height: laneCount * LANE_HEIGHT + TRACK_PADDING,
-  });
+  const trackRow = ({ key, label, laneCount, isThin }: TrackInfo): Parameters<typeof append>[1] => {
+    const laneHeight = isThin ? Math.max(THIN_LANE_HEIGHT, Math.ceil(LANE_HEIGHT / laneCount)) : LANE_HEIGHT;
+    return { key, type: 'track', label, laneCount, laneHeight, height: laneCount * laneHeight + TRACK_PADDING };
+  };
 
-  function addGroup({ key, type, label, busyNs, tracks, counters }: TrackGroup): void {
+  function addGroup({
+    key,
+    type,
+    label,
+    busyNs,
+    tracks,
+    counters,
+    curves = [],
+    band,
+    startsCollapsed = false,
+  }: TrackGroup): void {
     const shown = hidden.has(key) ? [] : tracks.filter((track) => !hidden.has(track.key));
     for (const track of shown.filter((one) => pinnedKeys.has(one.key))) {
       rowOfTrack.set(track.key, append(pinned, { ...trackRow(track), note: label.replace(/ · gfx.*/, ''), pinned: true }));
     }
     const matching = shown.filter((track) => includesText(`${label} ${track.label} ${track.kind}`, choices.filter));
-    const plotted = counters.filter(
-      ({ key: own, name }) =>
-        tracked.has(name) && !hidden.has(key) && !hidden.has(own) && includesText(`${label} ${name} counter`, choices.filter),
+    const plotted = [...counters.filter(({ name }) => tracked.has(name)), ...curves].filter(
+      ({ key: own, name }) => !hidden.has(key) && !hidden.has(own) && includesText(`${label} ${name} counter`, choices.filter),
     );
-    if (!matching.length && !plotted.length) return;
-    const collapsed = collapsedKeys.has(key);
-    const note = busyNs === null ? '' : `busy ${formatShare(model.spanNs ? busyNs / model.spanNs : 0)}`;
-    const row = append(scrolling, { key, type, label, note, collapsed, laneCount: type === 'gpu' ? 1 : 0 });
+    const standsAlone = !tracks.length && !curves.length && !hidden.has(key) && includesText(label, choices.filter);
+    if (!matching.length && !plotted.length && !standsAlone) return;
+    const collapsed = collapsedKeys.has(key) !== startsCollapsed;
+    const busy = busyNs === null ? '' : `busy ${formatShare(model.recordedNs ? busyNs / model.recordedNs : 0)}`;
+    const banded = band && {
+      note: `max ${formatValue(band.max)} ${band.name}`,
+      laneCount: 1,
+      height: standsAlone ? 2 * GROUP_HEIGHT : CURVE_HEIGHT,
+    };
+    const row = append(scrolling, { key, type, label, note: busy, collapsed, laneCount: type === 'gpu' ? 1 : 0, ...banded });
     for (const track of matching.filter((one) => !pinnedKeys.has(one.key)))
       rowOfTrack.set(track.key, collapsed ? row : append(scrolling, trackRow(track)));
-    for (const { key: own, name, max } of collapsed ? [] : plotted)
-      append(scrolling, { key: own, type: 'counter', label: name, note: `max ${formatValue(max)}`, laneCount: 1, height: 30 });
+    for (const { key: own, name, max, unit } of collapsed ? [] : plotted)
+      append(scrolling, {
+        key: own,
+        type: 'counter',
+        label: name,
+        note: `max ${formatQuantity(max, unit)}`,
+        laneCount: 1,
+        height: CURVE_HEIGHT,
+      });
   }
 
-  model.groups.filter(({ type }) => type === 'gpu').forEach(addGroup);
+  model.groups.filter(({ type }) => type !== 'process').forEach(addGroup);
   const idle = model.idleGpus.filter((label) => includesText(label, choices.filter));
   if (idle.length)
     append(scrolling, {
@@ -134,15 +157,11 @@ function section(rows: Row[], top: number, height: number, scrollTop: number): S
 }
 
 export function isGroupRow({ type }: Row): boolean {
-  return type === 'gpu' || type === 'process' || type === 'idleGpus';
-}
-
-export function laneHeightOf(row: Row): number {
-  return row.type === 'track' ? LANE_HEIGHT : row.height - TRACK_PADDING;
+  return type === 'gpu' || type === 'process' || type === 'section' || type === 'idleGpus';
 }
 
 export function laneTopOf({ origin }: Section, row: Row, lane: number): number {
-  return origin + row.top + TRACK_PADDING / 2 + lane * LANE_HEIGHT;
+  return origin + row.top + TRACK_PADDING / 2 + lane * row.laneHeight;
 }
 
 /** Where the rows of a layout are on the screen, at one scroll position. */
@@ -168,7 +187,7 @@ export class Placement {
 
   /** The lanes of a row that show in its section. */
   lanesOf(within: Section, row: Row): number[] {
-    const laneAt = (y: number): number => Math.floor((y - laneTopOf(within, row, 0)) / laneHeightOf(row));
+    const laneAt = (y: number): number => Math.floor((y - laneTopOf(within, row, 0)) / row.laneHeight);
     const first = Math.max(0, laneAt(within.top));
     return Array.from(
       { length: Math.min(row.laneCount - 1, laneAt(within.top + within.height)) - first + 1 },
@@ -188,13 +207,17 @@ export class Placement {
     return row && laneTopOf(row.pinned ? this.pinned : this.scrolling, row, row.type === 'track' ? lane : 0);
   }
 
+  laneHeight({ track }: LaneRef): number {
+    return this.layout.rowOfTrack.get(track)?.laneHeight ?? LANE_HEIGHT;
+  }
+
   laneAt(y: number): LaneRef | undefined {
     const within = this.sections.find(({ top, height }) => y >= top && y < top + height);
     const row = within?.rows.find(({ top, height }) => y - within.origin >= top && y - within.origin < top + height);
-    if (!within || (row?.type !== 'track' && row?.type !== 'counter')) return undefined;
+    if (!within || !row?.laneCount || row.type === 'gpu') return undefined;
     return {
       track: row.key,
-      lane: Math.max(0, Math.min(row.laneCount - 1, Math.floor((y - laneTopOf(within, row, 0)) / LANE_HEIGHT))),
+      lane: Math.max(0, Math.min(row.laneCount - 1, Math.floor((y - laneTopOf(within, row, 0)) / row.laneHeight))),
     };
   }
 }

@@ -25,7 +25,7 @@ export const kindTitles: Record<EventKind, string> = {
   rccl: 'RCCL calls',
   cpu: 'CPU operators',
   wave: 'Waves',
-  other: 'Other calls',
+  other: 'Other events',
 };
 
 /** The kinds that keep a GPU busy. */
@@ -38,6 +38,15 @@ export interface EventFields {
   /** Work-items, as `x × y × z`, or as their product where the file has no more. */
   grid?: string;
   workgroup?: string;
+  /** Workgroups, as `x × y × z`. */
+  groups?: string;
+  waveSize?: number;
+  /** How many of its waves were traced, in words. */
+  waves?: string;
+  pipeline?: string;
+  wave?: { engine: number; place: number };
+  /** In Tracelane's words. */
+  note?: string;
   ldsBytes?: number;
   scratchBytes?: number;
   vgprs?: number;

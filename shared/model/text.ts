@@ -44,6 +44,11 @@ export function formatBytes(bytes: number): string {
   return `${significant.format(bytes / 1024 ** power)} ${units[power]}`;
 }
 
+export function formatQuantity(value: number, unit = ''): string {
+  if (unit === 'B') return formatBytes(value);
+  return `${formatValue(value)}${unit === '%' ? '' : ' '}${unit}`.trim();
+}
+
 /** Orders `pmc_2` before `pmc_10`. */
 export const compareText: (a: string, b: string) => number = new Intl.Collator('en', { numeric: true }).compare;
 

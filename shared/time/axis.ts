@@ -1,4 +1,5 @@
 import { bisectRight } from 'd3-array';
+import type { TimeUnit } from './format';
 
 /** Nanoseconds since the run began. */
 export interface TimeRange {
@@ -55,8 +56,10 @@ export class TimeScale {
   readonly width: number;
   readonly fromPosition: number;
   readonly nsPerPixel: number;
+  readonly unit: TimeUnit;
 
-  constructor(axis: Axis, range: TimeRange, left: number, width: number) {
+  constructor(axis: Axis, range: TimeRange, left: number, width: number, unit: TimeUnit = 'ns') {
+    this.unit = unit;
     this.axis = axis;
     this.range = range;
     this.left = left;

@@ -1,3 +1,8 @@
+import { formatCount, plural } from '../model/text';
+
+/** Estimated times are nanoseconds too. */
+export type TimeUnit = 'ns' | 'estimated' | 'cycles';
+
 const nsPerUnit = { ns: 1, us: 1e3, µs: 1e3, ms: 1e6, s: 1e9, min: 6e10, h: 3.6e12 } as const;
 
 function unitFor(ns: number): 'ns' | 'µs' | 'ms' | 's' {
@@ -8,7 +13,8 @@ function unitFor(ns: number): 'ns' | 'µs' | 'ms' | 's' {
 }
 
 /** A length of time, to four digits. */
-export function formatDuration(ns: number): string {
+export function formatDuration(ns: number, timeUnit: TimeUnit = 'ns'): string {
+  if (timeUnit === 'cycles') return plural(ns, 'cycle');
   const rounded = Number(ns.toPrecision(4));
   if (Math.abs(rounded) >= 10 * nsPerUnit.min) {
     const unit = Math.abs(rounded) >= 2 * nsPerUnit.h ? 'h' : 'min';
@@ -19,8 +25,9 @@ export function formatDuration(ns: number): string {
 }
 
 /** A point in time, with the digits needed to tell it from one that is `stepNs` away. */
-export function formatTime(ns: number, stepNs = 1): string {
+export function formatTime(ns: number, timeUnit: TimeUnit = 'ns', stepNs = 1): string {
   if (Math.round(ns) === 0) return '0';
+  if (timeUnit === 'cycles') return formatCount(ns);
   const unit = unitFor(ns);
   const unitDigits = Math.round(Math.log10(nsPerUnit[unit]));
   const decimals = Math.max(0, unitDigits - Math.floor(Math.log10(Math.max(1, stepNs)) + 1e-9));
@@ -28,9 +35,9 @@ export function formatTime(ns: number, stepNs = 1): string {
   return `${whole}${fraction ? `.${fraction.replace(/(\d{3})(?=\d)/g, '$1 ')}` : ''} ${unit}`;
 }
 
-export function formatRange(fromNs: number, toNs: number): string {
+export function formatRange(fromNs: number, toNs: number, unit: TimeUnit = 'ns'): string {
   const stepNs = (toNs - fromNs) / 1000;
-  return `${formatTime(fromNs, stepNs)} to ${formatTime(toNs, stepNs)} (${formatDuration(toNs - fromNs)})`;
+  return `${formatTime(fromNs, unit, stepNs)} to ${formatTime(toNs, unit, stepNs)} (${formatDuration(toNs - fromNs, unit)}${unit === 'estimated' ? ', estimated' : ''})`;
 }
 
 /** Reads an offset such as `1.5ms`. Only zero may go without a unit. */

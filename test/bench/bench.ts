@@ -1,4 +1,4 @@
-// npm run bench -- [FOLDER] [--workloads DIR]. FOLDER holds a trace and its truth.json; without it, a trace of 10 million events is
+// npm run bench -- [FOLDER] [--workloads DIR] [--only PART,PART]. FOLDER holds a trace and its truth.json; without it, a trace of 10 million events is
 // built. DIR holds rocprof-compute workloads, one in each folder.
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { availableParallelism, cpus, tmpdir } from 'node:os';
@@ -9,9 +9,13 @@ import { benchCommandLine } from './commandLine';
 import { benchMatrix, benchWorkloads } from './counters';
 import { printFinding } from './report';
 import { benchWatching } from './watching';
+import { benchWaves } from './waves';
 import { benchWindow } from './window';
 
-const { values, positionals } = parseArgs({ options: { workloads: { type: 'string' } }, allowPositionals: true });
+const { values, positionals } = parseArgs({
+  options: { workloads: { type: 'string' }, only: { type: 'string' } },
+  allowPositionals: true,
+});
 const fromCaller = (path: string): string => resolve(process.env.INIT_CWD ?? '.', path);
 const work = mkdtempSync(join(tmpdir(), 'tracelane-bench-'));
 try {
@@ -21,13 +25,16 @@ try {
   console.log(
     `${availableParallelism()} cores of ${cpus()[0].model}, Node ${process.version}, events ${JSON.stringify(truth.events)}\n`,
   );
-  for (const findings of [
-    benchCommandLine(folder, truth, join(work, 'cache')),
-    benchWindow(folder, truth, join(work, 'home')),
-    benchWatching(join(work, 'home')),
-    benchWorkloads(join(work, 'home'), values.workloads && fromCaller(values.workloads)),
-    benchMatrix(join(work, 'home')),
-  ]) {
+  const parts = {
+    command: benchCommandLine(folder, truth, join(work, 'cache')),
+    window: benchWindow(folder, truth, join(work, 'home')),
+    watching: benchWatching(join(work, 'home')),
+    workloads: benchWorkloads(join(work, 'home'), values.workloads && fromCaller(values.workloads)),
+    matrix: benchMatrix(join(work, 'home')),
+    waves: benchWaves(join(work, 'waves')),
+  };
+  for (const [name, findings] of Object.entries(parts)) {
+    if (values.only && !values.only.split(',').includes(name)) continue;
     for await (const finding of findings) {
       printFinding(finding);
       if (finding.met === false) process.exitCode = 1;

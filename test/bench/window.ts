@@ -7,7 +7,7 @@ import { watchMemory } from './memory';
 import { memoryFinding, seconds, type Finding } from './report';
 
 /** Holds keys for a time each, and times the frames meanwhile. */
-async function frameRate(page: Page, what: string, holds: [key: string, ms: number][]): Promise<Finding> {
+export async function frameRate(page: Page, what: string, holds: [key: string, ms: number][]): Promise<Finding> {
   const totalMs = holds.reduce((total, [, ms]) => total + ms, 0);
   const recording = page.evaluate<{ times: number[]; views: number }>(`new Promise((done) => {
     const times = [], views = new Set(), label = document.querySelector('[data-testid=view-range]');

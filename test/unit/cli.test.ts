@@ -15,8 +15,9 @@ test('summary --json has the fields that programs rely on', () => {
   const span = { startNs: ticks(0), endNs: ticks(100_000), events: FULL_RUN_EVENTS };
   expect(tracelane(['summary', oneRun, '--json']).json()).toEqual({
     schemaVersion: 1,
+    traces: [],
     ...span,
-    runs: [{ id: 1, name: 'node1/70', ...span }],
+    runs: [{ id: 1, name: 'node1/70', unit: 'ns', ...span }],
     agents: [1, 2].map((nodeId) => ({ id: `node1/${nodeId}`, host: 'node1', nodeId, arch: 'gfx942', name: 'Test gfx942' })),
     kernels: [
       { name: GEMM, calls: 1, totalNs: 30_000, minNs: 30_000, maxNs: 30_000, medianNs: 30_000 },

@@ -49,8 +49,14 @@ test('the ruler tells nanoseconds apart a day into a run', () => {
 });
 
 test('figures are rounded without lying', () => {
-  expect([3, 999_960, 4_513_902, 5.02e9, 9e12].map(formatDuration)).toEqual(['3 ns', '1.000 ms', '4.514 ms', '5.020 s', '2.5 h']);
-  expect(formatTime(1_500_000, 100_000)).toBe('1.5 ms');
+  expect([3, 999_960, 4_513_902, 5.02e9, 9e12].map((ns) => formatDuration(ns))).toEqual([
+    '3 ns',
+    '1.000 ms',
+    '4.514 ms',
+    '5.020 s',
+    '2.5 h',
+  ]);
+  expect(formatTime(1_500_000, 'ns', 100_000)).toBe('1.5 ms');
   expect([0, 1e-7, 0.9999, 1].map(formatShare)).toEqual(['0%', '<0.1%', '>99.9%', '100%']);
 });
 

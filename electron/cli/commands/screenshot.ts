@@ -8,11 +8,16 @@ import { parseOffset } from '../../../shared/time/format';
 import { exitStatus, print, printDiagnostics, printJson, UsageError, warn } from '../output';
 import { addCaptureOptions, withCapture, type CaptureOptions } from '../withCapture';
 
+interface Offset {
+  value: number;
+  isCycles: boolean;
+}
+
 interface Options extends CaptureOptions {
   output: { path: string; format: ScreenshotQuery['format'] };
-  view: 'timeline' | 'counters';
-  from?: number;
-  to?: number;
+  view: 'timeline' | 'counters' | 'waves';
+  from?: Offset;
+  to?: Offset;
   size?: { width: number; height: number };
   scale: '1' | '2';
   theme: ScreenshotQuery['theme'];
@@ -25,13 +30,15 @@ function parseOutput(path: string): Options['output'] {
   return { path: resolve(path), format };
 }
 
-function parseTime(text: string): number {
+function parseTime(text: string): Offset {
+  const cycles = /^(\d+)\s*cycles$/.exec(text.trim());
+  if (cycles) return { value: Number(cycles[1]), isCycles: true };
   const ns = parseOffset(text);
   if (ns === undefined)
     throw new InvalidArgumentError(
-      'Give an offset from the start of the run with its unit (ns, us, ms, s, min or h), such as 1.5ms.',
+      'Give an offset from the start of the run with its unit (ns, us, ms, s, min, h or cycles), such as 1.5ms.',
     );
-  return ns;
+  return { value: ns, isCycles: false };
 }
 
 function parseSize(text: string): Options['size'] {
@@ -44,13 +51,22 @@ function parseSize(text: string): Options['size'] {
 }
 
 async function run(paths: string[], options: Options): Promise<void> {
-  const { output, view, from: fromNs, to: toNs, size, theme, foldGaps } = options;
+  const { output, view, from, to, size, theme, foldGaps } = options;
+  const [fromNs, toNs] = [from?.value, to?.value];
   if (toNs !== undefined && toNs <= (fromNs ?? 0)) throw new UsageError('--to must be later than --from.');
   await withCapture(paths, options, async ({ engine, state, run: picked }) => {
     const shown = picked ?? state.runs.find(({ key }) => key === state.newestRun);
-    const content = view === 'timeline' ? { view, fromNs, toNs, foldGaps } : { view };
+    const engines = state.traces.filter((trace) => !picked || trace.run === picked.key).flatMap((trace) => trace.engines);
+    const traced = engines.find(({ waves }) => waves);
+    if (view === 'waves' && !traced && state.recognised) throw new UsageError('The capture traces no waves.');
+    const isCycles = view === 'waves' || shown?.unit === 'cycles';
+    if ([from, to].some((offset) => offset?.value && offset.isCycles !== isCycles))
+      throw new UsageError(
+        isCycles ? 'This picture counts in cycles; give a range such as --from 2000cycles.' : 'Give the range in units of time.',
+      );
+    const content = view === 'counters' ? { view } : { view: 'timeline' as const, fromNs, toNs, foldGaps };
     const query: ScreenshotQuery = {
-      run: shown?.key,
+      run: view === 'waves' ? traced?.run : shown?.key,
       content,
       format: output.format,
       scale: options.scale === '2' ? 2 : 1,
@@ -83,10 +99,10 @@ async function run(paths: string[], options: Options): Promise<void> {
 }
 
 export const screenshotCommand: Command = addCaptureOptions(new Command('screenshot'))
-  .description('a picture of the timeline or the counter matrix, of the newest run')
+  .description('a picture of the timeline, the counter matrix or the waves')
   .argument('<PATH...>', 'folders or files')
   .requiredOption('-o, --output <FILE>', 'a .png or .svg file', parseOutput)
-  .addOption(new Option('--view <VIEW>', 'what to draw').choices(['timeline', 'counters']).default('timeline'))
+  .addOption(new Option('--view <VIEW>', 'what to draw').choices(['timeline', 'counters', 'waves']).default('timeline'))
   .option('--from <T>', 'start of the range, such as 1.5ms', parseTime)
   .option('--to <T>', 'end of the range', parseTime)
   .option('--size <WxH>', 'size in pixels; by default what the content needs', parseSize)

@@ -1,8 +1,12 @@
 import { Command } from 'commander';
+import { index } from 'd3-array';
+import type { NameStats } from '../../../shared/contract/kernels';
 import type { Summary } from '../../../shared/contract/summary';
+import type { TraceInfo } from '../../../shared/contract/waves';
 import type { EventCounts } from '../../../shared/model/events';
+import { describeRecording } from '../../../shared/model/recording';
 import { formatCount, formatShare, plural } from '../../../shared/model/text';
-import { formatDuration } from '../../../shared/time/format';
+import { formatDuration, type TimeUnit } from '../../../shared/time/format';
 import { print, printDiagnostics, printJson, table } from '../output';
 import { addCaptureOptions, withCapture, type CaptureOptions } from '../withCapture';
 
@@ -16,43 +20,83 @@ function describeCounts(counts: EventCounts): string {
   );
 }
 
-function toJson({ startNs, endNs, events, runs, agents, kernels }: Summary): object {
-  return {
-    startNs,
-    endNs,
-    events,
-    runs: runs.map((run) => ({ id: run.id, name: run.name, startNs: run.startNs, endNs: run.endNs, events: run.events })),
-    agents: agents.map(({ id, host, nodeId, arch, name }) => ({ id, host, nodeId, arch, name })),
-    kernels: kernels.map(({ name, calls, totalNs, minNs, maxNs, medianNs }) => ({
+/** A name that has only cycles has `null` for its times. */
+function kernelsJson({ kernels, kernelsInCycles }: Summary): object[] {
+  const [timed, counted] = [kernels, kernelsInCycles].map((list) => index(list, ({ name }) => name));
+  return [...new Set([...timed.keys(), ...counted.keys()])].map((name) => {
+    const { calls = 0, totalNs = null, minNs = null, maxNs = null, medianNs = null } = timed.get(name) ?? {};
+    const inCycles = counted.get(name);
+    return {
       name,
-      calls,
+      calls: calls || inCycles?.calls,
       totalNs,
       minNs,
       maxNs,
       medianNs,
-    })),
+      cycles: inCycles && { calls: inCycles.calls, total: inCycles.totalNs },
+    };
+  });
+}
+
+function traceJson({ file, source, dispatchCount, engines, engineCount, unit, recorded }: TraceInfo): object {
+  return {
+    file,
+    source,
+    unit,
+    recordedNs: unit === 'cycles' ? null : recorded,
+    dispatches: dispatchCount,
+    engines: engines.map(({ number, waves, detailedWaves }) => ({ number, waves, detailedWaves })),
+    engineCount,
   };
 }
 
-function printSummary(title: string, { events, runs, agents, kernels }: Summary): void {
+function toJson(summary: Summary): object {
+  const { startNs, endNs, events, runs, agents, traces } = summary;
+  return {
+    startNs,
+    endNs,
+    events,
+    runs: runs.map((run) => ({
+      id: run.id,
+      name: run.name,
+      startNs: run.startNs,
+      endNs: run.endNs,
+      unit: run.unit,
+      events: run.events,
+    })),
+    agents: agents.map(({ id, host, nodeId, arch, name }) => ({ id, host, nodeId, arch, name })),
+    kernels: kernelsJson(summary),
+    traces: traces.map(traceJson),
+  };
+}
+
+function printSummary(title: string, { events, runs, agents, kernels, kernelsInCycles, traces }: Summary): void {
   print(`${title}: ${plural(runs.length, 'run')}`, `Events: ${describeCounts(events)}`);
-  const runRows = runs.map(({ id, name, spanNs, passCount, events: counts }) => [
+  const runRows = runs.map(({ id, name, spanNs, unit, passCount, events: counts }) => [
     String(id),
     passCount > 1 ? `${name} (${passCount} passes)` : name,
-    spanNs === null ? 'no times' : formatDuration(spanNs),
+    spanNs === null ? 'no times' : `${formatDuration(spanNs, unit)}${unit === 'estimated' ? ', estimated' : ''}`,
     describeCounts(counts),
   ]);
   if (runs.length) print('', 'Runs', ...table([['run', 'name', 'span', 'events'], ...runRows], 'rlr'));
   if (agents.length) print('', 'GPUs', ...table(agents.map(({ id, label, name }) => [id, label, name ?? 'not described'])));
+  if (traces.length)
+    print('', 'Wave traces', ...table(traces.slice(0, LISTED_KERNELS).map((trace) => [trace.file, describeRecording([trace])])));
+  if (traces.length > LISTED_KERNELS) print(`  and ${formatCount(traces.length - LISTED_KERNELS)} more`);
+  printKernels(kernels, 'ns');
+  printKernels(kernelsInCycles, 'cycles');
+}
+
+function printKernels(kernels: NameStats[], unit: TimeUnit): void {
   if (!kernels.length) return;
   const kernelRows = kernels
     .slice(0, LISTED_KERNELS)
     .map(({ label, calls, totalNs, share, meanNs, medianNs, minNs, maxNs }) => [
       label,
       formatCount(calls),
-      formatDuration(totalNs),
+      formatDuration(totalNs, unit),
       formatShare(share),
-      ...[meanNs, medianNs, minNs, maxNs].map(formatDuration),
+      ...[meanNs, medianNs, minNs, maxNs].map((length) => formatDuration(length, unit)),
     ]);
   print(
     '',

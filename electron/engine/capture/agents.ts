@@ -6,8 +6,8 @@ import type { Process } from './model';
 
 const UNNAMED_HOST = 'unnamed';
 
-function referencesOf({ tracks, counters }: Process): string[] {
-  return [...new Set([...tracks, ...counters.map(({ track }) => track)].flatMap(({ stored }) => stored.agent ?? []))];
+function referencesOf({ tracks, counters, curves }: Process): string[] {
+  return [...new Set([...tracks, ...curves, ...counters.map(({ track }) => track)].flatMap(({ stored }) => stored.agent ?? []))];
 }
 
 /** Finds the records that `Agent 4`, `GPU 0`, `CPU 1` and `Node 8` mean in one process. */
@@ -43,7 +43,7 @@ export class Agents {
     this.implied = implied;
     const severalHosts = new Set(processes.map(({ host }) => host)).size > 1;
     const lists = group(
-      processes.filter(({ agents }) => agents.length),
+      processes.filter(({ agents, traces }) => agents.length && !traces),
       ({ host }) => host,
     );
     for (const process of processes) {
@@ -53,10 +53,13 @@ export class Agents {
       const described = records.filter(({ type }) => type === 'GPU').toSorted((a, b) => a.nodeId - b.nodeId);
       const gpus = described.map(({ nodeId, logicalId, name, product, hardware, labelled }, index) => {
         const label = labelled
-          ? `${where}GPU ${nodeId} · ${name}`
+          ? [`${where}GPU ${nodeId}`, name].filter(Boolean).join(' · ')
           : `${where}GPU ${index} · ${name} · Agent ${logicalId}${logicalId === nodeId ? '' : ` (node ${nodeId})`}`;
+        const id = `${host ?? UNNAMED_HOST}/${nodeId}`;
+        // Captures from two machines can both call theirs GPU 0.
+        const isOther = process.traces && (this.byId.get(id)?.name ?? product) !== product;
         return this.add({
-          id: `${host ?? UNNAMED_HOST}/${nodeId}`,
+          id: isOther ? `${id}-${product}` : id,
           host,
           nodeId: labelled ? null : nodeId,
           arch: name.toLowerCase() || null,

@@ -1,11 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { basename, join, relative } from 'node:path';
-import { max, min, sum } from 'd3-array';
+import { group, groups, max, min, sum } from 'd3-array';
 import { eventKinds, type EventCounts } from '../../../shared/model/events';
 import { cacheKey } from '../store/cache';
 import type { Agents } from './agents';
-import { joinSpans, type Process, type Run, type RunTrack } from './model';
+import { joinSpans, type Process, type Run, type RunCurve, type RunTrack } from './model';
 import { placeOf, type HostRun } from './runs';
+import { unrecordedOf } from './traces';
 
 export function countEvents(tracks: RunTrack[]): EventCounts {
   const counts = eventKinds.map(
@@ -15,24 +16,48 @@ export function countEvents(tracks: RunTrack[]): EventCounts {
 }
 
 function nameOf(processes: Process[], root: string): string {
+  const traces = processes[0].traces ?? [];
+  if (traces[0]?.record.source === 'rgp')
+    return traces.length > 1 ? `${traces[0].source.name} and ${traces.length - 1} more` : traces[0].source.name;
   const names = processes.map(({ folder, prefix, pass }) =>
     pass ? relative(root, pass.root) : join(relative(root, folder), prefix),
   );
   const [first, ...others] = new Set(
     names.map((name) => (name === '' || name === '.' || name.startsWith('..') ? basename(root) : name)),
   );
+  if (traces.length) return `${first} · thread trace`;
   return others.length ? `${first} and ${others.length} more` : first;
 }
 
-function tracksOf({ counted }: HostRun, agents: Agents): RunTrack[] {
-  const zeroTicks = (joinSpans(counted.map(({ span }) => span)) ?? placeOf(counted))?.start ?? 0n;
+function zeroOf({ counted }: HostRun): bigint {
+  return (joinSpans(counted.map(({ span }) => span)) ?? placeOf(counted))?.start ?? 0n;
+}
+
+function curvesOf(host: HostRun, agents: Agents): RunCurve[] {
+  return host.counted.flatMap((process) =>
+    groups(process.curves, ({ stored: { agent, section, name } }) => JSON.stringify([agent, section, name])).map(
+      ([id, same]) => ({
+        ...same[0].stored,
+        key: cacheKey(process.folder, process.prefix, id).slice(0, 12),
+        gpu: agents.gpu(process, same[0].stored.agent),
+        max: max(same, ({ stored }) => max(stored.index.maxima)) ?? 0,
+        parts: same.map(({ source: { segment }, stored }) =>
+          segment.curve(stored.index, Number(segment.baseTicks - zeroOf(host))),
+        ),
+      }),
+    ),
+  );
+}
+
+function tracksOf(host: HostRun, agents: Agents): RunTrack[] {
+  const [{ counted }, zeroTicks] = [host, zeroOf(host)];
   return counted.flatMap((process) =>
     process.tracks.map((track) => {
       const { segment, file } = track.source;
-      const { kind, label, agent, pid, thread } = track.stored;
+      const { kind, label, agent, pid, thread, section } = track.stored;
       // From what the track is, not from its place in the segment, so that it stays the same when the file is read again.
       const key = cacheKey(
-        file.path,
+        process.traces ? section : file.path,
         segment.manifest.processes[track.stored.process].guid,
         kind,
         label,
@@ -40,7 +65,7 @@ function tracksOf({ counted }: HostRun, agents: Agents): RunTrack[] {
         pid,
         thread,
       ).slice(0, 12);
-      const lanes = segment.lanes(track.index, Number(segment.baseTicks - zeroTicks));
+      const lanes = track.stored.lanes.map((lane) => segment.lane(lane, Number(segment.baseTicks - zeroTicks)));
       return { ...track, key, segment, process, gpu: agents.gpu(process, agent), zeroTicks, lanes };
     }),
   );
@@ -72,6 +97,8 @@ export function buildRun(hosts: HostRun[], id: number, key: string, agents: Agen
   const tracks = hosts.flatMap((host) => tracksOf(host, agents));
   const span = joinSpans(tracks.map((track) => track.span));
   const spanNs = max(tracks, (track) => (track.span ? Number(track.span.end - track.zeroTicks) : 0)) ?? 0;
+  const unit = processes[0].traces?.map(({ record }) => record.unit).find((own) => own !== 'ns') ?? 'ns';
+  const timed = unit === 'cycles' ? null : span;
   return {
     info: {
       key,
@@ -80,8 +107,9 @@ export function buildRun(hosts: HostRun[], id: number, key: string, agents: Agen
         hosts.flatMap(({ counted }) => counted),
         root,
       ),
-      startNs: span && String(span.start),
-      endNs: span && String(span.end),
+      startNs: timed && String(timed.start),
+      endNs: timed && String(timed.end),
+      unit,
       spanNs: span && spanNs,
       events: countEvents(tracks),
       hosts: hosts.flatMap(({ host }) => host ?? []),
@@ -89,7 +117,9 @@ export function buildRun(hosts: HostRun[], id: number, key: string, agents: Agen
     },
     processes,
     tracks,
-    trackByKey: new Map(tracks.map((track) => [track.key, track])),
+    tracksByKey: group(tracks, (track) => track.key),
+    curves: hosts.flatMap((host) => curvesOf(host, agents)),
+    unrecorded: unrecordedOf(processes[0], tracks[0].zeroTicks),
     span,
     zeroTicks: tracks[0].zeroTicks,
     spanNs,

@@ -1,5 +1,6 @@
 import { basename, dirname, relative, sep } from 'node:path';
-import type { FileInfo } from '../../../shared/contract/capture';
+import type { FileFacts, FileInfo } from '../../../shared/contract/capture';
+import type { TraceInfo } from '../../../shared/contract/waves';
 import type { Catalogue } from '../../../shared/counters/catalogue';
 import { severities, toDiagnostic, type Diagnostic } from '../../../shared/model/diagnostics';
 import { counterDiagnostics } from '../counters/causes';
@@ -15,6 +16,7 @@ import { impliedAgents } from './impliedAgents';
 import type { Process, Run } from './model';
 import { processesOf } from './processes';
 import { groupRuns, newestRun } from './runs';
+import { describeTraces, traceDiagnostics, traceProcesses, tracesOf, type Trace } from './traces';
 import type { Outcome } from './trackedFile';
 import { evidenceOf, joinWorkloads } from './workloads';
 
@@ -24,6 +26,10 @@ export interface Capture {
   processes: Process[];
   agents: Agents;
   runs: Run[];
+  traces: Trace[];
+  /** One for each of `traces`. */
+  traceInfos: TraceInfo[];
+  facts: FileFacts[];
   scopes: Scope[];
   catalogue: Catalogue;
   /** That of the capture's own definitions, which is the one that its ROCm reads. */
@@ -64,13 +70,16 @@ export function assembleCapture({ paths, outcomes, scanProblems, runKeys, expect
   const loaded = outcomes.flatMap(({ file, segment }) =>
     isRecognised(segment) ? [{ file, segment, name: nameOf(file.path) }] : [],
   );
-  const { processes, repeats } = processesOf(loaded);
-  joinWorkloads(processes, loaded);
+  const { processes: profiled, repeats } = processesOf(loaded.filter(({ segment }) => !segment.manifest.trace));
+  joinWorkloads(profiled, loaded);
+  const traces = tracesOf(loaded, profiled);
+  const processes = [...profiled, ...traceProcesses(traces)];
   nameHosts(processes, root);
   const agents = new Agents(processes, impliedAgents(loaded));
   const grouped = groupRuns(processes);
   const keys = runKeys.assign(grouped);
   const runs = grouped.map((hosts, index) => buildRun(hosts, index + 1, keys[index], agents, root));
+  const traceInfos = describeTraces(traces, runs);
   const own = loaded.filter(({ file }) => !file.installed);
   const [scopes, catalogue] = [scopesOf(runs, loaded), catalogueOf(loaded)];
   for (const { run, passes } of scopes) if (run?.processes[0].pass?.name !== undefined) run.info.passCount = passes.length;
@@ -88,6 +97,7 @@ export function assembleCapture({ paths, outcomes, scanProblems, runKeys, expect
       asking.flatMap(({ passes }) => passes),
     ),
     ...formulaDiagnostics(catalogue),
+    ...traceDiagnostics(traceInfos),
   ];
   const evidence = { outcomes, processes, repeats, runs, nameOf, expectsMore: expectsMore || scanProblems.length > 0 };
   return {
@@ -95,7 +105,12 @@ export function assembleCapture({ paths, outcomes, scanProblems, runKeys, expect
     processes,
     agents,
     runs,
-    newest: newestRun(runs),
+    traces,
+    traceInfos,
+    facts: loaded.flatMap(({ name, segment }) =>
+      segment.manifest.facts.length ? [{ file: name, sections: segment.manifest.facts }] : [],
+    ),
+    newest: newestRun(runs.filter((run) => !run.processes[0].traces)) ?? runs.at(-1),
     diagnostics: [...found, ...diagnose(evidence)].toSorted(
       (a, b) => severities.indexOf(a.severity) - severities.indexOf(b.severity),
     ),

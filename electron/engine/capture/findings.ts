@@ -1,4 +1,4 @@
-import { group } from 'd3-array';
+import { group, groups, sum } from 'd3-array';
 import type { FileInfo } from '../../../shared/contract/capture';
 import { toDiagnostic, type Diagnostic, type Problem } from '../../../shared/model/diagnostics';
 import { recordCommands } from '../../../shared/model/recording';
@@ -12,7 +12,7 @@ import type { Outcome } from './trackedFile';
 
 const MOST_LISTED_UNKNOWN_FILES = 20;
 const readable =
-  'Tracelane reads rocprofv3’s CSV files (UTF-8, plain or gzipped) and rocpd database, and rocprof-compute’s workloads';
+  'Tracelane reads rocprofv3’s CSV files (UTF-8, plain or gzipped), rocpd database and thread traces, .rgp captures and rocprof-compute’s workloads';
 
 export interface Evidence {
   outcomes: Outcome[];
@@ -35,7 +35,8 @@ function whyUnread({ file, nearMiss }: Outcome, readProcesses: Set<string>, noth
   if (/-(journal|wal|shm)$/.test(file.path)) return undefined;
   const namedAsOutput =
     kind !== undefined && /\.(csv|db)(\.gz)?$/i.test(file.path) && (kind !== 'results' || /\.db/i.test(file.path));
-  if (namedAsOutput && file.size === 0) {
+  const namedAsCapture = /\.rgp(\.gz)?$/i.test(file.path);
+  if ((namedAsOutput || namedAsCapture) && file.size === 0) {
     return {
       code: 'truncated-file',
       cause: 'The file is empty.',
@@ -55,7 +56,15 @@ function whyUnread({ file, nearMiss }: Outcome, readProcesses: Set<string>, noth
       remedy: `${readable}. Restore the header line, or save the file as UTF-8 CSV.`,
     };
   }
-  const otherOutput = /(results\.(json|otf2)|\.pftrace|\.rgp|\.att|pc_sampling.*\.csv)(\.gz)?$/i.test(file.path);
+  if (namedAsCapture) {
+    const cause = 'At byte 0 the file has neither of the marks of a Radeon GPU Profiler capture, so it was not read.';
+    return {
+      code: 'unsupported-format',
+      cause,
+      remedy: 'Other programs use the ending .rgp too. If it is a capture, copy it again.',
+    };
+  }
+  const otherOutput = /(results\.(json|otf2)|\.pftrace|pc_sampling.*\.csv)(\.gz)?$/i.test(file.path);
   if (otherOutput && readProcesses.has(`${folder}\0${prefix}`) && !file.named) return undefined;
   if (!otherOutput && !file.named && !nothingRead) return undefined;
   const cause = otherOutput
@@ -86,6 +95,9 @@ export function diagnose({ outcomes, processes, runs, nameOf, expectsMore }: Evi
     const why = outcome.segment || outcome.failure ? undefined : whyUnread(outcome, readProcesses, nothingRead);
     if (why) unread.push(toDiagnostic(weighed(why), name));
   }
+  // A thread trace has a file for each of hundreds of dispatches, whose clocks are all alike.
+  const alike = groups(diagnostics.splice(0), (one) => (one.code === 'time-estimated' ? one.cause : one));
+  diagnostics.push(...alike.map(([, same]) => ({ ...same[0], count: sum(same, ({ count }) => count) })));
   diagnostics.push(...unread.slice(0, MOST_LISTED_UNKNOWN_FILES));
   const unlisted = unread.length - MOST_LISTED_UNKNOWN_FILES;
   if (unlisted > 0)
@@ -114,8 +126,10 @@ export function diagnose({ outcomes, processes, runs, nameOf, expectsMore }: Evi
     const cause = 'Hosts count time from their own boot, so they are lined up at their first events.';
     diagnostics.push(toDiagnostic({ code: 'hosts-unaligned', cause, remedy: 'Do not compare times across hosts.' }, null));
   }
-  const tellsOfCounters = outcomes.some(({ segment, file }) => segment?.manifest.evidence && !file.installed);
-  if (!runs.length && !expectsMore && !tellsOfCounters && (!nothingRead || !diagnostics.length)) {
+  const tellsOfOther = outcomes.some(
+    ({ segment, file }) => (segment?.manifest.evidence ?? segment?.manifest.trace?.kernel) && !file.installed,
+  );
+  if (!runs.length && !expectsMore && !tellsOfOther && (!nothingRead || !diagnostics.length)) {
     const cause = nothingRead ? 'There are no files here.' : 'The files hold no events.';
     diagnostics.push(
       toDiagnostic(
@@ -147,5 +161,11 @@ export function listFiles({ outcomes, processes, repeats, nameOf }: Evidence): F
     const notes = [`${format}: ${content}`, ...(provisional ? ['only its first events'] : []), ...new Set(repeated)];
     return { file: name, used: inUse.has(segment) || agents.length > 0 || evidence !== undefined, note: notes.join('; ') };
   });
-  return files.toSorted((a, b) => Number(b.used) - Number(a.used));
+  const members = outcomes.flatMap(({ file, segment }) =>
+    (file.members ?? []).map((path): [string, FileInfo] => [
+      path,
+      { file: nameOf(path), used: isRecognised(segment), note: `part of the thread trace of ${nameOf(file.path)}` },
+    ]),
+  );
+  return [...files, ...new Map(members).values()].toSorted((a, b) => Number(b.used) - Number(a.used));
 }

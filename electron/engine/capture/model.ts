@@ -1,9 +1,13 @@
 import type { RunInfo } from '../../../shared/contract/capture';
 import type { Agent } from '../../../shared/model/agents';
+import type { TimeRange } from '../../../shared/time/axis';
 import type { SourceFile } from '../sources/scan';
+import type { Curve } from '../store/curve';
 import type { Lane } from '../store/lane';
-import type { AgentRecord, StoredCounter, StoredTrack } from '../store/manifest';
+import type { AgentRecord, StoredCounter, StoredCurve, StoredTrack } from '../store/manifest';
 import type { Segment } from '../store/segment';
+import type { StoredEngine } from '../store/trace';
+import type { Trace } from './traces';
 
 /** Recorded times, on one host's clock. */
 export interface TickSpan {
@@ -42,6 +46,20 @@ export interface SourceTrack {
   extent: TickSpan | null;
 }
 
+export function ticksOf({ segment: { baseTicks } }: LoadedFile, range: TimeRange | null): TickSpan | null {
+  return range && { start: baseTicks + BigInt(range.fromNs), end: baseTicks + BigInt(range.toNs) };
+}
+
+export function sourceTracksOf(source: LoadedFile): SourceTrack[] {
+  return source.segment.manifest.tracks.map((stored, index) => ({
+    source,
+    index,
+    stored,
+    span: ticksOf(source, stored.span),
+    extent: ticksOf(source, stored.extent),
+  }));
+}
+
 export interface SourceCounter {
   track: SourceTrack;
   stored: StoredCounter;
@@ -60,14 +78,26 @@ export interface Process {
   agents: AgentRecord[];
   tracks: SourceTrack[];
   counters: SourceCounter[];
+  curves: { source: LoadedFile; stored: StoredCurve }[];
+  /** Set if it is made of wave traces, which have the GPU's clock. */
+  traces?: Trace[];
   span: TickSpan | null;
   /** The span, or failing that the times of events that end before they start. */
   place: TickSpan | null;
   modifiedMs: number;
 }
 
+/** What the names in a lane mean, where they are not the segment's. */
+export interface Legend {
+  role: 'waves' | 'states' | 'instructions';
+  name(id: number): string;
+  label(id: number): string;
+  colour(id: number): number;
+}
+
 /** A track as a run shows it. */
 export interface RunTrack extends SourceTrack {
+  /** Tracks of files that follow each other in time can share a key, and with it a row. */
   key: string;
   segment: Segment;
   process: Process;
@@ -75,6 +105,16 @@ export interface RunTrack extends SourceTrack {
   /** The recorded time of this track's host that the run shows as 0. */
   zeroTicks: bigint;
   lanes: Lane[];
+  legend?: Legend;
+  /** The wave slot of each lane, in the Waves view. */
+  places?: number[];
+}
+
+export interface RunCurve extends Pick<StoredCurve, 'section' | 'name' | 'unit' | 'description' | 'isBand'> {
+  key: string;
+  gpu?: Agent;
+  max: number;
+  parts: Curve[];
 }
 
 export interface Run {
@@ -83,9 +123,23 @@ export interface Run {
   processes: Process[];
   /** Of the pass whose events count. */
   tracks: RunTrack[];
-  trackByKey: Map<string, RunTrack>;
+  tracksByKey: Map<string, RunTrack[]>;
+  curves: RunCurve[];
+  /** Between the traces that it is made of. */
+  unrecorded: TimeRange[];
   span: TickSpan | null;
   zeroTicks: bigint;
   spanNs: number;
   hostsUnaligned: boolean;
+  /** Set if this is no run, but one shader engine of a trace, in cycles. */
+  engine?: { trace: Trace; stored: StoredEngine };
+}
+
+/** The one of a row's tracks that can hold an event at a recorded time. */
+export function trackAt(
+  { tracksByKey }: Run,
+  { track, startTicks }: { track: string; startTicks: string },
+): RunTrack | undefined {
+  const [tracks = [], start] = [tracksByKey.get(track), BigInt(startTicks)];
+  return tracks.find(({ extent }) => !extent || overlap(extent, { start, end: start }));
 }

@@ -1,8 +1,16 @@
 import { group, groups, max, sum } from 'd3-array';
-import type { TimeRange } from '../../../shared/time/axis';
 import { parseOutputName, passOf } from '../sources/fileNames';
 import type { AgentRecord } from '../store/manifest';
-import { joinSpans, overlap, type LoadedFile, type Process, type SourceCounter, type SourceTrack, type TickSpan } from './model';
+import {
+  joinSpans,
+  overlap,
+  sourceTracksOf,
+  type LoadedFile,
+  type Process,
+  type SourceCounter,
+  type SourceTrack,
+  type TickSpan,
+} from './model';
 
 /** The files of one process in one format. */
 interface FileSet {
@@ -49,17 +57,9 @@ function toPart(tracks: SourceTrack[], family: string): Part {
 function fileSetsOf(files: LoadedFile[]): FileSet[] {
   const sets = new Map<string, FileSet>();
   for (const source of files) {
-    const { manifest, baseTicks } = source.segment;
+    const { manifest } = source.segment;
     const { folder, prefix } = parseOutputName(source.file.path);
-    const ticks = (range: TimeRange | null): TickSpan | null =>
-      range && { start: baseTicks + BigInt(range.fromNs), end: baseTicks + BigInt(range.toNs) };
-    const tracks = manifest.tracks.map((stored, index) => ({
-      source,
-      index,
-      stored,
-      span: ticks(stored.span),
-      extent: ticks(stored.extent),
-    }));
+    const tracks = sourceTracksOf(source);
     const byProcess = group(
       tracks.filter(({ stored }) => stored.count),
       ({ stored }) => stored.process,
@@ -161,6 +161,7 @@ function toProcess(sets: FileSet[], repeats: Repeat[]): Process {
     agents: sets.find(({ agents }) => agents.length)?.agents ?? [],
     tracks,
     counters: counterFiles.toSorted((a, b) => valueCount(b) - valueCount(a))[0] ?? [],
+    curves: [],
     span,
     place: span ?? joinSpans(tracks.map(({ extent }) => extent)),
     modifiedMs:
@@ -180,7 +181,7 @@ export function processesOf(files: LoadedFile[]): { processes: Process[]; repeat
 export function likelyCopies(processes: Process[]): [LoadedFile, LoadedFile][] {
   // A workload's files share the times of its timing pass.
   const parts = processes
-    .filter(({ pass }) => pass?.name === undefined)
+    .filter(({ pass, traces }) => pass?.name === undefined && !traces)
     .flatMap(({ tracks, host }) => groups(tracks, ({ source }) => source).map(([, members]) => toPart(members, `${host}`)));
   const alike = groups(
     parts.filter(({ fingerprint }) => fingerprint),

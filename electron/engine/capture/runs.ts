@@ -68,18 +68,22 @@ function runsOfHost(host: string | null, processes: Process[]): HostRun[] {
   return runs.toSorted(inTimeOrder).map((members) => ({ host, processes: members, counted: countedPass(members) }));
 }
 
-/** Oldest first. Hosts are joined in order: first run with first run. */
+/** Oldest first. Hosts are joined in order: first run with first run. Wave traces have clocks of their own, and come last. */
 export function groupRuns(processes: Process[]): HostRun[][] {
   const byHost = [
     ...group(
-      processes.filter(({ tracks }) => tracks.length),
+      processes.filter(({ tracks, traces }) => tracks.length && !traces),
       ({ host }) => host,
     ),
   ].toSorted(([a], [b]) => compareText(a ?? '', b ?? ''));
   const perHost = byHost.map(([host, members]) => runsOfHost(host, members));
-  return Array.from({ length: max(perHost, (runs) => runs.length) ?? 0 }, (_, index) =>
-    perHost.flatMap((runs) => runs[index] ?? []),
-  );
+  const traced = processes.filter(({ tracks, traces }) => tracks.length && traces);
+  return [
+    ...Array.from({ length: max(perHost, (runs) => runs.length) ?? 0 }, (_, index) =>
+      perHost.flatMap((runs) => runs[index] ?? []),
+    ),
+    ...traced.map((process) => [{ host: process.host, processes: [process], counted: [process] }]),
+  ];
 }
 
 /** The last by the clock, unless a run was written so much later that its host must have been rebooted in between. */

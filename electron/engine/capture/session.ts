@@ -6,6 +6,7 @@ import { installedDefinitions } from '../counters/definitions';
 import type { ImportPool } from '../import/pool';
 import { descriptionsBeside } from '../sources/neighbours';
 import { scanPaths, type Scan } from '../sources/scan';
+import { gatherThreadTraces } from '../sources/traceSets';
 import { Watcher } from '../sources/watcher';
 import { IN_USE_MS, removeFolder, type Cache } from '../store/cache';
 import { RunKeys } from './buildRun';
@@ -85,7 +86,10 @@ export class Session {
       newestRun: newest?.info.key ?? null,
       diagnostics,
       files: files.slice(0, MOST_LISTED_FILES),
-      fileCount: [...this.files.values()].filter(({ file }) => !file.installed).length,
+      fileCount: new Set(
+        [...this.files.values()].flatMap(({ file }) => (file.installed ? [] : [file.path, ...(file.members ?? [])])),
+      ).size,
+      traces: this.capture.traceInfos,
       recognised,
       provisional,
       synthetic,
@@ -161,10 +165,11 @@ export class Session {
     if (Date.now() - this.touchedAt > IN_USE_MS / 3) await this.checkCache();
     const scan = await scanPaths(this.paths, this.options.cache.root);
     const found = new Map(
-      [...(await installedDefinitions()), ...scan.files, ...(await descriptionsBeside(scan.files))].map((file) => [
-        file.path,
-        file,
-      ]),
+      [
+        ...(await installedDefinitions()),
+        ...(await gatherThreadTraces(scan.files)),
+        ...(await descriptionsBeside(scan.files)),
+      ].map((file) => [file.path, file]),
     );
     if (this.closed) return [];
     for (const [path, tracked] of this.files) {

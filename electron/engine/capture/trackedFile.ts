@@ -89,7 +89,7 @@ export class TrackedFile {
     const { signal } = this.controller;
     try {
       const head = await this.services.fileCalls(() => headOf(this.file.path, this.file.size));
-      const recognised = recognise(head);
+      const recognised = recognise(head, this.file.path);
       const writerFiles = recognised?.reader.writerFiles;
       const writerState = writerFiles && (await this.waitForWriter(writerFiles, signal));
       const { file } = this;
@@ -97,7 +97,13 @@ export class TrackedFile {
       if (recognised) {
         const key = cacheKey(file.path, file.signature, writerState);
         segment = await this.services.fileCalls(() => Segment.load(this.services.cache, key));
-        if (!segment && this.services.previews && !this.outcome?.segment && file.size > PREVIEW_ABOVE_BYTES) {
+        if (
+          !segment &&
+          this.services.previews &&
+          recognised.hasPreview !== false &&
+          !this.outcome?.segment &&
+          file.size > PREVIEW_ABOVE_BYTES
+        ) {
           segment = await this.importWithPreview(key, recognised.urgency, signal);
         }
         segment ??= await this.import(key, false, recognised.urgency, signal);

@@ -16,7 +16,8 @@ function titleOf({ capture }: Context, run: Run | undefined): string {
   const problems = capture.diagnostics.filter(({ severity }) => severity !== 'info').length;
   const parts = [
     capture.title || 'Counter catalogue',
-    run && capture.runs.length > 1 && `run ${run.info.id} of ${capture.runs.length} (${run.info.name})`,
+    run?.engine && run.info.name,
+    run && !run.engine && capture.runs.length > 1 && `run ${run.info.id} of ${capture.runs.length} (${run.info.name})`,
     capture.synthetic && 'synthetic data',
     capture.provisional && 'provisional: only the first events',
     problems > 0 && `${problems} ${problems > 1 ? 'problems' : 'problem'} in the capture`,

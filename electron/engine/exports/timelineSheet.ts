@@ -1,9 +1,10 @@
 import type { ScreenshotQuery, TimelinePicture } from '../../../shared/contract/screenshot';
 import { gridFor } from '../../../shared/draw/lanes';
 import type { Sheet } from '../../../shared/draw/sheet';
-import { colourOf } from '../../../shared/draw/theme';
+import { colourOf, waveStateColours } from '../../../shared/draw/theme';
 import { PICTURE_NAMES_WIDTH, timelineSheet, tracksRoom, type LegendEntry } from '../../../shared/draw/timelineSheet';
 import { defaultTrackChoices, LANE_HEIGHT, layOutTracks, Placement } from '../../../shared/draw/trackLayout';
+import { waveStates } from '../../../shared/model/instructions';
 import { Axis, noFolds, TimeScale, type TimeRange } from '../../../shared/time/axis';
 import { formatDuration } from '../../../shared/time/format';
 import { padded } from '../../../shared/time/navigation';
@@ -20,6 +21,8 @@ const MOST_DEFAULT_HEIGHT = 4000;
 
 /** The kernels that take the most time in the range or, if there are none, the calls. */
 async function legendOf(context: RunContext, range: TimeRange): Promise<LegendEntry[]> {
+  if (context.run.tracks.some(({ legend }) => legend?.role === 'states'))
+    return waveStates.slice(1).map((state) => ({ colour: waveStateColours[state], label: state }));
   for (const kind of ['kernel', 'copy', 'hip', 'hsa', 'marker'] as const) {
     const sort = { column: 'totalNs', descending: true } as const;
     const { rows } = await stats(context, {
@@ -47,12 +50,12 @@ export async function gatherTimeline(
   if (!model.groups.length) return 'This run has no events with times, so it has no timeline. Export the counters instead.';
   const run = model.run;
   const axis = new Axis(picture.foldGaps ? model.folds : noFolds);
-  const asked = { fromNs: picture.fromNs ?? 0, toNs: picture.toNs ?? model.spanNs };
+  const asked = { fromNs: picture.fromNs ?? model.fromNs, toNs: picture.toNs ?? model.spanNs };
   if (asked.fromNs > model.extent.toNs)
-    return `The range starts after the run, which lasts ${formatDuration(model.spanNs)}. Choose an earlier start.`;
+    return `The range starts after the run, which lasts ${formatDuration(model.spanNs, model.unit)}. Choose an earlier start.`;
   const range = padded(asked, 0, axis);
   const width = query.width ?? DEFAULT_WIDTH;
-  const scale = new TimeScale(axis, range, PICTURE_NAMES_WIDTH, width - PICTURE_NAMES_WIDTH - 16);
+  const scale = new TimeScale(axis, range, PICTURE_NAMES_WIDTH, width - PICTURE_NAMES_WIDTH - 16, model.unit);
   const text = picture.search?.trim() ?? '';
 
   const [legend, gpus, selected, hits] = await Promise.all([
@@ -84,7 +87,10 @@ export async function gatherTimeline(
     launch: selected?.launch,
     ranges: picture.ranges ?? [],
     hits,
+    unrecorded: model.unrecorded,
   };
-  const agents = context.capture.agents.of(context.run.processes).filter(({ id }) => model.groups.some(({ key }) => key === id));
+  const agents = context.capture.agents
+    .of(context.run.processes)
+    .filter(({ id }) => context.run.engine || model.groups.some(({ key }) => key === id));
   return timelineSheet({ scene, width, title, agents, gpus, legend, search: text, hostsUnaligned: model.hostsUnaligned });
 }

@@ -1,13 +1,14 @@
 import { mkdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { DuckDBInstance } from '@duckdb/node-api';
+import type { Source } from '../readers/reader';
 import { recognise } from '../readers/registry';
 import { contentOf, headOf } from '../sources/content';
 import { signatureOf } from '../sources/scan';
 import { Cache, removeFolder } from '../store/cache';
 import { openDuckDb } from '../store/duckdb';
-import { segmentNumber, type Manifest } from '../store/manifest';
-import { releasePages } from '../store/pages';
+import { LANE_FILE, segmentNumber, type Manifest } from '../store/manifest';
+import { PageWriter, releasePages } from '../store/pages';
 import type { ImportJob } from './job';
 import { LaneBuilder } from './laneBuilder';
 import { ParquetWriter } from './parquetWriter';
@@ -22,7 +23,7 @@ export async function importFile(
 ): Promise<void> {
   const cache = new Cache(cacheRoot);
   const head = await headOf(file.path, file.size);
-  const recognised = recognise(head);
+  const recognised = recognise(head, file.path);
   if (!recognised) throw new Error('the file was replaced while it was being read');
 
   const scratchFolder = join(workFolder, 'scratch');
@@ -30,17 +31,33 @@ export async function importFile(
   // Other imports have the other cores.
   const connection = await (await (database ??= openDuckDb(cache.workPath(), { threads: '1', memory_limit: '256MB' }))).connect();
   const lanes = new LaneBuilder(join(scratchFolder, 'sorted.bin'));
+  const laneFile = new PageWriter(join(workFolder, LANE_FILE));
   const tables = new ParquetWriter(connection, workFolder, segmentNumber(key));
   try {
-    const sink = new SegmentWriter(workFolder, tables, lanes);
-    const content = (): AsyncIterable<Buffer> =>
-      contentOf(file.path, {
-        size: file.size,
-        report: (problem) => sink.report(problem),
-        progress: (bytes) => progress(bytes / file.size),
-      });
-    await recognised.reader.read({ path: file.path, head, scratchFolder, preview, content, progress }, sink);
-    if (signatureOf(await stat(file.path, { bigint: true })) !== file.signature) {
+    const sink = new SegmentWriter(workFolder, tables, lanes, laneFile);
+    const { members = [] } = file;
+    const known = new Set([file.path, ...members]);
+    const sourceOf = (path: string, size: number, ownHead: Buffer): Source => ({
+      path,
+      head: ownHead,
+      scratchFolder,
+      preview,
+      progress,
+      content: () =>
+        contentOf(path, {
+          size,
+          report: (problem) => sink.report(problem),
+          progress: members.length ? undefined : (bytes) => progress(bytes / size),
+        }),
+      members,
+      has: (other) => known.has(other),
+      member: async (other) => {
+        const { size: otherSize } = await stat(other);
+        return sourceOf(other, otherSize, await headOf(other, otherSize));
+      },
+    });
+    await recognised.reader.read(sourceOf(file.path, file.size, head), sink);
+    if (signatureOf(await stat(file.path, { bigint: true })) !== file.signature.split('+')[0]) {
       sink.report({
         code: 'truncated-file',
         cause: 'The file changed while it was being read, so this is only part of it.',
@@ -49,11 +66,13 @@ export async function importFile(
     }
     const written = await sink.finish();
     releasePages();
+    laneFile.close();
     await removeFolder(scratchFolder);
     await cache.publish<Manifest>(key, workFolder, { ...written, format: recognised.format, content: recognised.content });
   } finally {
     await tables.finish().catch(() => {});
     connection.closeSync();
     lanes.close();
+    laneFile.close();
   }
 }

@@ -1,21 +1,25 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import type { FactSection } from '../../../shared/contract/capture';
 import { addProblem, errorText, type Problem } from '../../../shared/model/diagnostics';
 import type { EventFields } from '../../../shared/model/events';
 import type { TimeRange } from '../../../shared/time/axis';
 import { NO_FIELDS, SinkError, type Sink } from '../readers/reader';
 import {
-  LANE_FILE,
   NAME_FILE,
   type AgentRecord,
+  type CurveRecord,
   type Manifest,
   type ProcessRecord,
   type StoredCounter,
+  type StoredCurve,
   type StoredTrack,
   type TrackRecord,
 } from '../store/manifest';
+import type { CurveIndex } from '../store/curve';
 import type { Evidence } from '../store/evidence';
-import { PageWriter } from '../store/pages';
+import type { PageWriter } from '../store/pages';
+import { TRACE_FILE, type TraceDetail, type TraceRecord } from '../store/trace';
 import { Batch, counterColumns, eventColumns } from './batch';
 import type { LaneBuilder } from './laneBuilder';
 import type { FieldsRow, ParquetWriter } from './parquetWriter';
@@ -42,6 +46,7 @@ function intern<Item>(ids: Map<string, number>, key: string, list: Item[], make:
 
 /** Takes what a reader finds and writes it as a segment, a batch at a time. */
 export class SegmentWriter implements Sink {
+  readonly laneFile: PageWriter;
   private readonly folder: string;
   private readonly tables: ParquetWriter;
   private readonly lanes: LaneBuilder;
@@ -60,13 +65,17 @@ export class SegmentWriter implements Sink {
   private readonly names: string[] = [];
   private readonly counters: StoredCounter[] = [];
   private readonly problems: Problem[] = [];
+  private readonly curves: StoredCurve[] = [];
   private told?: Evidence;
+  private traced?: { record: TraceRecord; detail: TraceDetail };
+  private sections: FactSection[] = [];
   private newFields: FieldsRow[] = [];
   private lastFieldsId = NO_FIELDS;
   private baseSeconds = -1;
   private rowsWritten = 0;
 
-  constructor(folder: string, tables: ParquetWriter, lanes: LaneBuilder) {
+  constructor(folder: string, tables: ParquetWriter, lanes: LaneBuilder, laneFile: PageWriter) {
+    this.laneFile = laneFile;
     this.folder = folder;
     this.tables = tables;
     this.lanes = lanes;
@@ -107,6 +116,18 @@ export class SegmentWriter implements Sink {
 
   evidence(evidence: Evidence): void {
     this.told = evidence;
+  }
+
+  curve(curve: CurveRecord, index: CurveIndex): void {
+    if (index.count) this.curves.push({ ...curve, index });
+  }
+
+  trace(record: TraceRecord, detail: TraceDetail): void {
+    this.traced = { record, detail };
+  }
+
+  facts(sections: FactSection[]): void {
+    this.sections = sections;
   }
 
   offset(seconds: number, nanos: number): number {
@@ -173,15 +194,12 @@ export class SegmentWriter implements Sink {
     await this.flush(1, 1);
     if (this.names.length) await this.tables.names(this.names);
     await writeFile(join(this.folder, NAME_FILE), JSON.stringify(this.names));
-    const file = new PageWriter(join(this.folder, LANE_FILE));
-    try {
-      for (const [id, track] of this.tracks.entries()) track.lanes = this.lanes.writeTrack(id, file);
-    } finally {
-      file.close();
-    }
+    if (this.traced) await writeFile(join(this.folder, TRACE_FILE), JSON.stringify(this.traced.detail));
+    for (const [id, track] of this.tracks.entries()) track.lanes = this.lanes.writeTrack(id, this.laneFile);
     await this.tables.finish();
-    const { processes, agents, tracks, counters, problems } = this;
-    return { baseTicks: String(this.baseTicks()), processes, agents, tracks, counters, problems, evidence: this.told };
+    const { processes, agents, tracks, counters, curves, problems } = this;
+    const told = { evidence: this.told, trace: this.traced?.record, facts: this.sections };
+    return { baseTicks: String(this.baseTicks()), processes, agents, tracks, counters, curves, problems, ...told };
   }
 
   private baseTicks(): bigint {

@@ -2,6 +2,7 @@ import type { Capture } from '../capture/capture';
 import type { Run } from '../capture/model';
 import type { SqlOptions } from '../store/duckdb';
 import type { Lane } from '../store/lane';
+import { engineRun } from './waves/engineRun';
 
 /** What a query may use. It sees one state of the capture from its start to its end. */
 export interface Context {
@@ -30,5 +31,6 @@ export function perRun<Value>(compute: (context: RunContext) => Value): (context
 }
 
 export function runsOf({ capture }: Context, key: string | undefined): Run[] {
-  return capture.runs.filter(({ info }) => key === undefined || info.key === key);
+  const runs = capture.runs.filter(({ info }) => key === undefined || info.key === key);
+  return runs.length || key === undefined ? runs : [engineRun(capture, key) ?? []].flat();
 }

@@ -5,12 +5,18 @@ import { perRun, type RunContext } from './context';
 
 const labelsOfKernels = perRun(({ run }) => {
   const tracks = run.processes.flatMap((process) => process.tracks);
-  const segments = new Set(tracks.filter(({ stored }) => stored.kind === 'kernel').map(({ source }) => source.segment));
+  const segments = new Set(
+    tracks.filter(({ stored }) => stored.kind === 'kernel' || stored.kind === 'wave').map(({ source }) => source.segment),
+  );
   return kernelLabels([...segments].flatMap((segment) => segment.names));
 });
 
 export function labelOf(context: RunContext, kind: EventKind, name: string): string {
-  return (kind === 'kernel' && labelsOfKernels(context).get(name)) || plainLabel(name) || '(no name)';
+  return ((kind === 'kernel' || kind === 'wave') && labelsOfKernels(context).get(name)) || plainLabel(name) || '(no name)';
+}
+
+export function eventLabel(context: RunContext, { legend, stored, segment }: RunTrack, name: number): string {
+  return legend ? legend.label(name) : labelOf(context, stored.kind, segment.names[name]);
 }
 
 export function processLabel({ run }: RunContext, process: Process, pid: number | undefined): string {

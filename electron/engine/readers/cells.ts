@@ -80,6 +80,10 @@ export class Cells<Field extends string> {
     return value === NO_ID ? undefined : value;
   }
 
+  required(field: Field): number {
+    return this.optional(field) ?? this.reject(this.columns[field], 'a whole number');
+  }
+
   decimal(column: number, skipped = 'that value'): number {
     const value = parseDecimal(this.row.text(column), this.header.delimiter);
     return Number.isFinite(value) ? value : this.reject(column, 'a finite number with a clear decimal mark', skipped);

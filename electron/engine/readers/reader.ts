@@ -1,7 +1,11 @@
+import type { FactSection } from '../../../shared/contract/capture';
 import type { Problem } from '../../../shared/model/diagnostics';
 import type { EventFields } from '../../../shared/model/events';
+import type { CurveIndex } from '../store/curve';
 import type { Evidence } from '../store/evidence';
-import type { AgentRecord, ProcessRecord, TrackRecord } from '../store/manifest';
+import type { AgentRecord, CurveRecord, ProcessRecord, TrackRecord } from '../store/manifest';
+import type { PageWriter } from '../store/pages';
+import type { TraceDetail, TraceRecord } from '../store/trace';
 
 export interface Source {
   path: string;
@@ -12,6 +16,10 @@ export interface Source {
   preview: boolean;
   content(): AsyncIterable<Buffer>;
   progress(share: number): void;
+  /** The files that are read along with this one. */
+  members: string[];
+  has(path: string): boolean;
+  member(path: string): Promise<Source>;
 }
 
 /** Stands for a correlation, thread or dispatch id that the file does not have. */
@@ -45,6 +53,12 @@ export interface Sink {
   ): void;
   /** One counter of one dispatch, summed over its hardware instances. */
   counter(track: number, dispatch: number, counter: string, value: number): void;
+  /** Takes the pages of curves, and of lanes that a reader writes itself. */
+  readonly laneFile: PageWriter;
+  curve(curve: CurveRecord, index: CurveIndex): void;
+  trace(record: TraceRecord, detail: TraceDetail): void;
+  /** What the file says of the machine and the recording, for people to read. */
+  facts(sections: FactSection[]): void;
   report(problem: Problem): void;
   /** Lets the sink write out what it holds. A reader awaits it every few thousand events. */
   drain(): Promise<void>;
@@ -59,10 +73,13 @@ export interface Recognised {
   urgency: number;
   /** Whether it defines counters. */
   defines?: boolean;
+  /** False if its first events cannot be had without reading it all. */
+  hasPreview?: boolean;
 }
 
 export interface Reader {
-  recognise(head: Buffer): Recognised | undefined;
+  /** The path counts only for formats that have no mark of their own. */
+  recognise(head: Buffer, path: string): Recognised | undefined;
   /** Why a file that is nearly of this format is not. */
   nearMiss?(head: Buffer): string | undefined;
   read(source: Source, sink: Sink): Promise<void>;

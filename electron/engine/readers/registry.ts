@@ -2,14 +2,24 @@ import { computeReader } from './compute/reader';
 import { consoleLogReader } from './console-log/reader';
 import { counterFilesReader } from './counter-files/reader';
 import type { Reader, Recognised } from './reader';
+import { rgpReader } from './rgp/reader';
 import { rocpdReader } from './rocpd/reader';
 import { rocprofv3CsvReader } from './rocprofv3-csv/reader';
+import { threadTraceReader } from './thread-trace/reader';
 
-const readers: Reader[] = [rocpdReader, rocprofv3CsvReader, computeReader, consoleLogReader, counterFilesReader];
+const readers: Reader[] = [
+  rgpReader,
+  threadTraceReader,
+  rocpdReader,
+  rocprofv3CsvReader,
+  computeReader,
+  consoleLogReader,
+  counterFilesReader,
+];
 
-export function recognise(head: Buffer): (Recognised & { reader: Reader }) | undefined {
+export function recognise(head: Buffer, path = ''): (Recognised & { reader: Reader }) | undefined {
   for (const reader of readers) {
-    const recognised = reader.recognise(head);
+    const recognised = reader.recognise(head, path);
     if (recognised) return { ...recognised, reader };
   }
   return undefined;

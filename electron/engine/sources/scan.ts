@@ -3,6 +3,7 @@ import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { errorText, type Problem } from '../../../shared/model/diagnostics';
 import { formatCount } from '../../../shared/model/text';
+import { cacheKey } from '../store/cache';
 
 export const MOST_FILES = 200_000;
 
@@ -16,6 +17,8 @@ export interface SourceFile {
   named: boolean;
   /** For a file of the ROCm on this machine, which is no part of the capture: how to call it. */
   installed?: string;
+  /** The paths of the files that are read along with this one, and not by themselves. */
+  members?: string[];
 }
 
 export interface Scan {
@@ -30,6 +33,13 @@ export function signatureOf(stats: BigIntStats): string {
 
 export function toSourceFile(path: string, stats: BigIntStats, named: boolean): SourceFile {
   return { path, size: Number(stats.size), modifiedMs: Number(stats.mtimeMs), signature: signatureOf(stats), named };
+}
+
+/** A change to any of the files changes the signature, which still begins with the first file's own. */
+export function withMembers(file: SourceFile, members: SourceFile[]): SourceFile {
+  if (!members.length) return file;
+  const signature = `${file.signature}+${cacheKey(members.map((member) => [member.path, member.signature]))}`;
+  return { ...file, signature, members: members.map(({ path }) => path) };
 }
 
 export function isMissing(error: unknown): boolean {

@@ -1,9 +1,12 @@
+import type { FactSection } from '../../../shared/contract/capture';
 import type { CounterTotals } from '../../../shared/contract/counters';
 import type { Hardware } from '../../../shared/model/agents';
 import type { Problem } from '../../../shared/model/diagnostics';
 import type { EventKind } from '../../../shared/model/events';
 import type { TimeRange } from '../../../shared/time/axis';
+import type { CurveIndex } from './curve';
 import type { Evidence } from './evidence';
+import type { TraceRecord } from './trace';
 
 export interface ProcessRecord {
   /** rocpd's id of a process, which also follows it into converted CSV. */
@@ -34,6 +37,23 @@ export interface TrackRecord {
   thread?: number;
   /** Dispatches known from a counter file, which a kernel trace describes better. */
   fromCounters?: boolean;
+  /** Puts it in a group of its own below its GPU. */
+  section?: string;
+}
+
+export interface CurveRecord {
+  process: number;
+  agent?: string;
+  section: string;
+  name: string;
+  unit?: string;
+  description?: string;
+  /** Whether it sums up its section, and is drawn in the section's own row. */
+  isBand?: boolean;
+}
+
+export interface StoredCurve extends CurveRecord {
+  index: CurveIndex;
 }
 
 /** Where a lane's pages are in the lane file. Level 0 holds the events; each level above sums up the one below. */
@@ -73,7 +93,10 @@ export interface Manifest extends Stored {
   agents: AgentRecord[];
   tracks: StoredTrack[];
   counters: StoredCounter[];
+  curves: StoredCurve[];
   evidence?: Evidence;
+  trace?: TraceRecord;
+  facts: FactSection[];
   problems: Problem[];
 }
 

@@ -21,10 +21,13 @@ export function newPage(doubleCount: number): Page {
 }
 
 export class PageWriter {
+  readonly path: string;
   private readonly descriptor: number;
+  private isClosed = false;
   private length = 0;
 
   constructor(path: string) {
+    this.path = path;
     this.descriptor = openSync(path, 'w');
   }
 
@@ -38,7 +41,8 @@ export class PageWriter {
   }
 
   close(): void {
-    closeSync(this.descriptor);
+    if (!this.isClosed) closeSync(this.descriptor);
+    this.isClosed = true;
   }
 }
 

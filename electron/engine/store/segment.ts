@@ -1,8 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Cache } from './cache';
+import { Curve, type CurveIndex } from './curve';
 import { Lane } from './lane';
-import { LANE_FILE, NAME_FILE, segmentNumber, type Manifest, type TableName } from './manifest';
+import { LANE_FILE, NAME_FILE, segmentNumber, type LaneIndex, type Manifest, type TableName } from './manifest';
+import { TRACE_FILE, type TraceDetail } from './trace';
 
 /** All that was read from one file. */
 export class Segment {
@@ -12,6 +14,7 @@ export class Segment {
   readonly baseTicks: bigint;
   private readonly folder: string;
   private nameList?: string[];
+  private detail?: TraceDetail;
 
   static async load(cache: Cache, key: string): Promise<Segment | undefined> {
     const manifest = await cache.load<Manifest>(key);
@@ -30,8 +33,17 @@ export class Segment {
     return (this.nameList ??= JSON.parse(readFileSync(join(this.folder, NAME_FILE), 'utf8')) as string[]);
   }
 
-  lanes(track: number, offsetNs: number): Lane[] {
-    return this.manifest.tracks[track].lanes.map((index) => new Lane(join(this.folder, LANE_FILE), index, offsetNs));
+  /** Only for a segment whose manifest has a trace. */
+  get traceDetail(): TraceDetail {
+    return (this.detail ??= JSON.parse(readFileSync(join(this.folder, TRACE_FILE), 'utf8')) as TraceDetail);
+  }
+
+  lane(index: LaneIndex, offsetNs: number): Lane {
+    return new Lane(join(this.folder, LANE_FILE), index, offsetNs);
+  }
+
+  curve(index: CurveIndex, offsetNs: number): Curve {
+    return new Curve(join(this.folder, LANE_FILE), index, offsetNs);
   }
 
   parquetFiles(table: TableName): string[] {

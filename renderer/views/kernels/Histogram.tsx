@@ -3,12 +3,12 @@ import { max } from 'd3-array';
 import { scaleLog } from 'd3-scale';
 import type { HistogramBin } from '../../../shared/contract/kernels';
 import { formatCount, plural } from '../../../shared/model/text';
-import { formatDuration } from '../../../shared/time/format';
+import { formatDuration, type TimeUnit } from '../../../shared/time/format';
 
 const MOST_TICKS = 7;
 
 /** Both axes are logarithmic, so that one outlier shows beside thousands of usual calls. */
-export function Histogram({ bins }: { bins: HistogramBin[] }): ReactNode {
+export function Histogram({ bins, unit }: { bins: HistogramBin[]; unit: TimeUnit }): ReactNode {
   // A log scale has no 0.
   const positive = (ns: number): number => Math.max(0.5, ns);
   const x = scaleLog([positive(bins[0].fromNs), bins[bins.length - 1].toNs], [0, 100]);
@@ -34,13 +34,13 @@ export function Histogram({ bins }: { bins: HistogramBin[] }): ReactNode {
             <div
               key={fromNs}
               className="bin"
-              title={`${plural(count, 'call')} from ${formatDuration(fromNs)} to under ${formatDuration(toNs)}`}
+              title={`${plural(count, 'call')} from ${formatDuration(fromNs, unit)} to under ${formatDuration(toNs, unit)}`}
               style={{ left: `${x(positive(fromNs))}%`, right: `${100 - x(toNs)}%`, height: `${y(count)}%` }}
             />
           ))}
         {ticks.map((ns) => (
           <span key={ns} className="tick" style={{ left: `${x(ns)}%` }}>
-            {formatDuration(ns).replace(/\.0+ /, ' ')}
+            {formatDuration(ns, unit).replace(/\.0+ /, ' ')}
           </span>
         ))}
       </div>

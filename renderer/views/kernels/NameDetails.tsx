@@ -1,8 +1,8 @@
 import { useState, type ReactNode } from 'react';
 import type { Dispatch, DispatchesQuery, NameStats } from '../../../shared/contract/kernels';
 import { formatCount } from '../../../shared/model/text';
-import { formatDuration, formatTime } from '../../../shared/time/format';
-import { reveal } from '../../app/store';
+import { formatDuration, formatTime, type TimeUnit } from '../../../shared/time/format';
+import { reveal, useUnit } from '../../app/store';
 import { useQuery } from '../../app/useQuery';
 import { FullName } from '../../ui/Copy';
 import { pagedRows, usePaging } from '../../ui/usePaging';
@@ -12,15 +12,22 @@ import { Histogram } from './Histogram';
 
 type DispatchSort = DispatchesQuery['sort'];
 
-const columns: Column<Dispatch, DispatchSort['column']>[] = [
-  { key: 'start', title: 'Start', sortKey: 'startNs', width: '130px', numeric: true, cell: ({ startNs }) => formatTime(startNs) },
+const columnsIn = (unit: TimeUnit): Column<Dispatch, DispatchSort['column']>[] => [
+  {
+    key: 'start',
+    title: 'Start',
+    sortKey: 'startNs',
+    width: '130px',
+    numeric: true,
+    cell: ({ startNs }) => formatTime(startNs, unit),
+  },
   {
     key: 'duration',
     title: 'Duration',
     sortKey: 'durationNs',
-    width: '96px',
+    width: '116px',
     numeric: true,
-    cell: ({ durationNs }) => formatDuration(durationNs),
+    cell: ({ durationNs }) => formatDuration(durationNs, unit),
   },
   { key: 'place', title: 'Where', width: 'minmax(120px, 1fr)', cell: ({ place }) => <span className="muted">{place}</span> },
 ];
@@ -35,6 +42,7 @@ export function NameDetails({
   onClose(): void;
 }): ReactNode {
   const [sort, setSort] = useState<DispatchSort>({ column: 'startNs', descending: false });
+  const unit = useUnit();
   const { page, onScrollTo } = usePaging();
   const bins = useQuery('histogram', { run, kind, name, grid }).reply;
   const { reply, query, stale } = useQuery('dispatches', { run, kind, name, grid, sort, ...page });
@@ -57,11 +65,11 @@ export function NameDetails({
       <div className="split">
         <div className="fill name-chart">
           <FullName name={name} />
-          {bins && bins.length > 0 && <Histogram bins={bins} />}
+          {bins && bins.length > 0 && <Histogram bins={bins} unit={unit} />}
         </div>
         <VirtualTable
           label="Dispatches"
-          columns={columns}
+          columns={columnsIn(unit)}
           {...pagedRows(reply, query?.offset)}
           onScrollTo={onScrollTo}
           sort={sort}

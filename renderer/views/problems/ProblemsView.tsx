@@ -1,29 +1,13 @@
 import './problems.css';
 import type { ReactNode } from 'react';
-import type { FileInfo } from '../../../shared/contract/capture';
-import { formatCount, plural } from '../../../shared/model/text';
+import { formatCount } from '../../../shared/model/text';
 import { useApp } from '../../app/store';
-import { VirtualTable, type Column } from '../../ui/VirtualTable';
-
-const fileColumns: Column<FileInfo, never>[] = [
-  { key: 'file', title: 'File', width: 'minmax(200px, 1fr)', cell: ({ file }) => <span title={file}>{file}</span> },
-  { key: 'used', title: 'Used', width: '60px', cell: ({ used }) => (used ? 'yes' : 'no') },
-  {
-    key: 'note',
-    title: 'What it is',
-    width: 'minmax(200px, 1.4fr)',
-    cell: ({ note }) => (
-      <span className="muted" title={note}>
-        {note}
-      </span>
-    ),
-  },
-];
+import { FileTable } from '../../ui/FileTable';
 
 export function ProblemsView(): ReactNode {
   const capture = useApp((state) => state.capture);
   if (!capture) return null;
-  const { diagnostics, files, fileCount } = capture;
+  const { diagnostics } = capture;
   return (
     <>
       <section className="problems">
@@ -56,11 +40,7 @@ export function ProblemsView(): ReactNode {
           <p className="table-note">No problems were found in the files below.</p>
         )}
       </section>
-      <div className="toolbar">
-        <h3>{plural(fileCount, 'file')}</h3>
-        {files.length < fileCount && <span className="muted">The first {formatCount(files.length)} are listed.</span>}
-      </div>
-      <VirtualTable label="Files" columns={fileColumns} rowCount={files.length} rowAt={(index) => files[index]} />
+      <FileTable capture={capture} />
     </>
   );
 }

@@ -2,21 +2,12 @@ import type { ReactNode } from 'react';
 import type { EventDetails, PlacedEvent } from '../../../shared/contract/events';
 import { formatBytes, formatCount, formatValue } from '../../../shared/model/text';
 import { formatDuration, formatTime } from '../../../shared/time/format';
+import { revealInWaves, useUnit } from '../../app/store';
 import { FullName } from '../../ui/Copy';
-import { Facts, Swatch, type Fact } from '../../ui/widgets';
-import { goTo } from './navigate';
+import { FactSection, Swatch, type Fact } from '../../ui/widgets';
+import { goTo } from '../../tracks/navigate';
 
 const [LISTED_WORK, LISTED_COUNTERS] = [8, 30];
-
-function Section({ title, facts }: { title: string; facts: Fact[] }): ReactNode {
-  if (facts.every(([, value]) => value === undefined || value === null || value === false)) return null;
-  return (
-    <section aria-label={title}>
-      <h3>{title}</h3>
-      <Facts facts={facts} />
-    </section>
-  );
-}
 
 function Links({ events }: { events: PlacedEvent[] }): ReactNode {
   return events.map((event) => (
@@ -56,8 +47,14 @@ const bytes = (count: number | undefined): string | undefined =>
   count === undefined ? undefined : count < 1024 ? `${count} B` : `${formatBytes(count)} (${formatCount(count)} B)`;
 
 export function EventPanel({ details }: { details: EventDetails }): ReactNode {
-  const { event, name, fields, counters, reversed } = details;
-  const exactly = event.durationNs >= 1000 ? ` (${formatCount(event.durationNs)} ns)` : '';
+  const { event, name, fields, counters, reversed, trace } = details;
+  const unit = useUnit();
+  const exactly =
+    unit === 'estimated'
+      ? ', estimated'
+      : unit === 'ns' && event.durationNs >= 1000
+        ? ` (${formatCount(event.durationNs)} ns)`
+        : '';
   const rate =
     event.kind === 'copy' && fields.bytes && event.durationNs
       ? `${formatValue(fields.bytes / event.durationNs)} GB/s`
@@ -70,23 +67,33 @@ export function EventPanel({ details }: { details: EventDetails }): ReactNode {
         <span className="muted clip">
           {event.kind} · {details.place}
         </span>
+        {trace && <button onClick={() => revealInWaves(trace)}>{fields.wave ? 'Show in Waves' : 'Show its waves'}</button>}
       </div>
       <FullName name={name} />
-      <div className="event-facts">
-        <Section
+      <div className="fact-sections">
+        <FactSection
           title="Time"
           facts={[
-            ['Duration', reversed ? 'unknown: it ends before it starts' : formatDuration(event.durationNs) + exactly],
-            ['Start', formatTime(event.startNs)],
-            ['End', !reversed && formatTime(event.startNs + event.durationNs)],
-            ['Recorded start', `${event.startTicks} ns`],
+            [
+              'Duration',
+              reversed
+                ? `unknown${fields.note ? '' : ': it ends before it starts'}`
+                : formatDuration(event.durationNs, unit) + exactly,
+            ],
+            ['Start', formatTime(event.startNs, unit)],
+            ['End', !reversed && formatTime(event.startNs + event.durationNs, unit)],
+            ['Recorded start', unit === 'ns' && `${event.startTicks} ns`],
+            ['Note', fields.note],
           ]}
         />
-        <Section
+        <FactSection
           title="Resources"
           facts={[
             ['Grid', fields.grid],
             ['Workgroup', fields.workgroup],
+            ['Workgroups', fields.groups],
+            ['Waves', fields.waves],
+            ['Wave size', fields.waveSize],
             ['VGPRs', fields.vgprs],
             ['Accum. VGPRs', fields.accumVgprs],
             ['SGPRs', fields.sgprs],
@@ -97,13 +104,14 @@ export function EventPanel({ details }: { details: EventDetails }): ReactNode {
             ['Agent', fields.agent],
             ['Size', bytes(fields.bytes)],
             ['Rate', rate],
+            ['Pipeline', fields.pipeline],
             ['Address', fields.address],
             ['Stream', fields.stream],
           ]}
         />
-        <Section title="Launch" facts={launchFacts(details)} />
-        <Section title="Arguments" facts={fields.arguments ?? []} />
-        <Section
+        <FactSection title="Launch" facts={launchFacts(details)} />
+        <FactSection title="Arguments" facts={fields.arguments ?? []} />
+        <FactSection
           title="Counters"
           facts={[
             ...counters
@@ -115,7 +123,7 @@ export function EventPanel({ details }: { details: EventDetails }): ReactNode {
             ['More', counters.length > LISTED_COUNTERS && `${formatCount(counters.length - LISTED_COUNTERS)}, under Metrics`],
           ]}
         />
-        <Section
+        <FactSection
           title="Record"
           facts={[
             ['Renamed to', fields.renamedTo],

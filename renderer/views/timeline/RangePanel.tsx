@@ -3,10 +3,11 @@ import type { EventKind } from '../../../shared/model/events';
 import { formatShare } from '../../../shared/model/text';
 import type { TimeRange } from '../../../shared/time/axis';
 import { formatDuration, formatRange } from '../../../shared/time/format';
+import { useUnit } from '../../app/store';
 import { useQuery } from '../../app/useQuery';
 import { KindPicker, revealLongest, StatsTable, useKinds } from '../../ui/StatsTable';
 import { Meter } from '../../ui/widgets';
-import { useTimeline } from './store';
+import { useTimeline } from '../../tracks/store';
 
 const MOSTLY_IDLE = 0.2;
 
@@ -15,17 +16,23 @@ export function RangePanel({ run, range }: { run: string; range?: TimeRange }): 
   const [wanted, setWanted] = useState<EventKind>('kernel');
   const [kinds, kind] = useKinds(wanted);
   const gpus = useQuery('busy', { run, range }).reply;
-  const hasGaps = useTimeline(({ model }) => Boolean(model?.folds.gaps.length));
+  const unit = useUnit();
+  const isPieced = useTimeline(({ model }) => Boolean(model?.unrecorded.length));
+  const hasGaps = useTimeline(({ model }) => Boolean(model?.folds.gaps.length)) && !isPieced;
   return (
     <section className="split" aria-label={range ? 'Selected range' : 'Whole run'}>
       <div className="busy-list">
-        <h3>{range ? `Range ${formatRange(range.fromNs, range.toNs)}` : 'GPU busy share of the whole run'}</h3>
+        <h3>
+          {range
+            ? `Range ${formatRange(range.fromNs, range.toNs, unit)}`
+            : `GPU busy share of ${isPieced ? 'what was recorded' : 'the whole run'}`}
+        </h3>
         {gpus?.map(({ label, share, busyNs }) => (
           <div key={label} data-testid="gpu-busy">
             <div className="clip">{label}</div>
             <div className="row">
               <Meter share={share} />
-              <strong>{formatShare(share)} busy</strong> <span className="muted">{formatDuration(busyNs)}</span>
+              <strong>{formatShare(share)} busy</strong> <span className="muted">{formatDuration(busyNs, unit)}</span>
             </div>
           </div>
         ))}

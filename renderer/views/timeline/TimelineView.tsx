@@ -1,29 +1,14 @@
 import './timeline.css';
-import './sync';
-import { useMemo, type KeyboardEvent, type PointerEvent, type ReactNode } from 'react';
-import { RULER_HEIGHT } from '../../../shared/draw/ruler';
-import { defaultTrackChoices, layOutTracks } from '../../../shared/draw/trackLayout';
-import { recordCommands } from '../../../shared/model/recording';
+import type { ReactNode } from 'react';
+import { describeRecording, recordCommands } from '../../../shared/model/recording';
+import { plural } from '../../../shared/model/text';
+import { useApp } from '../../app/store';
+import { timelineCommands as commands } from '../../tracks/commands';
+import { useTimeline } from '../../tracks/store';
+import { TrackArea } from '../../tracks/TrackArea';
 import { CommandLine } from '../../ui/Copy';
 import { EventPanel } from './EventPanel';
-import { trackDrag } from './gestures';
-import { Overview } from './Overview';
 import { RangePanel } from './RangePanel';
-import { useTimeline } from './store';
-import { Toolbar } from './Toolbar';
-import { Tracks } from './Tracks';
-
-const LEAST_TRACKS_HEIGHT = 220;
-
-function resize(event: PointerEvent<HTMLElement>): void {
-  const startHeight = useTimeline.getState().size.height;
-  trackDrag(event, ({ clientY }) => useTimeline.setState({ tracksHeight: startHeight + clientY - event.clientY }));
-}
-
-function resizeByKey({ key }: KeyboardEvent): void {
-  const step = { ArrowUp: -40, ArrowDown: 40 }[key];
-  if (step) useTimeline.setState(({ size }) => ({ tracksHeight: size.height + step }));
-}
 
 function Panel({ run }: { run: string }): ReactNode {
   const details = useTimeline((state) => state.details);
@@ -31,14 +16,48 @@ function Panel({ run }: { run: string }): ReactNode {
   return details ? <EventPanel details={details} /> : <RangePanel run={run} range={range ?? undefined} />;
 }
 
+function GapTools(): ReactNode {
+  const foldGaps = useTimeline((state) => state.foldGaps);
+  const gapCount = useTimeline(({ model }) => model?.folds.gaps.length ?? 0);
+  const isPieced = useTimeline(({ model }) => Boolean(model?.unrecorded.length));
+  const noGaps = gapCount ? undefined : 'This run has no long idle gaps';
+  const stretch = isPieced ? 'capture' : 'burst';
+  return (
+    <>
+      <button title={noGaps ?? 'P'} disabled={!gapCount} onClick={commands.previousBurst}>
+        Previous {stretch}
+      </button>
+      <button title={noGaps ?? 'N'} disabled={!gapCount} onClick={commands.nextBurst}>
+        Next {stretch}
+      </button>
+      <button title={noGaps ?? 'G'} disabled={!gapCount} aria-pressed={foldGaps} onClick={commands.foldGaps}>
+        Fold {isPieced ? 'unrecorded' : 'idle'} gaps
+      </button>
+    </>
+  );
+}
+
+/** A wave trace is a short window on a program, which is easily taken for all of it. */
+function Recording({ run }: { run: string }): ReactNode {
+  const traces = useApp(({ capture }) => capture?.traces)?.filter((trace) => trace.run === run);
+  if (!traces?.length) return null;
+  return (
+    <div className="banner" data-testid="recording">
+      <span className="clip">
+        <strong>
+          {traces.length > 1 ? `${plural(traces.length, 'capture')} hold` : 'This capture holds'} {describeRecording(traces)}.
+        </strong>{' '}
+        Nothing else of the program was recorded.
+      </span>
+      <button className="link" onClick={() => useApp.setState({ tab: 'capture' })}>
+        How to record a whole run
+      </button>
+    </div>
+  );
+}
+
 export function TimelineView({ run }: { run: string }): ReactNode {
   const model = useTimeline((state) => state.model);
-  const chosenHeight = useTimeline((state) => state.tracksHeight);
-  // A run with few tracks leaves the room to the panel. Collapsing or hiding tracks does not move the splitter.
-  const contentHeight = useMemo(
-    () => (model ? RULER_HEIGHT + layOutTracks(model, defaultTrackChoices).scrollHeight + 24 : 0),
-    [model],
-  );
   if (model?.run !== run) return <div className="empty muted">Preparing the timeline…</div>;
   if (!model.groups.length) {
     return (
@@ -49,26 +68,12 @@ export function TimelineView({ run }: { run: string }): ReactNode {
       </div>
     );
   }
-  const height =
-    chosenHeight === null
-      ? `min(${Math.max(LEAST_TRACKS_HEIGHT, contentHeight)}px, 100% - 330px)`
-      : `min(${chosenHeight}px, 100% - 110px)`;
   return (
-    <div className="fill">
-      <Toolbar />
-      <Overview />
-      <div className="tracks-frame" style={{ height }}>
-        <Tracks />
-      </div>
-      <div
-        className="splitter"
-        role="separator"
-        aria-label="Height of the tracks"
-        tabIndex={0}
-        onPointerDown={resize}
-        onKeyDown={resizeByKey}
-      />
-      <Panel run={run} />
-    </div>
+    <>
+      <Recording run={run} />
+      <TrackArea model={model} tools={<GapTools />}>
+        <Panel run={run} />
+      </TrackArea>
+    </>
   );
 }

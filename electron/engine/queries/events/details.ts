@@ -1,16 +1,19 @@
 import type { EventDetails, EventQuery } from '../../../../shared/contract/events';
 import { gpuWorkKinds, type EventFields } from '../../../../shared/model/events';
+import { trackAt } from '../../capture/model';
 import type { RunContext } from '../context';
 import { placeLabel } from '../labels';
 import { eventColumns, sqlInteger, withEvents, type EventRow } from '../tables';
+import { slotLabel, traceLinkOf, waveDetails } from '../waves/details';
 import { countersOf } from './dispatchCounters';
 import { launchOf } from './launch';
 import { place } from './placing';
 
 export async function eventDetails(context: RunContext, { event: ref }: EventQuery): Promise<EventDetails | null> {
-  const track = context.run.trackByKey.get(ref.track);
+  const track = trackAt(context.run, ref);
   const event = place(context, ref);
   if (!track || !event) return null;
+  if (context.run.engine) return waveDetails(context, context.run.engine, track, event);
   const [row] = await context.sql<EventRow>(
     `${withEvents([track])} SELECT ${eventColumns} FROM events WHERE events.row = ${event.row}`,
   );
@@ -33,7 +36,7 @@ export async function eventDetails(context: RunContext, { event: ref }: EventQue
   return {
     event,
     name: track.segment.names[row.name],
-    place: placeLabel(context, track),
+    place: fields.wave ? slotLabel(track.segment, fields.wave.engine, fields.wave.place) : placeLabel(context, track),
     file: track.source.name,
     reversed: row.duration < 0,
     correlation: row.correlation > 0 ? row.correlation : null,
@@ -43,5 +46,6 @@ export async function eventDetails(context: RunContext, { event: ref }: EventQue
     launch,
     launchLatencyNs: call && work ? work.startNs - (call.startNs + call.durationNs) : null,
     counters,
+    trace: traceLinkOf(context, track, event, fields, row.dispatch),
   };
 }

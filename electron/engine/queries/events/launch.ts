@@ -1,6 +1,6 @@
 import type { Launch, PlacedEvent } from '../../../../shared/contract/events';
 import { callKinds, gpuWorkKinds } from '../../../../shared/model/events';
-import type { RunTrack } from '../../capture/model';
+import { trackAt, type RunTrack } from '../../capture/model';
 import type { RunContext } from '../context';
 import { eventColumns, sqlInteger, withEvents, type EventRow } from '../tables';
 import { place, toPlaced } from './placing';
@@ -21,7 +21,7 @@ function isSame(a: PlacedEvent, b: PlacedEvent): boolean {
  * traced call only, and CSV has no parent column, so the HIP launch is found by time on the same thread.
  */
 function withCallers(context: RunContext, call: PlacedEvent, callTracks: RunTrack[]): PlacedEvent[] {
-  const thread = context.run.trackByKey.get(call.track)?.stored.thread;
+  const thread = trackAt(context.run, call)?.stored.thread;
   const endNs = call.startNs + call.durationNs;
   const callers = callKinds.slice(0, callKinds.indexOf(call.kind)).flatMap((kind) => {
     const around = callTracks
@@ -68,7 +68,7 @@ async function launchOfCall(
   callTracks: RunTrack[],
   workTracks: RunTrack[],
 ): Promise<Launch> {
-  const { stored, zeroTicks } = context.run.trackByKey.get(call.track) as RunTrack;
+  const { stored, zeroTicks } = trackAt(context.run, call) as RunTrack;
   const inner = callTracks.filter(
     (track) => track.stored.thread === stored.thread && callKinds.indexOf(track.stored.kind) >= callKinds.indexOf(call.kind),
   );

@@ -1,15 +1,16 @@
-import { greatest, least } from 'd3-array';
+import { greatest, least, sum } from 'd3-array';
 import type { EventRef, NeighbourQuery, Pick, PickQuery, PlacedEvent } from '../../../../shared/contract/events';
 import { parseCounterTrack } from '../../../../shared/contract/timeline';
-import type { RunTrack } from '../../capture/model';
+import { trackAt, type RunTrack } from '../../capture/model';
 import type { LaneNode } from '../../store/lane';
 import type { RunContext } from '../context';
-import { labelOf } from '../labels';
+import { eventLabel } from '../labels';
 import { barsWithin } from '../timeline/counterTracks';
+import { pickSample } from '../timeline/curves';
 
 export function toPlaced(context: RunContext, track: RunTrack, lane: number, { start, end, name, row }: LaneNode): PlacedEvent {
   const { kind } = track.stored;
-  const label = labelOf(context, kind, track.segment.names[name]);
+  const label = eventLabel(context, track, name);
   return {
     track: track.key,
     row,
@@ -23,8 +24,8 @@ export function toPlaced(context: RunContext, track: RunTrack, lane: number, { s
 }
 
 /** Finds an event's lane, which only the lane file knows. */
-export function place(context: RunContext, { track: key, row, startTicks }: EventRef): PlacedEvent | undefined {
-  const track = context.run.trackByKey.get(key);
+export function place(context: RunContext, ref: EventRef): PlacedEvent | undefined {
+  const [{ row, startTicks }, track] = [ref, trackAt(context.run, ref)];
   if (!track) return undefined;
   const startNs = Number(BigInt(startTicks) - track.zeroTicks);
   for (const [index, lane] of track.lanes.entries()) {
@@ -42,11 +43,22 @@ async function pickValue(context: RunContext, { lane, reach }: PickQuery): Promi
 }
 
 export function pick(context: RunContext, query: PickQuery): Pick | null | Promise<Pick | null> {
-  const { lane: ref, atNs, reach } = query;
-  if (parseCounterTrack(ref.track)) return pickValue(context, query);
-  const track = context.run.trackByKey.get(ref.track);
-  const lane = track?.lanes.at(ref.lane);
-  if (!track || !lane) return null;
+  const { lane, reach } = query;
+  if (parseCounterTrack(lane.track)) return pickValue(context, query);
+  const curve = context.run.curves.find(({ key }) => key === lane.track);
+  if (curve) return pickSample(curve, reach);
+  const picks = (context.run.tracksByKey.get(lane.track) ?? []).flatMap((track) => pickEvent(context, track, query) ?? []);
+  const longest = greatest(picks, ({ event }) => event.durationNs);
+  return longest ? { ...longest, count: sum(picks, ({ count }) => count) } : null;
+}
+
+function pickEvent(
+  context: RunContext,
+  track: RunTrack,
+  { lane: ref, atNs, reach }: PickQuery,
+): { event: PlacedEvent; count: number } | null {
+  const lane = track.lanes.at(ref.lane);
+  if (!lane) return null;
   const under = lane.find(atNs, atNs, () => true);
   if (under && under.busy >= (reach.toNs - reach.fromNs) / 2)
     return { event: toPlaced(context, track, ref.lane, under), count: 1 };
@@ -72,13 +84,13 @@ export function pick(context: RunContext, query: PickQuery): Pick | null | Promi
 
 /** The next or previous event of a track, in any of its lanes, by start and then by row. */
 export function neighbour(context: RunContext, { track: key, fromNs, row, direction }: NeighbourQuery): PlacedEvent | null {
-  const track = context.run.trackByKey.get(key);
-  if (!track) return null;
   const [lowNs, highNs] = direction > 0 ? [fromNs, Infinity] : [-Infinity, fromNs];
-  const candidates = track.lanes.flatMap((lane, index) => {
-    const node = lane.find(lowNs, highNs, (event) => direction * (event.start - fromNs || event.row - row) > 0, direction);
-    return node ? [{ node, index }] : [];
-  });
+  const candidates = (context.run.tracksByKey.get(key) ?? []).flatMap((track) =>
+    track.lanes.flatMap((lane, index) => {
+      const node = lane.find(lowNs, highNs, (event) => direction * (event.start - fromNs || event.row - row) > 0, direction);
+      return node ? [{ track, node, index }] : [];
+    }),
+  );
   const next = least(candidates, (a, b) => direction * (a.node.start - b.node.start || a.node.row - b.node.row));
-  return next ? toPlaced(context, track, next.index, next.node) : null;
+  return next ? toPlaced(context, next.track, next.index, next.node) : null;
 }

@@ -19,7 +19,7 @@ export async function aggregate(
   byGrid = false,
   range?: TimeRange,
 ): Promise<Aggregate[]> {
-  const tracks = allTracks.filter(({ stored }) => stored.kind === kind);
+  const tracks = allTracks.filter(({ stored, legend }) => stored.kind === kind && !legend);
   if (!tracks.length) return [];
   const length = range
     ? `least(start + duration, ${sqlInteger(range.toNs)}) - greatest(start, ${sqlInteger(range.fromNs)})`

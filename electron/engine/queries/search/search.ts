@@ -1,10 +1,11 @@
 import { groups } from 'd3-array';
 import type { SearchHits, SearchQuery, SearchStep, SearchStepQuery } from '../../../../shared/contract/search';
 import { includesText } from '../../../../shared/model/text';
-import type { RunTrack } from '../../capture/model';
+import { trackAt, type RunTrack } from '../../capture/model';
 import type { RunContext } from '../context';
 import { place } from '../events/placing';
 import { eventColumns, sqlInteger, withEvents, type EventRow } from '../tables';
+import { searchWaves, stepWaves } from '../waves/search';
 
 const HIT_BUCKETS = 1000;
 const MOST_HITS = 60_000;
@@ -26,7 +27,8 @@ function withMatches({ run }: RunContext, text: string): { tracks: RunTrack[]; s
   };
 }
 
-export async function search(context: RunContext, { text, range }: SearchQuery): Promise<SearchHits> {
+export async function search(context: RunContext, { run, text, range }: SearchQuery): Promise<SearchHits> {
+  if (context.run.engine) return searchWaves(context, { run, text, range });
   const matches = withMatches(context, text);
   if (!matches) return { count: 0, tracks: [] };
   const [from, to] = [sqlInteger(range.fromNs), sqlInteger(range.toNs)];
@@ -35,24 +37,23 @@ export async function search(context: RunContext, { text, range }: SearchQuery):
     `${matches.sql} SELECT place, min(start)::DOUBLE AS startNs, sum(count(*)) OVER ()::DOUBLE AS total FROM matches
     WHERE start BETWEEN ${from} AND ${to} GROUP BY place, (start - ${from}) // ${bucketNs} ORDER BY place, startNs LIMIT ${MOST_HITS}`,
   );
-  const tracks = groups(rows, (row) => row.place).map(([index, hits]) => ({
-    track: matches.tracks[index].key,
+  const tracks = groups(rows, (row) => matches.tracks[row.place].key).map(([track, hits]) => ({
+    track,
     timesNs: Float64Array.from(hits, ({ startNs }) => startNs),
   }));
   return { count: rows[0]?.total ?? 0, tracks };
 }
 
 /** The match after or before an event or a time. It wraps around at the ends. */
-export async function searchStep(
-  context: RunContext,
-  { text, after, fromNs, direction }: SearchStepQuery,
-): Promise<SearchStep | null> {
+export async function searchStep(context: RunContext, query: SearchStepQuery): Promise<SearchStep | null> {
+  if (context.run.engine) return stepWaves(context, query);
+  const { text, after, fromNs, direction } = query;
   const matches = withMatches(context, text);
   if (!matches) return null;
   const beyond = (sign: string, start: number, index: number, row: number): string =>
     `start ${sign}= ${sqlInteger(start)} AND (start ${sign} ${sqlInteger(start)} OR place ${sign} ${index} OR (place = ${index} AND row ${sign} ${row}))`;
   const current = after && place(context, after);
-  const index = matches.tracks.findIndex(({ key }) => key === current?.track);
+  const index = current ? matches.tracks.indexOf(trackAt(context.run, current) as RunTrack) : -1;
   const sign = direction > 0 ? '>' : '<';
   const ahead =
     current && index >= 0

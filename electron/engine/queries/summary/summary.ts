@@ -1,23 +1,38 @@
+import type { NameStats } from '../../../../shared/contract/kernels';
 import type { Summary, SummaryQuery } from '../../../../shared/contract/summary';
 import { kernelLabels } from '../../../../shared/model/labels';
 import { countEvents } from '../../capture/buildRun';
 import { joinSpans } from '../../capture/model';
 import { runsOf, type Context } from '../context';
-import { aggregate } from '../kernels/stats';
+import { aggregate, type Aggregate } from '../kernels/stats';
 
 export async function summary(context: Context, { run }: SummaryQuery): Promise<Summary> {
   const { capture } = context;
   const runs = runsOf(context, run);
   const tracks = runs.flatMap((one) => one.tracks);
-  const span = joinSpans(runs.map((one) => one.span));
-  const kernels = await aggregate(context.sql, tracks, 'kernel');
-  const labels = kernelLabels(kernels.map(({ name }) => name));
+  const timed = runs.filter(({ info }) => info.unit !== 'cycles');
+  // A wave trace has the GPU's clock, which says nothing of a span on the host's.
+  const onHost = timed.filter(({ processes }) => !processes[0].traces);
+  const span = joinSpans((onHost.length ? onHost : timed).map((one) => one.span));
+  const [kernels, kernelsInCycles] = await Promise.all(
+    [timed, runs.filter((one) => !timed.includes(one))].map((some) =>
+      aggregate(
+        context.sql,
+        some.flatMap((one) => one.tracks),
+        'kernel',
+      ),
+    ),
+  );
+  const labels = kernelLabels([...kernels, ...kernelsInCycles].map(({ name }) => name));
+  const labelled = (kernel: Aggregate): NameStats => ({ ...kernel, label: labels.get(kernel.name) ?? '' });
   return {
     startNs: span && String(span.start),
     endNs: span && String(span.end),
     events: countEvents(tracks),
     runs: runs.map(({ info }) => info),
     agents: capture.agents.of(run === undefined ? capture.processes : runs.flatMap(({ processes }) => processes)),
-    kernels: kernels.map((kernel) => ({ ...kernel, label: labels.get(kernel.name) ?? '' })),
+    kernels: kernels.map(labelled),
+    kernelsInCycles: kernelsInCycles.map(labelled),
+    traces: capture.traceInfos.filter((trace) => run === undefined || trace.run === run),
   };
 }

@@ -1,15 +1,20 @@
-import { groups } from 'd3-array';
+import { groups, sum } from 'd3-array';
 import { ACTIVITY_TRACK, type BusyQuery, type GpuBusy } from '../../../../shared/contract/timeline';
 import { gpuWorkKinds } from '../../../../shared/model/events';
 import type { TimeRange } from '../../../../shared/time/axis';
 import { MOST_FOLDS } from '../../../../shared/time/navigation';
+import type { Run } from '../../capture/model';
 import type { Lane } from '../../store/lane';
 import { perRun, type RunContext } from '../context';
 
 /** When each GPU that worked was busy, by agent id, and the activity band. */
 export const bandsOf = perRun(async ({ run, union }) => {
   const bands = new Map<string, Lane>();
-  const working = run.tracks.filter(({ gpu, stored, lanes }) => gpu && lanes.length && gpuWorkKinds.includes(stored.kind));
+  if (run.engine) return bands;
+  // A draw is no kernel, and only its waves show that the GPU worked.
+  const working = run.tracks.filter(
+    ({ gpu, stored, lanes }) => gpu && lanes.length && (gpuWorkKinds.includes(stored.kind) || stored.section),
+  );
   for (const [id, tracks] of groups(working, ({ gpu }) => gpu?.id ?? ''))
     bands.set(id, await union(tracks.flatMap(({ lanes }) => lanes)));
   const active = bands.size ? [...bands.values()] : run.tracks.flatMap(({ lanes }) => lanes);
@@ -17,13 +22,18 @@ export const bandsOf = perRun(async ({ run, union }) => {
   return bands;
 });
 
+export function recordedWithin({ unrecorded }: Run, { fromNs, toNs }: TimeRange): number {
+  return toNs - fromNs - sum(unrecorded, (gap) => Math.max(0, Math.min(toNs, gap.toNs) - Math.max(fromNs, gap.fromNs)));
+}
+
 export async function busy(context: RunContext, { range }: BusyQuery): Promise<GpuBusy[]> {
   const { run, capture } = context;
   const bands = await bandsOf(context);
   const { fromNs, toNs } = range ?? { fromNs: 0, toNs: run.spanNs };
+  const recordedNs = recordedWithin(run, { fromNs, toNs });
   return capture.agents.of(run.processes).flatMap(({ id, label }) => {
     const busyNs = bands.get(id)?.busyNs(fromNs, toNs);
-    return busyNs === undefined ? [] : [{ label, busyNs, share: toNs > fromNs ? busyNs / (toNs - fromNs) : 0 }];
+    return busyNs === undefined ? [] : [{ label, busyNs, share: recordedNs > 0 ? busyNs / recordedNs : 0 }];
   });
 }
 

@@ -6,6 +6,7 @@ import { compareText } from '../../../../shared/model/text';
 import type { Axis, TimeRange } from '../../../../shared/time/axis';
 import { perRun, type RunContext } from '../context';
 import { joinDispatches } from '../metrics/dispatchValues';
+import { Heights } from './curves';
 
 interface Bar extends TimeRange {
   value: number;
@@ -51,26 +52,11 @@ async function barsOf(context: RunContext, key: string): Promise<Bar[]> {
   return (await loading).get(gpu) ?? [];
 }
 
-/** For each bucket, the largest value in it as a share of the track's: 1 to 255, or 0 where no dispatch has one. */
-export async function counterHeights(
-  context: RunContext,
-  key: string,
-  axis: Axis,
-  { fromPosition, bucketNs, bucketCount }: BucketGrid,
-): Promise<Uint8Array> {
-  const heights = new Uint8Array(bucketCount);
-  const most =
-    counterTracksOf(context)
-      .get(parseCounterTrack(key)?.gpu)
-      ?.find((track) => track.key === key)?.max || 1;
-  const bucketAt = (ns: number): number => Math.floor((axis.position(ns) - fromPosition) / bucketNs);
-  for (const { fromNs, toNs, value } of await barsOf(context, key)) {
-    const height = 1 + Math.round(254 * Math.max(0, Math.min(1, value / most)));
-    const last = Math.min(bucketCount - 1, bucketAt(toNs));
-    for (let bucket = Math.max(0, bucketAt(fromNs)); bucket <= last; bucket++)
-      heights[bucket] = Math.max(heights[bucket], height);
-  }
-  return heights;
+export async function counterHeights(context: RunContext, key: string, axis: Axis, grid: BucketGrid): Promise<Uint8Array> {
+  const tracks = counterTracksOf(context).get(parseCounterTrack(key)?.gpu);
+  const heights = new Heights(axis, grid, tracks?.find((track) => track.key === key)?.max ?? 0);
+  for (const { fromNs, toNs, value } of await barsOf(context, key)) heights.add(fromNs, toNs, value);
+  return heights.values;
 }
 
 export async function barsWithin(context: RunContext, key: string, reach: TimeRange): Promise<Bar[]> {

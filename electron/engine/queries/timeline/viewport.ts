@@ -1,70 +1,97 @@
-import { parseCounterTrack, type LaneSlices, type ViewportQuery, type ViewportReply } from '../../../../shared/contract/timeline';
+import {
+  parseCounterTrack,
+  type LaneRef,
+  type LaneSlices,
+  type ViewportQuery,
+  type ViewportReply,
+} from '../../../../shared/contract/timeline';
 import { BAND_COLOUR, colourOf, FADED_COLOUR } from '../../../../shared/draw/theme';
 import { includesText } from '../../../../shared/model/text';
 import { Axis } from '../../../../shared/time/axis';
-import type { RunTrack } from '../../capture/model';
+import type { Legend, RunTrack } from '../../capture/model';
+import type { Lane } from '../../store/lane';
 import type { Segment } from '../../store/segment';
 import type { RunContext } from '../context';
-import { labelOf } from '../labels';
+import { eventLabel } from '../labels';
+import { searchedRole } from '../waves/search';
 import { bandsOf } from './bands';
 import { counterHeights } from './counterTracks';
+import { curveHeights } from './curves';
 import { slicesOf } from './slices';
 
 /** Colours cost a pass over a name, which can be thousands of characters. */
-const knownColours = new WeakMap<Segment, { search: string; colours: Map<number, number> }>();
+const knownColours = new WeakMap<Segment | Legend, { search: string; colours: Map<number, number> }>();
 
-function colourer(segment: Segment, search: string): (name: number) => number {
-  if (knownColours.get(segment)?.search !== search) knownColours.set(segment, { search, colours: new Map() });
-  const colours = knownColours.get(segment)?.colours ?? new Map<number, number>();
+function colourer({ segment, legend }: RunTrack, search: string): (name: number) => number {
+  const owner = legend ?? segment;
+  if (knownColours.get(owner)?.search !== search) knownColours.set(owner, { search, colours: new Map() });
+  const colours = knownColours.get(owner)?.colours ?? new Map<number, number>();
   return (name) => {
     let colour = colours.get(name);
-    if (colour === undefined)
-      colours.set(name, (colour = includesText(segment.names[name], search) ? colourOf(segment.names[name]) : FADED_COLOUR));
+    if (colour === undefined) {
+      const text = legend ? legend.name(name) : segment.names[name];
+      colours.set(name, (colour = includesText(text, search) ? (legend?.colour(name) ?? colourOf(text)) : FADED_COLOUR));
+    }
     return colour;
   };
 }
 
+function barsOnly(ref: LaneRef, busy: Uint8Array, colour: number): LaneSlices {
+  const [start, end, name] = [new Float32Array(), new Float32Array(), new Uint32Array()];
+  return { ...ref, start, end, name, busy, colour: new Uint8Array(busy.length).fill(colour) };
+}
+
 export async function viewport(context: RunContext, { grid, folds, lanes, search }: ViewportQuery): Promise<ViewportReply> {
+  const { run } = context;
   const bands = await bandsOf(context);
   const axis = new Axis(folds);
+  const [fromNs, toNs] = [0, grid.bucketCount].map((bucket) => axis.time(grid.fromPosition + bucket * grid.bucketNs));
+  const searched = run.engine && searchedRole(run);
   const names: ViewportReply['names'] = [{ label: '', colour: BAND_COLOUR }];
   const nameIndexes = new Map<string, number>();
 
-  function nameIndex({ segment, stored }: RunTrack, name: number, colour: number): number {
-    const key = `${segment.number} ${name}`;
-    if (!nameIndexes.has(key))
-      nameIndexes.set(key, names.push({ label: labelOf(context, stored.kind, segment.names[name]), colour }) - 1);
+  function nameIndex(track: RunTrack, name: number, colour: number): number {
+    const key = `${track.legend?.role ?? track.segment.number} ${name}`;
+    if (!nameIndexes.has(key)) nameIndexes.set(key, names.push({ label: eventLabel(context, track, name), colour }) - 1);
     return nameIndexes.get(key) ?? 0;
   }
 
-  const replies = lanes.flatMap((ref): LaneSlices[] => {
-    const track = context.run.trackByKey.get(ref.track);
-    const lane = track ? track.lanes.at(ref.lane) : bands.get(ref.track);
-    if (!lane) return [];
-    const slices = slicesOf(lane, axis, grid);
-    const colourOfName = track ? colourer(track.segment, search) : (): number => BAND_COLOUR;
-    const busy = new Uint8Array(grid.bucketCount);
-    const colour = new Uint8Array(grid.bucketCount);
-    for (let bucket = 0; bucket < grid.bucketCount; bucket++) {
-      if (slices.longest[bucket] < 0) continue;
-      busy[bucket] = Math.max(1, Math.min(255, Math.round(slices.busy[bucket] * 255)));
-      colour[bucket] = colourOfName(slices.longestName[bucket]);
+  /** A band has no track. */
+  function eventsOf(ref: LaneRef, parts: { lane: Lane; track?: RunTrack }[]): LaneSlices {
+    const [busy, colour] = [new Uint8Array(grid.bucketCount), new Uint8Array(grid.bucketCount)];
+    const [start, end, name]: number[][] = [[], [], []];
+    for (const { lane, track } of parts) {
+      const slices = slicesOf(lane, axis, grid);
+      const colourOfName = track ? colourer(track, track.legend?.role === searched ? search : '') : (): number => BAND_COLOUR;
+      for (let bucket = 0; bucket < grid.bucketCount; bucket++) {
+        if (slices.longest[bucket] < 0) continue;
+        busy[bucket] = Math.max(1, Math.min(255, busy[bucket] + Math.round(slices.busy[bucket] * 255)));
+        colour[bucket] = colourOfName(slices.longestName[bucket]);
+      }
+      start.push(...slices.start);
+      end.push(...slices.end);
+      name.push(...slices.name.map((id) => (track ? nameIndex(track, id, colourOfName(id)) : 0)));
     }
-    const name = Uint32Array.from(slices.name, (id) => (track ? nameIndex(track, id, colourOfName(id)) : 0));
-    return [{ ...ref, start: Float32Array.from(slices.start), end: Float32Array.from(slices.end), name, busy, colour }];
+    return { ...ref, start: Float32Array.from(start), end: Float32Array.from(end), name: Uint32Array.from(name), busy, colour };
+  }
+
+  const isInView = ({ extent, zeroTicks }: RunTrack): boolean =>
+    !extent || (Number(extent.start - zeroTicks) <= toNs && Number(extent.end - zeroTicks) >= fromNs);
+  const replies = lanes.map(async (ref): Promise<LaneSlices[]> => {
+    const counter = parseCounterTrack(ref.track);
+    if (counter) return [barsOnly(ref, await counterHeights(context, ref.track, axis, grid), colourOf(counter.name))];
+    const band = bands.get(ref.track);
+    if (band) return [eventsOf(ref, [{ lane: band }])];
+    const tracks = run.tracksByKey.get(ref.track)?.filter((track) => track.lanes[ref.lane]);
+    if (tracks?.length)
+      return [
+        eventsOf(
+          ref,
+          tracks.filter(isInView).map((track) => ({ lane: track.lanes[ref.lane], track })),
+        ),
+      ];
+    const curve = run.curves.find(({ key }) => key === ref.track);
+    return curve ? [barsOnly(ref, curveHeights(curve, axis, grid), curve.isBand ? BAND_COLOUR : colourOf(curve.name))] : [];
   });
-  const counters = lanes
-    .filter(({ track }) => parseCounterTrack(track))
-    .map(async (ref): Promise<LaneSlices> => {
-      const colour = new Uint8Array(grid.bucketCount).fill(colourOf(parseCounterTrack(ref.track)?.name ?? ''));
-      return {
-        ...ref,
-        start: new Float32Array(),
-        end: new Float32Array(),
-        name: new Uint32Array(),
-        busy: await counterHeights(context, ref.track, axis, grid),
-        colour,
-      };
-    });
-  return { grid, lanes: [...replies, ...(await Promise.all(counters))], names };
+  return { grid, lanes: (await Promise.all(replies)).flat(), names };
 }

@@ -2,6 +2,7 @@ import { basename, dirname } from 'node:path';
 import { isCounterName } from '../../../../shared/counters/names';
 import type { Problem } from '../../../../shared/model/diagnostics';
 import { parseOutputName, passOf } from '../../sources/fileNames';
+import { isStreamName } from '../../sources/traceNames';
 
 /** What one stretch of a log says. */
 export interface LogEvent {
@@ -16,6 +17,7 @@ export interface LogEvent {
   gpu?: { nodeId: number; arch: string };
   wrote?: { prefix: string; number?: number };
   failure?: { kind: 'died' | 'over-limit'; text: string };
+  savedTrace?: boolean;
   problem?: Problem;
 }
 
@@ -33,7 +35,11 @@ const signals: Partial<Record<string, string>> = {
 
 function wrote(path: string): LogEvent {
   const { prefix, kind } = parseOutputName(path);
-  return { tool: 'rocprofv3', wrote: { prefix: kind ? prefix : '', number: passOf(dirname(path))?.pass } };
+  return {
+    tool: 'rocprofv3',
+    savedTrace: isStreamName(path),
+    wrote: { prefix: kind ? prefix : '', number: passOf(dirname(path))?.pass },
+  };
 }
 
 /** No pattern depends on line breaks, since logs lose them when they are pasted. */
@@ -113,7 +119,19 @@ export const logPatterns: [pattern: RegExp, read: (match: string[]) => LogEvent]
       problem: {
         code: 'decode-failed',
         cause: 'AMD’s decoder refused a thread trace file.',
-        remedy: 'Use the decoder of the same ROCm release as the profiler.',
+        remedy:
+          'Open the folder with the raw .att files in Tracelane, which has its own decoder. Or record again with the decoder of the profiler’s own ROCm release (--att-library-path).',
+      },
+    }),
+  ],
+  [
+    /\bPacket lost!/g,
+    () => ({
+      problem: {
+        code: 'packet-lost',
+        cause: 'The GPU lost thread trace packets, so a trace is incomplete from there on.',
+        remedy:
+          'Trace less at once: fewer engines (--att-shader-engine-mask), SIMDs (--att-simd-select) or kernels (--kernel-include-regex).',
       },
     }),
   ],

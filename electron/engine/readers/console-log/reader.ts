@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
 import { maskSecrets } from '../../../../shared/model/secrets';
-import { cutEnd } from '../../../../shared/model/text';
+import { cutEnd, formatCount, plural } from '../../../../shared/model/text';
 import type { LogEvidence, PassRecord } from '../../store/evidence';
 import type { Reader, Sink } from '../reader';
 import { lineFinder, wholeText } from '../wholeText';
@@ -8,7 +8,7 @@ import { logPatterns, type LogEvent } from './patterns';
 
 /** Text that only a profiler prints. A crash alone does not make a file a profiler's log. */
 const PROFILER_TEXT =
-  /RPL: (on|profiling|result dir) '|ROCProfilerV2: Coll|\[rocprofv3\] |Opened result file: |Unable to find all counters for agent \d|Could not construct profile cfg|(Omniperf|Rocprofiler-Compute) version: \d|Current input file: \S|rocprofv3 caught signal \d/;
+  /RPL: (on|profiling|result dir) '|ROCProfilerV2: Coll|\[rocprofv3\] |Opened result file: |Unable to find all counters for agent \d|Could not construct profile cfg|(Omniperf|Rocprofiler-Compute) version: \d|Current input file: \S|rocprofv3 caught signal \d|ROCPROFILER_ATT_DECODER_STATUS_ERROR/;
 
 /** The events of a log, in order. rocprof-compute's prefix on a child's lines becomes a break that is no new line. */
 function eventsOf(log: string): (LogEvent & { line: number })[] {
@@ -40,6 +40,20 @@ function joinProcesses(passes: PassRecord[]): PassRecord[] {
   return joined;
 }
 
+/** The decoder prints a line for each file that it refuses, which together say more than any one of them. */
+function describeRefusals(events: LogEvent[]): string {
+  const count = (code: string): number => events.filter(({ problem }) => problem?.code === code).length;
+  const [refused, lost, saved] = [
+    count('decode-failed'),
+    count('packet-lost'),
+    events.filter(({ savedTrace }) => savedTrace).length,
+  ];
+  const losses = lost ? ` The ${plural(lost, 'lost packet')} ${refused > lost ? 'cannot explain that' : 'may be why'}.` : '';
+  if (refused > 1 && refused === saved)
+    return `AMD’s decoder refused all ${formatCount(refused)} thread trace files, so the run has no decoded output. That suggests a decoder from another release than the profiler.${losses}`;
+  return `AMD’s decoder refused ${plural(refused, 'thread trace file')}${saved > refused ? ` of ${formatCount(saved)}` : ''}.${losses}`;
+}
+
 export function parseLog(text: string, report: Sink['report']): LogEvidence {
   const events = eventsOf(text);
   const log: LogEvidence = {
@@ -50,11 +64,12 @@ export function parseLog(text: string, report: Sink['report']): LogEvidence {
     passes: [],
   };
   const marker = (['workload', 'profiler'] as const).find((level) => events.some(({ begins }) => begins === level));
+  const refusals = describeRefusals(events);
   let program: string | undefined;
 
   for (const event of events) {
     const { line, counters = [], rejected = [], gpu, wrote, failure, problem } = event;
-    if (problem) report({ ...problem, line });
+    if (problem) report({ ...problem, line, cause: problem.code === 'decode-failed' ? refusals : problem.cause });
     if (gpu && !log.gpus.some(({ nodeId }) => nodeId === gpu.nodeId)) log.gpus.push(gpu);
     let pass = log.passes.at(-1);
     const command = event.command && cutEnd(maskSecrets(event.command.trim()), 2000);

@@ -1,10 +1,9 @@
-import { createWriteStream, existsSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { chmod, copyFile } from 'node:fs/promises';
-import { join } from 'node:path';
-import { pipeline } from 'node:stream/promises';
 import { pathToFileURL } from 'node:url';
 import type Database from 'libsql';
 import { isGzipped } from '../../sources/content';
+import { scratchCopy } from '../plainPath';
 import type { Sink, Source } from '../reader';
 
 export const WRITER_FILES = ['-journal', '-wal'];
@@ -20,13 +19,7 @@ export async function openDatabase(source: Source, sink: Sink): Promise<Database
     return new Sqlite(`${pathToFileURL(source.path).href}?mode=ro&immutable=1`);
 
   // Unpacking, and undoing an unfinished transaction, both need a copy.
-  const copy = join(source.scratchFolder, 'results.db');
-  await pipeline(
-    async function* () {
-      for await (const chunk of source.content()) yield Buffer.from(chunk);
-    },
-    createWriteStream(copy, { mode: 0o600 }),
-  );
+  const copy = await scratchCopy(source, source.path, sink);
   for (const ending of leftovers) {
     await copyFile(source.path + ending, copy + ending);
     await chmod(copy + ending, 0o600);

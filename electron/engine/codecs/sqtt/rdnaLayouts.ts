@@ -1,0 +1,142 @@
+import type { InstructionClass } from '../../../../shared/model/instructions';
+import type { Generation } from './listener';
+
+export type RdnaGeneration = Exclude<Generation, 'gfx9'>;
+/** First and last bit. */
+export type Span = readonly [from: number, to: number];
+
+export const [UNKNOWN, SKIPPED, TIME, TIMESTAMP, MISC, REG, REG_INIT] = [0, 1, 2, 3, 4, 5, 6];
+export const [WAVE_START, WAVE_START_EXT, WAVE_END, INST, VALU_INST, IMMEDIATE_ONE, IMMEDIATE_MASK] = [7, 8, 9, 10, 11, 12, 13];
+
+/** The pattern is a token's lowest bits, written as a binary number. */
+type Token = [pattern: string, action: number, bits: number, delta?: Span];
+
+const gfx10: Record<string, Token> = {
+  nop: ['0000', SKIPPED, 4],
+  time: ['1000', TIME, 8, [4, 7]],
+  timestamp: ['0000001', TIMESTAMP, 64],
+  header: ['0010001', SKIPPED, 64],
+  misc: ['1010001', MISC, 24, [7, 15]],
+  utilCounter: ['0110001', SKIPPED, 64, [7, 8]],
+  regInit: ['1110001', REG_INIT, 64, [7, 9]],
+  newPc: ['0100001', SKIPPED, 64, [8, 10]],
+  event: ['01100001', SKIPPED, 24, [8, 10]],
+  eventSync: ['11100001', SKIPPED, 32, [8, 10]],
+  reg: ['1001', REG, 64, [4, 6]],
+  waveStart: ['01100', WAVE_START, 32, [5, 6]],
+  waveStartExt: ['11100', WAVE_START, 48, [5, 6]],
+  waveAlloc: ['00101', SKIPPED, 20, [5, 7]],
+  waveEnd: ['10101', WAVE_END, 20, [5, 7]],
+  inst: ['010', INST, 20, [4, 6]],
+  valuInst: ['011', VALU_INST, 12, [3, 5]],
+  immediateOne: ['1101', IMMEDIATE_ONE, 12, [4, 6]],
+  immediateMask: ['00100', IMMEDIATE_MASK, 24, [5, 7]],
+  waveReady: ['10100', SKIPPED, 24, [5, 7]],
+  aluExec: ['1110', SKIPPED, 8, [4, 5]],
+  vmemExec: ['1111', SKIPPED, 8, [4, 5]],
+  shaderData: ['00110', SKIPPED, 52, [5, 7]],
+  shaderDataShort: ['10110', SKIPPED, 28, [5, 7]],
+};
+
+const gfx11: Record<string, Token> = {
+  ...gfx10,
+  timestamp: ['0000001', TIMESTAMP, 48],
+  utilCounter: ['0110001', SKIPPED, 48, [7, 8]],
+};
+
+const gfx12: Record<string, Token> = {
+  ...gfx11,
+  timestamp: ['0000001', TIMESTAMP, 64],
+  newPc: ['0100001', SKIPPED, 72, [8, 10]],
+  waveStartExt: ['11100', WAVE_START_EXT, 40, [5, 6]],
+  waveAlloc: ['00101', SKIPPED, 24, [5, 7]],
+  inst: ['010', INST, 20, [3, 5]],
+  shaderData: ['0000110', SKIPPED, 56, [7, 9]],
+  shaderDataShort: ['1000110', SKIPPED, 32, [7, 9]],
+  execPopcount1: ['1100110', SKIPPED, 24, [7, 9]],
+  execPopcount3: ['010110', SKIPPED, 48, [6, 8]],
+};
+
+export interface PlaceLayout {
+  array: Span;
+  simd: Span;
+  wgp: Span;
+  slot: Span;
+}
+
+export interface RdnaLayout {
+  /** For each value of a token's first byte: the action, the length in nibbles, and the delta's shift and mask. */
+  lookup: Uint16Array;
+  start: PlaceLayout & { pipe: Span; microEngine: Span; hasStage: boolean };
+  end: PlaceLayout;
+  /** Two flag bits say what a timestamp's value is. */
+  timestamp: { value: Span; flags: Span; meanings: ('delta' | 'lost' | 'realTime' | undefined)[] };
+  miscLostBit?: number;
+  instClass: Span;
+}
+
+function lookupOf(tokens: Record<string, Token>): Uint16Array {
+  const lookup = new Uint16Array(4 * 256);
+  for (let byte = 0; byte < 256; byte++) {
+    const digits = byte.toString(2).padStart(8, '0');
+    const [, action, length, delta] = Object.values(tokens).find(([pattern]) => digits.endsWith(pattern)) ?? ['', UNKNOWN, 4];
+    lookup.set([action, length / 4, delta?.[0] ?? 0, delta ? 2 ** (delta[1] - delta[0] + 1) - 1 : 0], 4 * byte);
+  }
+  return lookup;
+}
+
+const older = {
+  start: { array: [7, 7], simd: [8, 9], wgp: [10, 12], slot: [13, 17], pipe: [21, 22], microEngine: [23, 23], hasStage: true },
+  end: { array: [8, 8], simd: [9, 10], wgp: [11, 13], slot: [15, 19] },
+  instClass: [13, 19],
+} as const;
+
+export const rdnaLayouts: Record<RdnaGeneration, RdnaLayout> = {
+  gfx10: {
+    ...older,
+    lookup: lookupOf(gfx10),
+    timestamp: { value: [16, 63], flags: [14, 15], meanings: [undefined, 'delta', 'realTime', undefined] },
+    miscLostBit: 16,
+  },
+  gfx11: {
+    ...older,
+    lookup: lookupOf(gfx11),
+    timestamp: { value: [12, 47], flags: [8, 9], meanings: ['delta', 'lost', 'realTime', undefined] },
+  },
+  gfx12: {
+    lookup: lookupOf(gfx12),
+    start: { array: [7, 7], simd: [8, 9], wgp: [10, 13], slot: [15, 19], pipe: [20, 21], microEngine: [22, 22], hasStage: false },
+    end: { array: [8, 8], simd: [9, 10], wgp: [11, 14], slot: [15, 19] },
+    timestamp: { value: [12, 63], flags: [7, 8], meanings: ['delta', 'realTime', 'lost', undefined] },
+    instClass: [12, 19],
+  },
+};
+
+/** By the version in the stream's first token. */
+export const headerGenerations: Partial<Record<number, RdnaGeneration>> = { 1: 'gfx10', 2: 'gfx10', 3: 'gfx11', 4: 'gfx12' };
+
+/** A start token with one of these counts is no launch. */
+export function contextSwitchOf(count: number): 'save' | 'restore' | 'ignored' | undefined {
+  if (count < 66 || count > 89) return undefined;
+  if ([66, 67, 70, 71].includes(count)) return 'save';
+  return count <= 75 ? 'restore' : 'ignored';
+}
+
+/** The classes of INST tokens. Null is work of the neighbouring SIMD, and a class that is not listed counts as other. */
+export const instClasses: [from: number, to: number, InstructionClass | null][] = [
+  [0, 0, 'SALU'],
+  [1, 1, 'SMEM'],
+  [3, 3, 'branch taken'],
+  [4, 4, 'branch not taken'],
+  [5, 5, 'branch taken'],
+  [9, 9, 'message'],
+  [0x0b, 0x0f, 'VALU'],
+  [0x12, 0x12, 'VALU'],
+  [0x13, 0x13, 'wait'],
+  [0x1c, 0x20, 'FLAT'],
+  [0x21, 0x28, 'VMEM'],
+  [0x29, 0x2e, 'LDS'],
+  [0x50, 0x66, null],
+  [0x72, 0x72, 'SALU'],
+  [0x73, 0x73, 'VALU'],
+];

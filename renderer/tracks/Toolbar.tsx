@@ -1,0 +1,79 @@
+import type { KeyboardEvent, ReactNode } from 'react';
+import { formatCount, plural } from '../../shared/model/text';
+import { formatRange } from '../../shared/time/format';
+import { Icon } from '../ui/widgets';
+import { timelineCommands as commands } from './commands';
+import { useTimeline, viewOf } from './store';
+
+function searchKeyDown(event: KeyboardEvent<HTMLInputElement>): void {
+  if (event.key === 'Enter') (event.shiftKey ? commands.previousMatch : commands.nextMatch)();
+  if (event.key !== 'Escape') return;
+  // Leaves the box and keeps the search, so that the timeline's keys work on the matches.
+  event.preventDefault();
+  event.currentTarget.blur();
+}
+
+function Search(): ReactNode {
+  const search = useTimeline((state) => state.search);
+  const count = useTimeline(({ runHits }) => runHits?.count);
+  const position = useTimeline(({ matchPosition }) => matchPosition);
+  const found =
+    count !== undefined && (position ? `${formatCount(position)} of ${formatCount(count)}` : plural(count, 'match', 'matches'));
+  return (
+    <>
+      <input
+        type="search"
+        data-search
+        aria-label="Search events"
+        placeholder="Search by name  ( / )"
+        className="event-search"
+        value={search}
+        onChange={({ target }) => useTimeline.setState({ search: target.value })}
+        onKeyDown={searchKeyDown}
+      />
+      {search.trim() && (
+        <>
+          <button
+            className="plain"
+            aria-label="Previous match"
+            title="Previous match (Shift+Enter)"
+            onClick={commands.previousMatch}
+          >
+            <Icon name="up" />
+          </button>
+          <button className="plain" aria-label="Next match" title="Next match (Enter)" onClick={commands.nextMatch}>
+            <Icon name="down" />
+          </button>
+          <span className="muted" data-testid="matches" aria-live="polite">
+            {found || 'Searching…'}
+          </span>
+        </>
+      )}
+    </>
+  );
+}
+
+function ViewRange(): ReactNode {
+  const { fromNs, toNs } = useTimeline(viewOf);
+  const unit = useTimeline(({ model }) => model?.unit);
+  return (
+    <span className="muted view-range" data-testid="view-range">
+      {formatRange(fromNs, toNs, unit)}
+    </span>
+  );
+}
+
+export function Toolbar({ children }: { children: ReactNode }): ReactNode {
+  const markCount = useTimeline(({ marks }) => marks.length);
+  return (
+    <div className="toolbar">
+      <Search />
+      <ViewRange />
+      {markCount > 0 && <button onClick={() => useTimeline.setState({ marks: [] })}>Clear {plural(markCount, 'mark')}</button>}
+      {children}
+      <button title="0" onClick={commands.fitRun}>
+        Fit run
+      </button>
+    </div>
+  );
+}

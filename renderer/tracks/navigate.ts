@@ -1,0 +1,100 @@
+import type { EventRef, PlacedEvent } from '../../shared/contract/events';
+import type { TimeRange } from '../../shared/time/axis';
+import { moved, padded, type Move } from '../../shared/time/navigation';
+import { ask, latestOnly } from '../app/engine';
+import { axisOf, chooseTracks, placementOf, scaleOf, useTimeline, viewOf } from './store';
+
+const LEAST_VISIBLE_PIXELS = 6;
+const detailsSignal = latestOnly();
+
+export function move(change: Move): void {
+  const state = useTimeline.getState();
+  if (!state.model) return;
+  const axis = axisOf(state);
+  const view = viewOf(state);
+  const run = padded(state.model.extent, 0.02, axis);
+  // A view that already reaches past the run, as after fitting an event at its edge, must not jump back.
+  const limits = { fromNs: Math.min(run.fromNs, view.fromNs), toNs: Math.max(run.toNs, view.toNs) };
+  useTimeline.setState({ view: moved(view, change, limits, axis), hover: null });
+}
+
+export function fitTo(range: TimeRange, margin: number): void {
+  useTimeline.setState((state) => ({ view: padded(range, margin, axisOf(state)), hover: null }));
+}
+
+export function rangeOf({ startNs, durationNs }: PlacedEvent): TimeRange {
+  return { fromNs: startNs, toNs: startNs + durationNs };
+}
+
+export function scrollTo(scrollTop: number): void {
+  const placement = placementOf(useTimeline.getState());
+  const most = placement ? placement.layout.scrollHeight - placement.scrolling.height : 0;
+  useTimeline.setState({ scrollTop: Math.round(Math.max(0, Math.min(most, scrollTop))), hover: null });
+}
+
+/** Loads an event's details and makes it the selection, or clears the selection if the event is gone. */
+export async function loadSelection({ track, row, startTicks }: EventRef): Promise<PlacedEvent | undefined> {
+  const run = useTimeline.getState().model?.run;
+  const details = run ? await ask('eventDetails', { run, event: { track, row, startTicks } }, detailsSignal()) : null;
+  useTimeline.setState({ details, selected: details?.event ?? null });
+  return details?.event;
+}
+
+export function select(event: PlacedEvent | null): void {
+  detailsSignal();
+  useTimeline.setState(({ details }) => ({
+    selected: event,
+    details: event && details,
+    range: null,
+    matchPosition: null,
+    follows: false,
+  }));
+  if (event) void loadSelection(event);
+}
+
+export function selectRange(range: TimeRange): void {
+  select(null);
+  useTimeline.setState({
+    range: { fromNs: Math.round(range.fromNs), toNs: Math.max(Math.round(range.toNs), Math.round(range.fromNs) + 1) },
+    draft: null,
+  });
+}
+
+function uncoverTrack(event: PlacedEvent): void {
+  const { model, tracks } = useTimeline.getState();
+  if (placementOf(useTimeline.getState())?.layout.rowOfTrack.get(event.track)?.type !== 'track') {
+    const group = model?.groups.find((candidate) => candidate.tracks.some(({ key }) => key === event.track));
+    const others = (keys: string[]): string[] => keys.filter((key) => key !== event.track && key !== group?.key);
+    chooseTracks(() => ({
+      hidden: others(tracks.hidden),
+      collapsed: [...others(tracks.collapsed), ...(group?.startsCollapsed ? [group.key] : [])],
+    }));
+    if (!placementOf(useTimeline.getState())?.layout.rowOfTrack.has(event.track)) chooseTracks(() => ({ filter: '' }));
+  }
+  const state = useTimeline.getState();
+  const placement = placementOf(state);
+  const top = placement?.laneTop(event);
+  if (!placement || top === undefined || placement.layout.rowOfTrack.get(event.track)?.pinned) return;
+  const { scrolling } = placement;
+  if (top < scrolling.top || top + placement.laneHeight(event) > scrolling.top + scrolling.height)
+    scrollTo(state.scrollTop + top - scrolling.top - scrolling.height / 2);
+}
+
+/** Moves the view no more than it takes to show the event, and with `zoom` to make it wide enough to see. */
+export function bringIntoView(event: PlacedEvent, zoom: boolean): void {
+  uncoverTrack(event);
+  const scale = scaleOf(useTimeline.getState());
+  const [left, right] = [scale.x(event.startNs), scale.x(event.startNs + event.durationNs)];
+  const tooNarrow = right - left < LEAST_VISIBLE_PIXELS && (event.durationNs > 0 || scale.nsPerPixel > 100);
+  if (zoom && (tooNarrow || right - left > scale.width))
+    return fitTo(event.durationNs ? rangeOf(event) : { fromNs: event.startNs - 1000, toNs: event.startNs + 1000 }, 5);
+  if (left >= 0 && right <= scale.width) return;
+  if (right - left <= scale.width) move({ pan: (left + right) / 2 / scale.width - 0.5 });
+  else if (right < 0 || left > scale.width) move({ pan: left / scale.width - 0.1 });
+}
+
+export function goTo(event: PlacedEvent | null | undefined, zoom = false): void {
+  if (!event) return;
+  select(event);
+  bringIntoView(event, zoom);
+}

@@ -1,0 +1,21 @@
+import { pictureLimits, type ScreenshotQuery } from '../../shared/contract/screenshot';
+import { PICTURE_NAMES_WIDTH } from '../../shared/draw/timelineSheet';
+import { useTimeline, viewOf } from './store';
+
+/** The timeline as it is on the screen, with the tracks that are scrolled away too. */
+export function timelinePicture(): Pick<ScreenshotQuery, 'content' | 'width'> {
+  const state = useTimeline.getState();
+  const { foldGaps, tracks, selected, range, marks, search, size } = state;
+  return {
+    width: Math.min(pictureLimits.mostPixels, Math.max(1000, Math.round(size.width) + PICTURE_NAMES_WIDTH)),
+    content: {
+      view: 'timeline',
+      ...viewOf(state),
+      foldGaps,
+      tracks,
+      selection: selected ?? undefined,
+      ranges: range ? [...marks, range] : marks,
+      search,
+    },
+  };
+}

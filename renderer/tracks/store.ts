@@ -1,0 +1,108 @@
+import { create } from 'zustand';
+import type { EventDetails, Pick, PlacedEvent } from '../../shared/contract/events';
+import type { TrackChoices } from '../../shared/contract/screenshot';
+import type { SearchHits } from '../../shared/contract/search';
+import type { TimelineModel } from '../../shared/contract/timeline';
+import { RULER_HEIGHT } from '../../shared/draw/ruler';
+import { defaultTrackChoices, layOutTracks, Placement } from '../../shared/draw/trackLayout';
+import { Axis, noFolds, TimeScale, type TimeRange } from '../../shared/time/axis';
+import { padded } from '../../shared/time/navigation';
+
+/** What the user has chosen within one run. */
+export interface RunChoices {
+  model: TimelineModel | null;
+  /** Null while the whole run is fitted. */
+  view: TimeRange | null;
+  /** Whether a fitted view widens as the run grows. It does while the run is still arriving and the user has not selected anything. */
+  follows: boolean;
+  tracks: TrackChoices;
+  scrollTop: number;
+  selected: PlacedEvent | null;
+  range: TimeRange | null;
+  marks: TimeRange[];
+  foldGaps: boolean;
+  search: string;
+}
+
+export interface TimelineState extends RunChoices {
+  /** Of the canvas, in CSS pixels. */
+  size: { width: number; height: number };
+  /** Set once the user has moved the splitter. */
+  tracksHeight: number | null;
+  details: EventDetails | null;
+  /** The range while it is being dragged. */
+  draft: TimeRange | null;
+  pointer: { x: number; y: number } | null;
+  hover: Pick | null;
+  runHits: SearchHits | null;
+  viewHits: SearchHits | null;
+  /** Of the selected event among the matches. */
+  matchPosition: number | null;
+}
+
+export const freshChoices: RunChoices = {
+  model: null,
+  view: null,
+  follows: true,
+  tracks: defaultTrackChoices,
+  scrollTop: 0,
+  selected: null,
+  range: null,
+  marks: [],
+  foldGaps: false,
+  search: '',
+};
+
+export const useTimeline = create<TimelineState>(() => ({
+  ...freshChoices,
+  size: { width: 1000, height: 400 },
+  tracksHeight: null,
+  details: null,
+  draft: null,
+  pointer: null,
+  hover: null,
+  runHits: null,
+  viewHits: null,
+  matchPosition: null,
+}));
+
+/** Gives the same result object for the same arguments, which selectors and frames rely on. */
+function lastResult<Args extends unknown[], Result>(compute: (...args: Args) => Result): (...args: Args) => Result {
+  let last: { args: Args; result: Result } | undefined;
+  return (...args) => {
+    if (!last?.args.every((arg, index) => arg === args[index])) last = { args, result: compute(...args) };
+    return last.result;
+  };
+}
+
+const axisFor = lastResult((folds: TimelineModel['folds']) => new Axis(folds));
+const wholeRunFor = lastResult((fromNs: number, toNs: number, axis: Axis) => padded({ fromNs, toNs }, 0, axis));
+const layoutFor = lastResult(layOutTracks);
+const placementFor = lastResult(
+  (layout: Placement['layout'], height: number, scrollTop: number) =>
+    new Placement(layout, RULER_HEIGHT, height - RULER_HEIGHT, scrollTop),
+);
+
+export function axisOf({ model, foldGaps }: TimelineState): Axis {
+  return axisFor(model && foldGaps ? model.folds : noFolds);
+}
+
+export function wholeRunOf(state: TimelineState): TimeRange {
+  return wholeRunFor(state.model?.fromNs ?? 0, state.model?.spanNs ?? 0, axisOf(state));
+}
+
+export function viewOf(state: TimelineState): TimeRange {
+  return state.view ?? wholeRunOf(state);
+}
+
+export function scaleOf(state: TimelineState, range: TimeRange = viewOf(state)): TimeScale {
+  return new TimeScale(axisOf(state), range, 0, state.size.width, state.model?.unit);
+}
+
+export function placementOf({ model, tracks, size, scrollTop }: TimelineState): Placement | null {
+  return model && placementFor(layoutFor(model, tracks), size.height, scrollTop);
+}
+
+export function chooseTracks(change: (choices: TrackChoices) => Partial<TrackChoices>): void {
+  useTimeline.setState(({ tracks }) => ({ tracks: { ...tracks, ...change(tracks) } }));
+}

@@ -1,0 +1,162 @@
+import './waves.css';
+import type { ReactNode } from 'react';
+import type { EngineInfo, TraceInfo } from '../../../shared/contract/waves';
+import { waveStateColours } from '../../../shared/draw/theme';
+import { waveStates } from '../../../shared/model/instructions';
+import { recordCommands } from '../../../shared/model/recording';
+import { cutMiddle, formatCount, plural } from '../../../shared/model/text';
+import { currentEngine, currentTrace, useApp } from '../../app/store';
+import { useQuery } from '../../app/useQuery';
+import { useTimeline } from '../../tracks/store';
+import { TrackArea } from '../../tracks/TrackArea';
+import { CommandLine } from '../../ui/Copy';
+import { usePaging } from '../../ui/usePaging';
+import { Swatch } from '../../ui/widgets';
+import { InstructionTable } from './InstructionTable';
+import { SidePanel } from './SidePanel';
+import { useWaves } from './store';
+
+function traceLabel({ dispatch, file, kernel, dispatchCount }: TraceInfo): string {
+  return [
+    dispatch === null ? cutMiddle(file, 36) : `dispatch ${dispatch}`,
+    dispatchCount > 1 ? plural(dispatchCount, 'dispatch', 'dispatches') : kernel,
+  ]
+    .filter(Boolean)
+    .join(' · ');
+}
+
+function sampleNote({ engines, engineCount }: TraceInfo, engine: EngineInfo): string {
+  const detail = engine.detailedWaves ? ` ${formatCount(engine.detailedWaves)} here have their instructions.` : '';
+  if (engines.length === engineCount) return `All ${plural(engineCount, 'shader engine')} were traced.${detail}`;
+  const traced = engineCount
+    ? `${engines.length} of ${plural(engineCount, 'shader engine')}`
+    : plural(engines.length, 'shader engine');
+  return `${traced} ${engines.length > 1 ? 'were' : 'was'} traced, so these waves ${engineCount || engines.length === 1 ? 'are' : 'may be'} a sample.${detail}`;
+}
+
+function Pickers({ trace, engine }: { trace: TraceInfo; engine?: EngineInfo }): ReactNode {
+  const traces = useApp(({ capture }) => capture?.traces) ?? [];
+  return (
+    <div className="toolbar">
+      <select
+        aria-label="Trace"
+        title={trace.file}
+        value={trace.key}
+        onChange={({ target }) => useApp.setState({ trace: target.value, engine: null })}
+      >
+        {traces.map((other) => (
+          <option key={other.key} value={other.key}>
+            {traceLabel(other)}
+          </option>
+        ))}
+      </select>
+      {engine && (
+        <select
+          aria-label="Shader engine"
+          value={engine.run}
+          onChange={({ target }) => useApp.setState({ engine: target.value })}
+        >
+          {trace.engines.map(({ run, number, waves }) => (
+            <option key={run} value={run}>
+              shader engine {number} · {plural(waves, 'wave')}
+            </option>
+          ))}
+        </select>
+      )}
+      <span className="muted clip" data-testid="sample">
+        {engine ? sampleNote(trace, engine) : 'This file has totals only. Open the folder that it came from to see the waves.'}
+      </span>
+    </div>
+  );
+}
+
+function NoInstructions({ trace, hasMix }: { trace: TraceInfo; hasMix: boolean }): ReactNode {
+  const hasDetail = trace.engines.some(({ detailedWaves }) => detailedWaves);
+  const why = hasDetail
+    ? trace.source === 'rgp'
+      ? 'The tokens name no instruction, and the capture has no code that fits them.'
+      : 'The tokens name no instruction. Put the code objects (*_code_object_id_*.out) beside the .att files, or open the folder that also holds AMD’s decoded output.'
+    : hasMix
+      ? 'On RDNA the tokens give only each instruction’s class, so there is a mix, and no cost by line.'
+      : 'No wave ran on the one unit whose instructions are traced, or instruction tracing was off.';
+  return (
+    <div className="empty">
+      <h3>No table of instructions</h3>
+      <p className="muted">{why}</p>
+    </div>
+  );
+}
+
+function Panel({ trace, hasTracks }: { trace: TraceInfo; hasTracks: boolean }): ReactNode {
+  const choices = useWaves();
+  const { page, onScrollTo } = usePaging();
+  const { reply: table, query, stale } = useQuery('instructions', { trace: trace.key, ...choices, ...page });
+  if (!table) return null;
+  return (
+    <div className="split">
+      {table.rowCount ? (
+        <div className="fill">
+          <InstructionTable table={table} offset={query?.offset} busy={stale} onScrollTo={onScrollTo} />
+          <div className="row table-foot muted">
+            <label>
+              <input
+                type="checkbox"
+                checked={choices.executedOnly}
+                onChange={({ target }) => useWaves.setState({ executedOnly: target.checked })}
+              />
+              Only instructions that ran
+            </label>
+            <span className="clip">
+              Cycles, summed over the detailed waves of all traced engines.
+              {!table.hasText && ' Assembly text needs AMD’s decoded output; these are the encodings.'}
+            </span>
+          </div>
+        </div>
+      ) : (
+        <NoInstructions trace={trace} hasMix={table.mix.length > 0} />
+      )}
+      <SidePanel table={table} hasTracks={hasTracks} />
+    </div>
+  );
+}
+
+function StateLegend(): ReactNode {
+  return waveStates.slice(1).map((state) => (
+    <span key={state} className="muted">
+      <Swatch colour={waveStateColours[state]} /> {state}
+    </span>
+  ));
+}
+
+export function WavesView(): ReactNode {
+  const [trace, engine] = [useApp(currentTrace), useApp(currentEngine)];
+  const model = useTimeline((state) => state.model);
+  if (!trace)
+    return (
+      <div className="empty">
+        <h2>This capture traces no waves</h2>
+        <p>Drop an .rgp capture, or record a kernel’s thread trace:</p>
+        <CommandLine text={recordCommands.threadTrace} />
+      </div>
+    );
+  const isLoading = engine && model?.run !== engine.run;
+  const hasTracks = Boolean(engine && model?.groups.length);
+  const panel = <Panel key={trace.key} trace={trace} hasTracks={hasTracks} />;
+  return (
+    <>
+      <Pickers trace={trace} engine={engine} />
+      {isLoading ? (
+        <div className="empty muted">Preparing the waves…</div>
+      ) : hasTracks && model ? (
+        <TrackArea model={model} tools={Boolean(engine?.detailedWaves) && <StateLegend />}>
+          {panel}
+        </TrackArea>
+      ) : (
+        <>
+          {engine && <p className="table-note">No wave ran on this shader engine.</p>}
+          {panel}
+        </>
+      )}
+    </>
+  );
+}

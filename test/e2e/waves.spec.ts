@@ -1,0 +1,51 @@
+import { join } from 'node:path';
+import { classicRgp, GPU_TICKS, smallCapture } from '../builders/rgp';
+import { kernel, writeCsvFiles } from '../builders/rocprofCsv';
+import { decodedFiles, names, rawStream, writeFiles } from '../builders/threadTrace';
+import { expect, pointOn, selectedEvent, test, viewRange } from './fixtures';
+import { drawn, drop } from './launch';
+
+test('a dropped .rgp shows its waves, and one can be selected and followed to its cycles', async ({ home, start }) => {
+  const later = smallCapture('gfx11', { ticks: GPU_TICKS + 100_000_000n });
+  writeFiles(home, { 'first.rgp': classicRgp(smallCapture('gfx11')), 'second.rgp': classicRgp(later) });
+  const { page } = await start();
+  await drop(page, [join(home, 'first.rgp')]);
+  await expect(page.getByTestId('recording')).toContainText('1 dispatch, 4 waves on 2 of 4 shader engines');
+  await page.getByRole('button', { name: 'Shader engine 1', exact: true }).click();
+  await page.mouse.click(...(await pointOn(page, 'SA 0 · WGP 3 · SIMD 1', 0.5)));
+  await expect(selectedEvent(page)).toContainText('Shader engine 1 · SA 0 · WGP 3 · SIMD 1 · slot 3');
+  await expect(selectedEvent(page)).toContainText('1.900 µs');
+
+  await page.getByRole('button', { name: 'Show in Waves' }).click();
+  await expect(page.getByRole('region', { name: 'Selected wave' })).toContainText('1,600 to 4,600 (3,000 cycles)');
+  await expect(page.getByTestId('sample')).toContainText('2 of 4 shader engines were traced, so these waves are a sample');
+  await page.getByRole('tab', { name: 'Timeline' }).click();
+  await expect(selectedEvent(page)).toContainText('1.900 µs');
+  await page.getByRole('tab', { name: 'Capture' }).click();
+  await expect(page.getByRole('region', { name: 'GPU' })).toContainText('Test GPU');
+
+  await drop(page, [join(home, 'first.rgp'), join(home, 'second.rgp')]);
+  await expect(page.getByTestId('recording')).toContainText('2 captures');
+  await expect(page.getByRole('button', { name: 'Fold unrecorded gaps' })).toHaveAttribute('aria-pressed', 'true');
+});
+
+test('a kernel leads to its thread trace, where instructions and waves lead to each other', async ({ home, start }) => {
+  const folder = writeFiles(join(home, 'traces'), { [names.raw]: rawStream(), ...decodedFiles(names.decoded) });
+  writeCsvFiles(join(folder, 'node1/70'), { kernel_trace: [kernel('loop(float*)', 1000, 1600, { Dispatch_Id: 3 })] });
+  const { page } = await start([folder]);
+  await drawn(page);
+  await page.keyboard.press('.');
+  await page.getByRole('button', { name: 'Show its waves' }).click();
+  await expect(viewRange(page)).toHaveText('1,000 to 2,000 (1,000 cycles)');
+
+  const table = page.getByRole('grid', { name: 'Instructions' });
+  await page.mouse.click(...(await pointOn(page, 'CU 1 · SIMD 0 · slot 2', 0.5)));
+  await expect(page.getByRole('region', { name: 'Selected execution' })).toContainText('1,444 to 1,604');
+  await expect(table.getByRole('row', { selected: true })).toContainText(/s_waitcnt vmcnt\(0\).*456.*loop.hip:12/);
+
+  await page.getByRole('group', { name: 'Waits for' }).getByRole('button').click();
+  await expect(table.getByRole('row', { selected: true })).toContainText('global_load_dword');
+  await expect(page.getByTestId('matches')).toHaveText('2 matches');
+  await page.getByRole('button', { name: 'Go to its next execution' }).click();
+  await expect(page.getByRole('region', { name: 'Selected execution' })).toContainText('1,104 to 1,108');
+});
