@@ -1,8 +1,9 @@
-// Retakes the pictures in docs/images from the real app, showing the synthetic sample.
+// Retakes the pictures in docs/images from the real app, showing the synthetic sample and a built thread trace.
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { clickMenu, drawn, launch } from '../test/e2e/launch';
+import { decodedFiles, names, rawStream, writeFiles } from '../test/builders/threadTrace';
+import { clickMenu, drawn, drop, launch } from '../test/e2e/launch';
 
 const home = mkdtempSync(join(tmpdir(), 'tracelane-screenshots-'));
 const { app, page } = await launch(home);
@@ -21,6 +22,13 @@ try {
   await page.getByText('TCC_EA0_RDREQ_128B').click();
   await page.getByText('block TCC').first().waitFor();
   await page.screenshot({ path: 'docs/images/counters.png' });
+
+  await drop(page, [writeFiles(join(home, 'built-trace'), { [names.raw]: rawStream(), ...decodedFiles(names.decoded) })]);
+  await page.getByRole('tab', { name: 'Waves' }).click();
+  await page.getByRole('row', { name: 's_waitcnt' }).click();
+  await page.getByText('2 matches').waitFor();
+  await drawn(page);
+  await page.screenshot({ path: 'docs/images/waves.png' });
 } finally {
   await app.close();
   rmSync(home, { recursive: true, force: true });

@@ -1,4 +1,5 @@
 import { join, resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { ImportProgress } from '../../shared/contract/capture';
 import { querySchemas, type EngineEvents, type Query, type Reply, type RequestName } from '../../shared/contract/engine';
 import { Session } from './capture/session';
@@ -26,6 +27,9 @@ import { Cache } from './store/cache';
 import { Database } from './store/duckdb';
 import { releasePages } from './store/pages';
 import { unionLane } from './store/unionLane';
+
+/** Loading DuckDB blocks, so the importers are started first. */
+const DATABASE_DELAY_MS = 50;
 
 export interface EngineOptions {
   /** Holds the importer and the fonts. */
@@ -140,7 +144,13 @@ export class Engine {
     releasePages();
     const session = new Session(paths, { cache: this.cache, pool: this.pool, listener: this.options.listener });
     this.session = session;
-    this.housekeeping = Promise.all([this.housekeeping, closing, session.settled().then(() => this.cache.prune())]);
+    const loading = paths.length && sleep(DATABASE_DELAY_MS).then(() => this.database.open());
+    this.housekeeping = Promise.allSettled([
+      this.housekeeping,
+      closing,
+      loading,
+      session.settled().then(() => this.cache.prune()),
+    ]);
     this.options.listener?.captureChanged(session.state());
     this.options.listener?.progressChanged(null);
   }

@@ -54,15 +54,14 @@ export function KindPicker({
 }
 
 function columnsFor({ run, byGrid, range }: Scope, unit: TimeUnit): Column<NameStats, StatColumn>[] {
+  const format = unit === 'cycles' ? formatCount : formatDuration;
   const time = (key: 'totalNs' | 'meanNs' | 'medianNs' | 'p95Ns' | 'minNs', title: string): Column<NameStats, StatColumn> => ({
     key,
     title,
     sortKey: key,
-    width: unit === 'cycles' ? '116px' : '82px',
+    width: '82px',
     numeric: true,
-    cell: (row) => (
-      <span title={unit === 'cycles' ? undefined : `${formatCount(row[key])} ns`}>{formatDuration(row[key], unit)}</span>
-    ),
+    cell: (row) => <span title={unit === 'cycles' ? undefined : `${formatCount(row[key])} ns`}>{format(row[key])}</span>,
   });
   const showLongest = (event: MouseEvent, row: NameStats): void => {
     event.stopPropagation();
@@ -86,7 +85,7 @@ function columnsFor({ run, byGrid, range }: Scope, unit: TimeUnit): Column<NameS
       ? [{ key: 'grid', title: 'Grid', sortKey: 'grid' as const, width: '150px', cell: ({ grid }: NameStats) => grid }]
       : []),
     { key: 'calls', title: 'Calls', sortKey: 'calls', width: '82px', numeric: true, cell: ({ calls }) => formatCount(calls) },
-    time('totalNs', 'Total'),
+    time('totalNs', unit === 'cycles' ? 'Cycles' : 'Total'),
     {
       key: 'share',
       title: 'Share',
@@ -108,7 +107,7 @@ function columnsFor({ run, byGrid, range }: Scope, unit: TimeUnit): Column<NameS
       key: 'maxNs',
       title: 'Max',
       sortKey: 'maxNs',
-      width: unit === 'cycles' ? '116px' : '88px',
+      width: '88px',
       numeric: true,
       cell: (row) => (
         <button
@@ -117,7 +116,7 @@ function columnsFor({ run, byGrid, range }: Scope, unit: TimeUnit): Column<NameS
           title="Show the longest on the timeline"
           onClick={(event) => showLongest(event, row)}
         >
-          {formatDuration(row.maxNs, unit)}
+          {format(row.maxNs)}
         </button>
       ),
     },

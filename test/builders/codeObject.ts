@@ -29,7 +29,7 @@ export function codeObject(name: string, code: number[], pipelineHash?: bigint):
         ],
       }
     : { 'amdhsa.kernels': [{ ...registers, '.name': name, '.agpr_count': 8, '.group_segment_fixed_size': 4096 }] };
-  const packed = encode(notes, { useBigInt64: true });
+  const packed = Buffer.concat([encode(notes, { useBigInt64: true }), Buffer.alloc(pipelineHash ? 2 : 0)]);
   const sections = [
     { type: 1, flags: 6, address: KERNEL_ADDRESS, content: Buffer.from(Uint32Array.from(code).buffer) },
     {

@@ -1,4 +1,4 @@
-import { decode } from '@msgpack/msgpack';
+import { decodeMulti } from '@msgpack/msgpack';
 import { z } from 'zod';
 import type { EventFields } from '../../../shared/model/events';
 import type { ByteRange, Fields } from './binary';
@@ -146,7 +146,9 @@ export class CodeObject {
       if (notes.u32(at + 8) !== METADATA_NOTE) continue;
       const { bytes } = notes.part(at + 12 + padded(notes.u32(at)), notes.u32(at + 4));
       try {
-        return (this.notes = metadata.parse(decode(bytes, { useBigInt64: true, maxArrayLength: bytes.length })));
+        // Mesa counts its padding as part of the note.
+        const [first] = decodeMulti(bytes, { useBigInt64: true, maxArrayLength: bytes.length });
+        return (this.notes = metadata.parse(first));
       } catch {
         // The stream's own registers then stand in.
         break;

@@ -33,10 +33,14 @@ export class Database {
     this.spillFolder = spillFolder;
   }
 
+  /** Loading takes a while, which can pass while files are read. */
+  open(): Promise<DuckDBInstance> {
+    return (this.instance ??= openDuckDb(this.spillFolder, { memory_limit: '512MB', enable_external_file_cache: 'false' }));
+  }
+
   query<Row>(sql: string, { parameters, signal }: SqlOptions = {}): Promise<Row[]> {
     return this.slots(async () => {
-      this.instance ??= openDuckDb(this.spillFolder, { memory_limit: '512MB', enable_external_file_cache: 'false' });
-      const connection = await (await this.instance).connect();
+      const connection = await (await this.open()).connect();
       const interrupt = (): void => connection.interrupt();
       signal?.addEventListener('abort', interrupt);
       try {

@@ -58,7 +58,7 @@ export class LaneWriter {
     if (level.used === PAGE_RECORDS) {
       this.flush(depth, true);
     } else if (level.used * recordDoubles === level.page.doubles.length) {
-      const larger = newPage(2 * level.page.doubles.length);
+      const larger = newPage(8 * level.page.doubles.length);
       larger.words.set(level.page.words);
       level.page = larger;
     }

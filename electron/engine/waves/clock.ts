@@ -1,8 +1,12 @@
-import { bisectRight } from 'd3-array';
-
 /** A line through pairs in rising order, which goes on past both ends. It needs two. */
 export function interpolate(from: number[], to: number[], value: number): number {
-  const after = bisectRight(from, value, 1, from.length - 1);
+  let after = 1;
+  // Written out, since it runs four times for each wave.
+  for (let last = from.length - 1; after < last;) {
+    const middle = (after + last) >> 1;
+    if (from[middle] <= value) after = middle + 1;
+    else last = middle;
+  }
   return to[after - 1] + ((value - from[after - 1]) * (to[after] - to[after - 1])) / (from[after] - from[after - 1]);
 }
 

@@ -7,12 +7,14 @@ import { Lane } from '../store/lane';
 import { EventCursor, MergedEvents } from '../store/merge';
 import { BEGAN_EARLIER, UNENDED, waveName, type StoredEngine, type TraceRecord } from '../store/trace';
 import { timeAt, type Clock } from './clock';
-import type { Described } from './launches';
+import { addressName, type Described } from './launches';
 import type { Listing } from './listing';
 import type { Launch, Slots } from './slots';
 import { engineLabel, unitLabel, type TraceTracks } from './traceTracks';
 
 const EVENTS_BETWEEN_DRAINS = 8192;
+/** A power of two above any place. */
+const MOST_SLOTS = 8192;
 
 /** One shader engine, once its waves have been read. */
 export interface TracedEngine {
@@ -35,21 +37,28 @@ export interface Trace extends Omit<TraceRecord, 'kernel' | 'dispatchCount' | 'e
 /** How many waves are resident, in the engine's cycles and on the timeline. */
 function writeOccupancy({ sink, owner }: TraceTracks, { number, clock }: TracedEngine, lanes: Lane[]): StoredEngine['occupancy'] {
   const [inCycles, inTime] = [new CurveWriter(sink.laneFile), new CurveWriter(sink.laneFile)];
-  /** Of the resident waves, latest first. */
-  const ends: number[] = [];
+  /** Of the resident waves, in a ring from the earliest. A wave that starts later mostly ends later, and goes last. */
+  const ends = new Float64Array(MOST_SLOTS);
+  let [first, count] = [0, 0];
+  const indexOf = (nth: number): number => (first + nth) & (MOST_SLOTS - 1);
   const note = (cycle: number): void => {
-    inCycles.add(cycle, ends.length);
-    inTime.add(timeAt(clock, cycle), ends.length);
+    inCycles.add(cycle, count);
+    inTime.add(timeAt(clock, cycle), count);
   };
   const endUntil = (cycle: number): void => {
-    while (ends[ends.length - 1] <= cycle) note(ends.pop() as number);
+    while (count && ends[first] <= cycle) {
+      const end = ends[first];
+      first = indexOf(1);
+      count--;
+      note(end);
+    }
   };
   const waves = new MergedEvents(lanes);
   for (let wave = waves.next(); wave; wave = waves.next()) {
     endUntil(wave.start);
-    let at = ends.length;
-    for (; at > 0 && ends[at - 1] < wave.end; at--) ends[at] = ends[at - 1];
-    ends[at] = wave.end;
+    let nth = count++;
+    for (; nth > 0 && ends[indexOf(nth - 1)] > wave.end; nth--) ends[indexOf(nth)] = ends[indexOf(nth - 1)];
+    ends[indexOf(nth)] = wave.end;
     note(wave.start);
   }
   endUntil(Infinity);
@@ -143,11 +152,13 @@ export async function writeTrace(tracks: TraceTracks, trace: Trace): Promise<voi
     (same) => sum(same, ({ launch }) => launch.waves),
     ({ name }) => name,
   );
-  const label = listing.lines.find(({ isLabel }) => isLabel);
+  const first = listing.lines.at(0);
   tracks.sink.trace(
     {
       ...record,
-      kernel: greatest(wavesByName, ([, waves]) => waves)?.[0] ?? (label?.source || label?.text),
+      kernel:
+        greatest(wavesByName, ([, waves]) => waves)?.[0] ??
+        (first && (first.isLabel ? first.source || first.text : addressName(first))),
       dispatchCount: dispatches.length,
       engines: engines.map(({ number, slots }) => ({ number, waves: slots.waveCount, detailedWaves: slots.detailedCount })),
       recorded: edges.length ? { fromNs: min(edges) ?? 0, toNs: max(edges) ?? 0 } : null,

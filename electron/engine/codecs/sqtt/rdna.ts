@@ -1,3 +1,4 @@
+import { sum } from 'd3-array';
 import { instructionClasses, type InstructionClass } from '../../../../shared/model/instructions';
 import { bits, type Readable } from '../binary';
 import {
@@ -20,7 +21,6 @@ import {
   rdnaLayouts,
   REG,
   REG_INIT,
-  SKIPPED,
   TIME,
   TIMESTAMP,
   UNKNOWN,
@@ -40,6 +40,9 @@ const MARGIN_BYTES = 64;
 const MOST_ODDITIES = 16;
 const [COMPUTE_STAGE, DISPATCH_KIND] = [6, 2];
 
+/** A TIME token adds four more than its delta. */
+const TIME_BIAS = Uint8Array.from({ length: 16 }, (_, action) => (action === TIME ? 4 : 0));
+
 function field(word: number, span: Span): number {
   return (word >>> span[0]) & ((2 << (span[1] - span[0])) - 1);
 }
@@ -51,10 +54,8 @@ function placeIn(word: number, { array, wgp, simd, slot }: PlaceLayout): number 
 class RdnaDecoder {
   cycle = 0;
   damage?: Damage;
-  /** By the class field of INST tokens. */
-  readonly instCounts = new Float64Array(256);
-  valuCount = 0;
-  waitCount = 0;
+  /** Tokens by action, and within each by the bits where an INST has its class. */
+  readonly counts = new Float64Array(16 * 256);
   private readonly layout: RdnaLayout;
   private readonly listener: TokenListener;
   private readonly bytes = new Uint8Array(CHUNK_BYTES + MARGIN_BYTES);
@@ -81,7 +82,7 @@ class RdnaDecoder {
 
   /** The hot loop: most tokens only move the time on, or count an instruction. */
   private tokens(first: number, limit: number, end: number): number {
-    const { view, instCounts } = this;
+    const { view, counts } = this;
     const { lookup, instClass } = this.layout;
     const [classShift, classMask] = [instClass[0], field(-1, instClass)];
     let at = first;
@@ -92,12 +93,10 @@ class RdnaDecoder {
       const action = lookup[entry];
       let next = at + lookup[entry + 1];
       if (next > end) break;
-      elapsed += (word >> lookup[entry + 2]) & lookup[entry + 3];
-      if (action === VALU_INST) this.valuCount++;
-      else if (action === INST) instCounts[(word >> classShift) & classMask]++;
-      else if (action === IMMEDIATE_ONE) this.waitCount++;
-      else if (action === TIME) elapsed += 4;
-      else if (action !== SKIPPED) {
+      // Which of the common tokens comes next cannot be predicted, so they share one path without a branch.
+      elapsed += ((word >> lookup[entry + 2]) & lookup[entry + 3]) + TIME_BIAS[action];
+      counts[(action << 8) | ((word >> classShift) & classMask)]++;
+      if (action > IMMEDIATE_ONE) {
         this.cycle += elapsed;
         elapsed = 0;
         this.rareToken(action, at);
@@ -127,7 +126,7 @@ class RdnaDecoder {
     } else if (action === WAVE_END) {
       if (!listener.waveEnd(cycle, placeIn(word, layout.end), false)) this.odd(at, 'a wave ends in a slot that is empty');
     } else if (action === IMMEDIATE_MASK) {
-      for (let slots = bits(word, 8, 23); slots; slots &= slots - 1) this.waitCount++;
+      for (let slots = bits(word, 8, 23); slots; slots &= slots - 1) this.counts[IMMEDIATE_ONE << 8]++;
     } else if (action === TIMESTAMP) {
       this.timestamp(word, at);
     } else if (action === REG) {
@@ -187,9 +186,10 @@ export function decodeRdna(
   const add = (name: InstructionClass | null, count: number): void => {
     if (name) mix[instructionClasses.indexOf(name)].hits += count;
   };
-  add('VALU', decoder.valuCount);
-  add('wait', decoder.waitCount);
-  for (const [value, count] of decoder.instCounts.entries()) {
+  const countsOf = (action: number): Float64Array => decoder.counts.subarray(action << 8, (action + 1) << 8);
+  add('VALU', sum(countsOf(VALU_INST)));
+  add('wait', sum(countsOf(IMMEDIATE_ONE)));
+  for (const [value, count] of countsOf(INST).entries()) {
     const known = instClasses.find(([from, to]) => value >= from && value <= to);
     add(known ? known[2] : 'other', count);
   }

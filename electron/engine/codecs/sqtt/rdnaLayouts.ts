@@ -5,8 +5,10 @@ export type RdnaGeneration = Exclude<Generation, 'gfx9'>;
 /** First and last bit. */
 export type Span = readonly [from: number, to: number];
 
-export const [UNKNOWN, SKIPPED, TIME, TIMESTAMP, MISC, REG, REG_INIT] = [0, 1, 2, 3, 4, 5, 6];
-export const [WAVE_START, WAVE_START_EXT, WAVE_END, INST, VALU_INST, IMMEDIATE_ONE, IMMEDIATE_MASK] = [7, 8, 9, 10, 11, 12, 13];
+/** These are only counted. Those that follow need their fields read. */
+export const [SKIPPED, TIME, INST, VALU_INST, IMMEDIATE_ONE] = [0, 1, 2, 3, 4];
+export const [IMMEDIATE_MASK, UNKNOWN, TIMESTAMP, MISC, REG, REG_INIT] = [5, 6, 7, 8, 9, 10];
+export const [WAVE_START, WAVE_START_EXT, WAVE_END] = [11, 12, 13];
 
 /** The pattern is a token's lowest bits, written as a binary number. */
 type Token = [pattern: string, action: number, bits: number, delta?: Span];
