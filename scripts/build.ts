@@ -40,5 +40,6 @@ await Promise.all([
 ]);
 chmodSync('dist/cli.cjs', 0o755);
 copyFileSync('renderer/index.html', 'dist/renderer/index.html');
+copyFileSync('node_modules/gecko-profiler-demangle/index_bg.wasm', 'dist/demangler.wasm');
 copyFileSync('assets/icon.png', 'dist/renderer/icon.png');
 for (const { file } of fontFiles) copyFileSync(`node_modules/@fontsource/ibm-plex-sans/files/${file}`, `dist/renderer/${file}`);

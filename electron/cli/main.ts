@@ -2,6 +2,7 @@ import { Command, CommanderError } from 'commander';
 import { description, version } from '../../package.json';
 import { errorText } from '../../shared/model/diagnostics';
 import { countersCommand } from './commands/counters';
+import { exportCommand } from './commands/export';
 import { metricsCommand } from './commands/metrics';
 import { runOpen } from './commands/open';
 import { planCommand } from './commands/plan';
@@ -13,12 +14,12 @@ import { addCaptureOptions } from './withCapture';
 const program = addCaptureOptions(new Command('tracelane'))
   .description(`${description}. Opens the window; without a display, prints the summary.`)
   .version(version)
-  .argument('[PATH...]', 'folders or files that rocprofv3 wrote')
+  .argument('[PATH...]', 'folders, files or archives that a profiler wrote')
   .enablePositionalOptions()
   .showHelpAfterError('See tracelane --help.')
   .exitOverride()
   .action(runOpen);
-for (const command of [summaryCommand, countersCommand, planCommand, metricsCommand, screenshotCommand])
+for (const command of [summaryCommand, countersCommand, planCommand, metricsCommand, screenshotCommand, exportCommand])
   program.addCommand(command.copyInheritedSettings(program));
 
 // Options may come before the command's name too.

@@ -16,6 +16,13 @@ export interface Opened {
   state: CaptureState;
   /** The one that `--run` picks. */
   run?: RunInfo;
+  /** That one, or else the newest. */
+  shown?: RunInfo;
+}
+
+/** Says which run a command took, if there was a choice. */
+export function describeChoice({ state: { runs }, run, shown }: Opened): string {
+  return shown && runs.length > 1 ? ` of run ${shown.id} of ${runs.length}${run ? '' : ', the newest; --run picks another'}` : '';
 }
 
 function parseRun(text: string): number {
@@ -59,7 +66,7 @@ export async function withCapture(
     if (options.run && !run && !nothingReadable)
       throw new UsageError(`There is no run ${options.run}: the capture has ${plural(state.runs.length, 'run')}.`);
     process.exitCode = nothingReadable ? exitStatus.nothingReadable : exitStatus.done;
-    await answer({ engine, state, run });
+    await answer({ engine, state, run, shown: run ?? state.runs.find(({ key }) => key === state.newestRun) });
   } finally {
     await engine.dispose();
   }

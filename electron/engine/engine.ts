@@ -3,6 +3,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { ImportProgress } from '../../shared/contract/capture';
 import { querySchemas, type EngineEvents, type Query, type Reply, type RequestName } from '../../shared/contract/engine';
 import { Session } from './capture/session';
+import { locateDemangler } from './codecs/demangle';
+import { exportEvents } from './exports/events';
 import { screenshot } from './exports/screenshot';
 import { ImportPool } from './import/pool';
 import { runsOf, type Context, type RunContext } from './queries/context';
@@ -21,6 +23,7 @@ import { busy } from './queries/timeline/bands';
 import { timeline } from './queries/timeline/model';
 import { viewport } from './queries/timeline/viewport';
 import { instructions } from './queries/waves/instructions';
+import { pcSamples } from './queries/waves/samples';
 import { writeSample } from './sample/sample';
 import { areDefinitions, keepPaste } from './sources/additions';
 import { Cache } from './store/cache';
@@ -86,6 +89,8 @@ export class Engine {
     kernelMetrics: inRun(kernelMetrics),
     dispatchValues: inRun(dispatchValues),
     instructions,
+    pcSamples,
+    exportEvents: inRun(exportEvents),
     facts: ({ capture }, { file }) => ({
       files: capture.facts.map((one) => one.file),
       shown: capture.facts.find((one) => one.file === file) ?? capture.facts.at(0) ?? null,
@@ -97,6 +102,7 @@ export class Engine {
 
   constructor(options: EngineOptions) {
     this.options = options;
+    locateDemangler(join(options.distFolder, 'demangler.wasm'));
     this.cache = new Cache(options.cacheFolder);
     this.pool = new ImportPool(join(options.distFolder, 'importer.cjs'));
     this.database = new Database(this.cache.workPath());
@@ -113,6 +119,7 @@ export class Engine {
       capture: session.capture,
       sql: (text, parameters) => this.database.query(text, { parameters, signal }),
       lastingSql: (text, parameters) => this.database.query(text, { parameters }),
+      stream: (text) => this.database.stream(text, signal),
       union: async (lanes) => {
         const { key, lane } = await unionLane(this.cache, lanes);
         session.keepInUse(key);

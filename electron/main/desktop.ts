@@ -26,6 +26,16 @@ export function serveDesktop(window: BrowserWindow, file: SettingsFile, opening:
     send({ type: 'settings', settings: file.settings });
   };
 
+  async function chooseTarget({ name, format }: { name: string; format: string }): Promise<string | undefined> {
+    // Offered away from the capture, whose folder is not ours to write in.
+    const defaultPath = join(app.getPath('downloads'), `${name.replace(/[^\p{L}\p{N}_.-]+/gu, '-')}.${format}`);
+    const { canceled, filePath } = await dialog.showSaveDialog(window, {
+      defaultPath,
+      filters: [{ name: format.toUpperCase(), extensions: [format] }],
+    });
+    return canceled ? undefined : filePath;
+  }
+
   const handlers: Handlers = {
     start() {
       engine.start();
@@ -44,16 +54,11 @@ export function serveDesktop(window: BrowserWindow, file: SettingsFile, opening:
     },
     copyText: (text) => clipboard.writeText(text),
     copyPicture: (bytes) => clipboard.writeImage(nativeImage.createFromBuffer(Buffer.from(bytes))),
-    async saveFile({ bytes, name, format }) {
-      // Offered away from the capture, whose folder is not ours to write in.
-      const defaultPath = join(app.getPath('downloads'), `${name.replace(/[^\p{L}\p{N}_.-]+/gu, '-')}.${format}`);
-      const { canceled, filePath } = await dialog.showSaveDialog(window, {
-        defaultPath,
-        filters: [{ name: format.toUpperCase(), extensions: [format] }],
-      });
-      if (canceled) return undefined;
-      await writeFile(filePath, bytes);
-      return filePath;
+    chooseTarget,
+    async saveFile({ bytes, ...target }) {
+      const path = await chooseTarget(target);
+      if (path) await writeFile(path, bytes);
+      return path;
     },
   };
 

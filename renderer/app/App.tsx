@@ -11,6 +11,7 @@ import { WelcomeView } from '../views/welcome/WelcomeView';
 import { Banners, Notices } from './Banners';
 import { openDropped } from './capture';
 import { CommandPalette, ShortcutSheet } from './CommandDialogs';
+import { DataExportDialog } from './DataExportDialog';
 import { ExportDialog } from './ExportDialog';
 import { Header } from './Header';
 import { NoRun } from './NoRun';
@@ -60,6 +61,7 @@ export function App(): ReactNode {
       </main>
       <Notices />
       {dialog === 'export' && <ExportDialog onClose={closeDialog} />}
+      {dialog === 'events' && <DataExportDialog onClose={closeDialog} />}
       {dialog === 'palette' && <CommandPalette onClose={closeDialog} />}
       {dialog === 'shortcuts' && <ShortcutSheet onClose={closeDialog} />}
       {dragging && (

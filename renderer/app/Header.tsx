@@ -80,7 +80,9 @@ export function Header(): ReactNode {
     <header className="header">
       <nav className="tabs" role="tablist">
         {capture
-          ? tabs.filter(([id]) => id !== 'waves' || id === current || capture.traces.length).map(([id, label]) => tab(id, label))
+          ? tabs
+              .filter(([id]) => id !== 'waves' || id === current || capture.traces.length || capture.sampleSets.length)
+              .map(([id, label]) => tab(id, label))
           : [tab('timeline', 'Welcome'), tab('counters', 'Counters'), tab('planner', 'Planner')]}
         {capture &&
           tab('problems', problems ? `⚠ ${plural(problems, 'problem')}` : 'No problems', problems ? 'warning' : undefined)}

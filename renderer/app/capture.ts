@@ -21,7 +21,7 @@ export async function openCapture(paths: string[], runId?: number): Promise<void
   following = { runId };
   remembered = false;
   knownRuns = new Set();
-  useApp.setState({ run: null, offeredRun: null, trace: null, engine: null, tab: 'timeline' });
+  useApp.setState({ run: null, offeredRun: null, trace: null, engine: null, sampled: null, tab: 'timeline' });
   await ask('open', { paths });
 }
 
@@ -77,6 +77,7 @@ function captureChanged(state: CaptureState): void {
       useApp.setState({ tab: capture.diagnostics.some(({ code }) => code === 'decode-failed') ? 'problems' : 'counters' });
     if (capture.settled && !run && capture.traces.length)
       useApp.setState({ tab: capture.traces.some(({ source }) => source === 'statistics') ? 'waves' : 'capture' });
+    if (capture.settled && !run && capture.sampleSets.length) useApp.setState({ tab: 'waves' });
     if (capture.settled) following = undefined;
   } else if (capture.settled) {
     if (!has(run) && capture.newestRun) {

@@ -18,6 +18,7 @@ const actions: Record<CommandId, () => unknown> = {
   openSample: async () => openCapture([await ask('writeSample', {})]),
   closeCapture,
   exportPicture: () => useApp.setState({ dialog: 'export' }),
+  exportEvents: () => useApp.setState({ dialog: 'events' }),
   copyPicture: () => copyPicture(2),
   showTimeline: show('timeline'),
   showCounters: show('counters'),

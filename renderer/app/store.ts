@@ -3,6 +3,7 @@ import { create } from 'zustand';
 import type { CaptureState, ImportProgress, RunInfo } from '../../shared/contract/capture';
 import type { Settings } from '../../shared/contract/desktop';
 import type { EventRef } from '../../shared/contract/events';
+import type { SampleLink, SampleSet } from '../../shared/contract/samples';
 import type { EngineInfo, TraceInfo, TraceLink } from '../../shared/contract/waves';
 import type { ThemeName } from '../../shared/draw/theme';
 import { errorText } from '../../shared/model/diagnostics';
@@ -32,13 +33,15 @@ interface AppState {
   /** A run that appeared while another was shown. */
   offeredRun: string | null;
   tab: Tab;
-  dialog: 'export' | 'palette' | 'shortcuts' | null;
+  dialog: 'export' | 'events' | 'palette' | 'shortcuts' | null;
   notices: Notice[];
   settings: Settings;
   theme: ThemeName;
   /** The keys of the trace and the engine that the user chose for the Waves view. */
   trace: string | null;
   engine: string | null;
+  /** The dispatch whose PC samples were asked for. */
+  sampled: SampleLink | null;
   /** What another view asks the tracks to show. */
   revealed: Pick<TraceLink, 'event' | 'range'> | null;
   /** A counter that another view asks the timeline to give a track. */
@@ -61,6 +64,7 @@ export const useApp = create<AppState>(() => ({
   theme: 'light',
   trace: null,
   engine: null,
+  sampled: null,
   revealed: null,
   plotted: null,
   planned: null,
@@ -75,8 +79,16 @@ export function useUnit(): TimeUnit {
   return useApp((state) => currentRun(state)?.unit ?? 'ns');
 }
 
-export function currentTrace({ capture, trace, run }: AppState): TraceInfo | undefined {
-  const traces = capture?.traces ?? [];
+/** The Waves view's picker lists PC samples after the traces. */
+export function currentSamples({ capture, trace }: AppState): SampleSet | undefined {
+  return capture?.sampleSets.find(
+    ({ key }) => key === trace || (!capture.traces.length && !capture.sampleSets.some((set) => set.key === trace)),
+  );
+}
+
+export function currentTrace(state: AppState): TraceInfo | undefined {
+  const { capture, trace, run } = state;
+  const traces = currentSamples(state) ? [] : (capture?.traces ?? []);
   return traces.find(({ key }) => key === trace) ?? traces.find((other) => other.run === run) ?? traces.at(0);
 }
 

@@ -24,11 +24,12 @@ export function CommandLine({ text }: { text: string }): ReactNode {
   );
 }
 
-export function FullName({ name }: { name: string }): ReactNode {
+export function FullName({ name, demangled = name }: { name: string; demangled?: string }): ReactNode {
   return (
     <div className="full-name">
-      <code data-testid="full-name">{name.slice(0, 20_000)}</code>
-      <CopyButton text={name} label="Copy name" />
+      <code data-testid="full-name">{demangled.slice(0, 20_000)}</code>
+      <CopyButton text={demangled} label="Copy name" />
+      {demangled !== name && <CopyButton text={name} label="Copy mangled" />}
     </div>
   );
 }

@@ -73,11 +73,11 @@ function columnsFor({ run, byGrid, range }: Scope, unit: TimeUnit): Column<NameS
       title: 'Name',
       sortKey: 'label',
       width: 'minmax(200px, 1fr)',
-      cell: ({ name, label }) => (
-        <span className="row" title={cutEnd(name, 600)}>
+      cell: ({ name, label, demangled = name }) => (
+        <span className="row" title={cutEnd(demangled, 600)}>
           <Swatch name={name} />
           <span className="clip stat-name">{label}</span>
-          {name !== label && <span className="clip stat-full-name">{name.slice(0, 200)}</span>}
+          {demangled !== label && <span className="clip stat-full-name">{demangled.slice(0, 200)}</span>}
         </span>
       ),
     },

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { Diagnostic } from '../model/diagnostics';
 import type { EventCounts } from '../model/events';
 import type { TimeUnit } from '../time/format';
+import type { SampleSet } from './samples';
 import type { TraceInfo } from './waves';
 
 export const pathList = z.array(z.string().min(1)).max(200_000);
@@ -63,6 +64,7 @@ export interface CaptureState {
   files: FileInfo[];
   fileCount: number;
   traces: TraceInfo[];
+  sampleSets: SampleSet[];
   /** Whether any file was recognised, even one without events. */
   recognised: boolean;
   /** Whether the files that were there at opening have been read. */

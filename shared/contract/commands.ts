@@ -12,6 +12,7 @@ export const commands = {
   addFiles: { menu: 'File', title: 'Add a log, an input file or definitions…' },
   openSample: { menu: 'File', title: 'Open the synthetic sample' },
   exportPicture: { menu: 'File', title: 'Export picture…', keys: ['Ctrl+E'] },
+  exportEvents: { menu: 'File', title: 'Export events…', keys: ['Ctrl+Shift+E'] },
   copyPicture: { menu: 'File', title: 'Copy picture', keys: ['Ctrl+Shift+C'] },
   closeCapture: { menu: 'File', title: 'Close capture', keys: ['Ctrl+W'] },
 

@@ -19,6 +19,7 @@ export const desktopSchemas = {
   setTheme: themeChoice,
   copyText: z.string(),
   copyPicture: fileBytes,
+  chooseTarget: z.object({ name: z.string(), format: z.enum(['json', 'csv', 'parquet']) }),
   saveFile: z.object({ bytes: fileBytes, name: z.string(), format: z.enum(['png', 'svg', 'csv', 'md', 'txt', 'yaml']) }),
 } as const;
 
@@ -29,6 +30,8 @@ interface DesktopReplies {
   setTheme: void;
   copyText: void;
   copyPicture: void;
+  /** For a file that the engine writes. */
+  chooseTarget: string | undefined;
   /** Where it was saved; nothing if the user cancelled. */
   saveFile: string | undefined;
 }

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { openQuery, runQuery, type CaptureState, type FileFacts, type ImportProgress } from './capture';
 import { cellQuery, countersQuery, type CounterCell, type CounterMatrix } from './counters';
 import { eventQuery, neighbourQuery, pickQuery, type EventDetails, type Pick, type PlacedEvent } from './events';
+import { exportQuery, type ExportReply } from './export';
 import { dispatchesQuery, namedQuery, statsQuery, type Dispatch, type HistogramBin, type NameStats, type Page } from './kernels';
 import {
   dispatchValuesQuery,
@@ -12,6 +13,7 @@ import {
   type KernelMetrics,
 } from './metrics';
 import { planQuery, recollectQuery, type Plan, type Recollection } from './plan';
+import { samplesQuery, type Samples } from './samples';
 import { screenshotQuery, type ScreenshotReply } from './screenshot';
 import { searchQuery, searchStepQuery, type SearchHits, type SearchStep } from './search';
 import { summaryQuery, type Summary } from './summary';
@@ -47,6 +49,8 @@ export const querySchemas = {
   kernelMetrics: kernelQuery,
   dispatchValues: dispatchValuesQuery,
   instructions: instructionsQuery,
+  pcSamples: samplesQuery,
+  exportEvents: exportQuery,
   facts: z.object({ file: z.string().nullable() }),
   keepPaste: z.object({ text: z.string() }),
   areDefinitions: openQuery,
@@ -81,6 +85,8 @@ interface Replies {
   kernelMetrics: KernelMetrics | null;
   dispatchValues: Page<DispatchValues> | null;
   instructions: Instructions | null;
+  pcSamples: Samples | null;
+  exportEvents: ExportReply | null;
   /** The files that describe their machine, and what the chosen one, or else the first, says. */
   facts: { files: string[]; shown: FileFacts | null };
   /** The file that now holds the text; null if it is in no known format. */

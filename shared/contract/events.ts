@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { EventFields, EventKind } from '../model/events';
 import type { InstructionClass } from '../model/instructions';
 import { runQuery, timeRange } from './capture';
+import type { SampleLink } from './samples';
 import { laneRef } from './timeline';
 import type { TraceLink } from './waves';
 
@@ -68,7 +69,11 @@ export interface EventDetails {
   /** From the end of the launching call to the start of the GPU work. Negative if the call had not returned yet. */
   launchLatencyNs: number | null;
   counters: CounterValue[];
+  demangled?: string;
   trace?: TraceLink;
+  samples?: SampleLink;
+  /** The other ends of the arrows that the file itself draws. */
+  flows?: PlacedEvent[];
   /** Set in the Waves view. */
   inWave?: {
     role: 'waves' | 'states' | 'instructions';

@@ -39,6 +39,8 @@ export interface NameStats {
   kind: EventKind;
   name: string;
   label: string;
+  /** Set if the name is mangled. */
+  demangled?: string;
   /** Empty unless grouped by grid. */
   grid: string;
   calls: number;

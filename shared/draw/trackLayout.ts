@@ -121,7 +121,9 @@ export function layOutTracks(model: TimelineModel, choices: TrackChoices): Track
       });
   }
 
-  model.groups.filter(({ type }) => type !== 'process').forEach(addGroup);
+  // Sections follow the GPU or the process that they belong to.
+  const gpuGroupCount = [...model.groups, { type: 'process' }].findIndex(({ type }) => type === 'process');
+  model.groups.slice(0, gpuGroupCount).forEach(addGroup);
   const idle = model.idleGpus.filter((label) => includesText(label, choices.filter));
   if (idle.length)
     append(scrolling, {
@@ -132,7 +134,7 @@ export function layOutTracks(model: TimelineModel, choices: TrackChoices): Track
     });
   for (const label of choices.showIdleGpus ? idle : [])
     append(scrolling, { key: `idle ${label}`, type: 'idleGpu', label, note: 'no events', height: LANE_HEIGHT + TRACK_PADDING });
-  model.groups.filter(({ type }) => type === 'process').forEach(addGroup);
+  model.groups.slice(gpuGroupCount).forEach(addGroup);
   return { pinned, scrolling, pinnedHeight: bottomOf(pinned), scrollHeight: bottomOf(scrolling), rowOfTrack };
 }
 

@@ -22,6 +22,7 @@ const severityOfCode = {
   'buffer-full': 'warning',
   'short-capture': 'warning',
   'code-mismatch': 'warning',
+  'unpaired-range': 'warning',
   'time-estimated': 'info',
   'bad-formula': 'warning',
   'empty-column': 'warning',

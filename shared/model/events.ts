@@ -28,10 +28,17 @@ export const kindTitles: Record<EventKind, string> = {
   other: 'Other events',
 };
 
-/** The kinds that keep a GPU busy. */
-export const gpuWorkKinds: readonly EventKind[] = ['kernel', 'copy'];
-/** The kinds that can launch GPU work. */
-export const callKinds: readonly EventKind[] = ['rccl', 'other', 'hip', 'hsa'];
+/** The kinds that can launch GPU work. Each calls those after it. */
+export const callKinds: readonly EventKind[] = ['cpu', 'rccl', 'other', 'hip', 'hsa'];
+
+/** rocprof v1 gives a kernel no correlation id, but the time at which it was launched. That is kept in the id's place, below -1. */
+export function launchedBefore(waitedNs: number): number {
+  return -2 - waitedNs;
+}
+
+export function waitedNsOf(correlation: number): number | undefined {
+  return correlation < -1 ? -2 - correlation : undefined;
+}
 
 /** What a file says of an event beyond its name and times. A field that it does not record is absent. */
 export interface EventFields {

@@ -31,8 +31,8 @@ function withoutArguments(text: string): string {
   return text;
 }
 
-function parse(name: string): Parsed {
-  const whole = printable(name.slice(0, LONGEST_NAME))
+function parse(name: string, readable: string): Parsed {
+  const whole = printable(readable.slice(0, LONGEST_NAME))
     .replace(/( \[clone [^\]]*\]| \(\.kd\)|\.kd)$/, '')
     .replace(/^void /, '')
     .replaceAll('(anonymous namespace)::', '');
@@ -94,10 +94,10 @@ function compose({ functionName, simple, tokens, picked }: Parsed): string {
 }
 
 /** A short label for each kernel name. No two are the same, and none is longer than `LABEL_LENGTH`. */
-export function kernelLabels(names: Iterable<string>): Map<string, string> {
+export function kernelLabels(names: Iterable<string>, readable = (name: string): string => name): Map<string, string> {
   const labels = new Map<string, string>();
   const uses = new Map<string, number>();
-  const parsed = [...new Set(names)].toSorted().map(parse);
+  const parsed = [...new Set(names)].toSorted().map((name) => parse(name, readable(name)));
   for (const siblings of group(parsed, ({ functionName }) => functionName.slice(0, SIBLING_PREFIX)).values()) {
     const twins = group(siblings, ({ simple }) => simple);
     const unclear = new Set(siblings.filter(({ simple }) => simple.length > LABEL_LENGTH || twins.get(simple)?.length !== 1));

@@ -1,4 +1,4 @@
-// npm run bench -- [FOLDER] [--workloads DIR] [--only PART,PART]. FOLDER holds a trace and its truth.json; without it, a trace of 10 million events is
+// npm run bench -- [FOLDER] [--workloads DIR] [--only PART,PART] [--format NAME]... FOLDER holds a trace and its truth.json; without it, a trace of 10 million events is
 // built. DIR holds rocprof-compute workloads, one in each folder.
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { availableParallelism, cpus, tmpdir } from 'node:os';
@@ -7,13 +7,14 @@ import { parseArgs } from 'node:util';
 import { writeLargeTrace, type Truth } from '../builders/largeTrace';
 import { benchCommandLine } from './commandLine';
 import { benchMatrix, benchWorkloads } from './counters';
+import { benchFormats } from './formats';
 import { printFinding } from './report';
 import { benchWatching } from './watching';
 import { benchWaves } from './waves';
 import { benchWindow } from './window';
 
 const { values, positionals } = parseArgs({
-  options: { workloads: { type: 'string' }, only: { type: 'string' } },
+  options: { workloads: { type: 'string' }, only: { type: 'string' }, format: { type: 'string', multiple: true } },
   allowPositionals: true,
 });
 const fromCaller = (path: string): string => resolve(process.env.INIT_CWD ?? '.', path);
@@ -32,6 +33,7 @@ try {
     workloads: benchWorkloads(join(work, 'home'), values.workloads && fromCaller(values.workloads)),
     matrix: benchMatrix(join(work, 'home')),
     waves: benchWaves(join(work, 'waves')),
+    formats: benchFormats(join(work, 'formats'), values.format),
   };
   for (const [name, findings] of Object.entries(parts)) {
     if (values.only && !values.only.split(',').includes(name)) continue;

@@ -103,7 +103,14 @@ export function statisticsCsv(): string {
 }
 
 export function decodedFiles(folder: string, shift = 0): Record<string, string> {
-  const record = (cycle: number, { unit, simd, slot }, starts: number) => [cycle + shift, unit, simd, slot, starts, 1];
+  const record = (cycle: number, { unit, simd, slot }: typeof otherSlot, starts: number) => [
+    cycle + shift,
+    unit,
+    simd,
+    slot,
+    starts,
+    1,
+  ];
   const [begin, end] = [1000 + shift, 1804 + shift];
   const files = {
     filenames: {

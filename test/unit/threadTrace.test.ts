@@ -51,7 +51,7 @@ async function openTrace(files, inside = '') {
 }
 
 test.each([
-  ['raw streams with code objects', { ...raw, ...code }, '_Z4loopPf', []],
+  ['raw streams with code objects', { ...raw, ...code }, 'loop(float*)', []],
   ['raw streams with statistics', { ...raw, ...statistics }, 'loop(float*)', []],
   ['a decoded folder', decoded, 'loop(float*)', ['time-estimated']],
   ['all of them', { ...raw, ...code, ...statistics, ...decoded }, 'loop(float*)', []],

@@ -4,20 +4,13 @@ import { Command, InvalidArgumentError, Option } from 'commander';
 import { pictureLimits, type ScreenshotQuery } from '../../../shared/contract/screenshot';
 import { errorText } from '../../../shared/model/diagnostics';
 import { plural } from '../../../shared/model/text';
-import { parseOffset } from '../../../shared/time/format';
+import { addRangeOptions, rangeIn, type RangeOptions } from '../offsets';
 import { exitStatus, print, printDiagnostics, printJson, UsageError, warn } from '../output';
-import { addCaptureOptions, withCapture, type CaptureOptions } from '../withCapture';
+import { addCaptureOptions, describeChoice, withCapture, type CaptureOptions } from '../withCapture';
 
-interface Offset {
-  value: number;
-  isCycles: boolean;
-}
-
-interface Options extends CaptureOptions {
+interface Options extends CaptureOptions, RangeOptions {
   output: { path: string; format: ScreenshotQuery['format'] };
   view: 'timeline' | 'counters' | 'waves';
-  from?: Offset;
-  to?: Offset;
   size?: { width: number; height: number };
   scale: '1' | '2';
   theme: ScreenshotQuery['theme'];
@@ -30,17 +23,6 @@ function parseOutput(path: string): Options['output'] {
   return { path: resolve(path), format };
 }
 
-function parseTime(text: string): Offset {
-  const cycles = /^(\d+)\s*cycles$/.exec(text.trim());
-  if (cycles) return { value: Number(cycles[1]), isCycles: true };
-  const ns = parseOffset(text);
-  if (ns === undefined)
-    throw new InvalidArgumentError(
-      'Give an offset from the start of the run with its unit (ns, us, ms, s, min, h or cycles), such as 1.5ms.',
-    );
-  return { value: ns, isCycles: false };
-}
-
 function parseSize(text: string): Options['size'] {
   const { leastWidth, leastHeight, mostPixels } = pictureLimits;
   const [width, height] = /^(\d+)[x×](\d+)$/i.exec(text)?.slice(1).map(Number) ?? [0, 0];
@@ -51,19 +33,14 @@ function parseSize(text: string): Options['size'] {
 }
 
 async function run(paths: string[], options: Options): Promise<void> {
-  const { output, view, from, to, size, theme, foldGaps } = options;
-  const [fromNs, toNs] = [from?.value, to?.value];
-  if (toNs !== undefined && toNs <= (fromNs ?? 0)) throw new UsageError('--to must be later than --from.');
-  await withCapture(paths, options, async ({ engine, state, run: picked }) => {
-    const shown = picked ?? state.runs.find(({ key }) => key === state.newestRun);
+  const { output, view, size, theme, foldGaps } = options;
+  await withCapture(paths, options, async (opened) => {
+    const { engine, state, run: picked, shown } = opened;
     const engines = state.traces.filter((trace) => !picked || trace.run === picked.key).flatMap((trace) => trace.engines);
     const traced = engines.find(({ waves }) => waves);
     if (view === 'waves' && !traced && state.recognised) throw new UsageError('The capture traces no waves.');
     const isCycles = view === 'waves' || shown?.unit === 'cycles';
-    if ([from, to].some((offset) => offset?.value && offset.isCycles !== isCycles))
-      throw new UsageError(
-        isCycles ? 'This picture counts in cycles; give a range such as --from 2000cycles.' : 'Give the range in units of time.',
-      );
+    const { fromNs, toNs } = rangeIn(options, isCycles);
     const content = view === 'counters' ? { view } : { view: 'timeline' as const, fromNs, toNs, foldGaps };
     const query: ScreenshotQuery = {
       run: view === 'waves' ? traced?.run : shown?.key,
@@ -88,23 +65,17 @@ async function run(paths: string[], options: Options): Promise<void> {
     const { width, height, rowsLeftOut } = picture;
     if (options.json)
       return printJson({ file: output.path, run: shown?.id ?? null, width, height, rowsLeftOut }, state.diagnostics);
-    const which =
-      shown && state.runs.length > 1
-        ? ` of run ${shown.id} of ${state.runs.length}${picked ? '' : ', the newest; --run picks another'}`
-        : '';
-    print(`Wrote ${output.path} (${width}x${height})${which}.`);
+    print(`Wrote ${output.path} (${width}x${height})${describeChoice(opened)}.`);
     if (rowsLeftOut) print(`${plural(rowsLeftOut, 'row')} did not fit; give a taller --size.`);
     printDiagnostics(state.diagnostics);
   });
 }
 
-export const screenshotCommand: Command = addCaptureOptions(new Command('screenshot'))
+export const screenshotCommand: Command = addRangeOptions(addCaptureOptions(new Command('screenshot')))
   .description('a picture of the timeline, the counter matrix or the waves')
   .argument('<PATH...>', 'folders or files')
   .requiredOption('-o, --output <FILE>', 'a .png or .svg file', parseOutput)
   .addOption(new Option('--view <VIEW>', 'what to draw').choices(['timeline', 'counters', 'waves']).default('timeline'))
-  .option('--from <T>', 'start of the range, such as 1.5ms', parseTime)
-  .option('--to <T>', 'end of the range', parseTime)
   .option('--size <WxH>', 'size in pixels; by default what the content needs', parseSize)
   .addOption(new Option('--scale <N>', 'pixel density of a PNG').choices(['1', '2']).default('1'))
   .addOption(new Option('--theme <THEME>', 'colours').choices(['light', 'dark']).default('light'))

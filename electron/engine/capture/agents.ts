@@ -6,8 +6,8 @@ import type { Process } from './model';
 
 const UNNAMED_HOST = 'unnamed';
 
-function referencesOf({ tracks, counters, curves }: Process): string[] {
-  return [...new Set([...tracks, ...curves, ...counters.map(({ track }) => track)].flatMap(({ stored }) => stored.agent ?? []))];
+function referencesOf({ tracks, counters }: Process): string[] {
+  return [...new Set([...tracks, ...counters.map(({ track }) => track)].flatMap(({ stored }) => stored.agent ?? []))];
 }
 
 /** Finds the records that `Agent 4`, `GPU 0`, `CPU 1` and `Node 8` mean in one process. */
@@ -21,8 +21,11 @@ function resolverOf(records: AgentRecord[], gpuReferences: string[]): (reference
     numbers.filter((number) => ofType('GPU').some((gpu) => gpu[id] === number)).length;
   // A CSV does not say which of the two numberings it uses. Logical is the default, unless it points at things that are no GPUs.
   const numbering = matches('nodeId') > matches('logicalId') ? 'nodeId' : 'logicalId';
+  const isNoGpu = (reference: string): boolean => !ofType('GPU').some(({ nodeId }) => reference === `Node ${nodeId}`);
+  const goesByIndex =
+    records[0]?.mayGoByIndex && gpuReferences.some((reference) => reference.startsWith('Node ') && isNoGpu(reference));
   return (reference) => {
-    const [type, number] = reference.split(' ');
+    const [type, number] = (goesByIndex ? reference.replace('Node', 'GPU') : reference).split(' ');
     if (type === 'Agent' || type === 'Node')
       return records.find((record) => record[type === 'Node' ? 'nodeId' : numbering] === Number(number));
     return ofType(type)[Number(number)];
@@ -43,7 +46,7 @@ export class Agents {
     this.implied = implied;
     const severalHosts = new Set(processes.map(({ host }) => host)).size > 1;
     const lists = group(
-      processes.filter(({ agents, traces }) => agents.length && !traces),
+      processes.filter(({ agents }) => agents.length && !agents[0].labelled && !agents[0].exportedId),
       ({ host }) => host,
     );
     for (const process of processes) {
@@ -51,17 +54,21 @@ export class Agents {
       const { host } = process;
       const where = severalHosts ? `${host ?? UNNAMED_HOST} · ` : '';
       const described = records.filter(({ type }) => type === 'GPU').toSorted((a, b) => a.nodeId - b.nodeId);
-      const gpus = described.map(({ nodeId, logicalId, name, product, hardware, labelled }, index) => {
-        const label = labelled
-          ? [`${where}GPU ${nodeId}`, name].filter(Boolean).join(' · ')
-          : `${where}GPU ${index} · ${name} · Agent ${logicalId}${logicalId === nodeId ? '' : ` (node ${nodeId})`}`;
-        const id = `${host ?? UNNAMED_HOST}/${nodeId}`;
+      const gpus = described.map(({ nodeId, logicalId, name, product, hardware, labelled, exportedId }, index) => {
+        // Each rank numbers the GPUs of its own host, which its file may not name.
+        const owner = process.rank !== undefined && !host && !exportedId ? `rank ${process.rank}` : undefined;
+        const ownId = exportedId ?? (owner ? `rank-${process.rank}-${nodeId}` : nodeId);
+        const label =
+          labelled || exportedId
+            ? [owner, `${where}GPU ${exportedId ?? nodeId}`, name].filter(Boolean).join(' · ')
+            : `${where}GPU ${index} · ${name} · Agent ${logicalId}${logicalId === nodeId ? '' : ` (node ${nodeId})`}`;
+        const id = `${host ?? UNNAMED_HOST}/${ownId}`;
         // Captures from two machines can both call theirs GPU 0.
         const isOther = process.traces && (this.byId.get(id)?.name ?? product) !== product;
         return this.add({
           id: isOther ? `${id}-${product}` : id,
           host,
-          nodeId: labelled ? null : nodeId,
+          nodeId: labelled || exportedId ? null : nodeId,
           arch: name.toLowerCase() || null,
           name: product || null,
           hardware,
@@ -82,6 +89,11 @@ export class Agents {
           label: where + reference,
         };
         byReference.set(reference, gpus[described.indexOf(find(reference) as AgentRecord)] ?? this.add(undescribed));
+      }
+      // A curve can be a CPU's, so it makes no GPU of an agent that nothing describes.
+      for (const reference of process.curves.flatMap(({ stored }) => stored.agent ?? [])) {
+        const gpu = gpus[described.indexOf(find(reference) as AgentRecord)] as Agent | undefined;
+        if (gpu) byReference.set(reference, gpu);
       }
       this.byProcess.set(process, { gpus: [...gpus, ...byReference.values()], find, byReference });
     }

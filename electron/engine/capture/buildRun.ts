@@ -3,6 +3,7 @@ import { basename, join, relative } from 'node:path';
 import { group, groups, max, min, sum } from 'd3-array';
 import { eventKinds, type EventCounts } from '../../../shared/model/events';
 import { cacheKey } from '../store/cache';
+import type { StoredCurve } from '../store/manifest';
 import type { Agents } from './agents';
 import { joinSpans, type Process, type Run, type RunCurve, type RunTrack } from './model';
 import { placeOf, type HostRun } from './runs';
@@ -33,12 +34,18 @@ function zeroOf({ counted }: HostRun): bigint {
   return (joinSpans(counted.map(({ span }) => span)) ?? placeOf(counted))?.start ?? 0n;
 }
 
+function curveName(process: Process, { name, agent }: StoredCurve, agents: Agents): string {
+  return agent && !agents.gpu(process, agent) ? `${name} · ${agents.describe(process, agent)}` : name;
+}
+
 function curvesOf(host: HostRun, agents: Agents): RunCurve[] {
   return host.counted.flatMap((process) =>
-    groups(process.curves, ({ stored: { agent, section, name } }) => JSON.stringify([agent, section, name])).map(
+    groups(process.curves, ({ stored: { agent, pid, section, name } }) => JSON.stringify([agent, pid, section, name])).map(
       ([id, same]) => ({
         ...same[0].stored,
-        key: cacheKey(process.folder, process.prefix, id).slice(0, 12),
+        name: curveName(process, same[0].stored, agents),
+        process,
+        key: cacheKey(process.traces ? process.folder : process.keys[0], id).slice(0, 12),
         gpu: agents.gpu(process, same[0].stored.agent),
         max: max(same, ({ stored }) => max(stored.index.maxima)) ?? 0,
         parts: same.map(({ source: { segment }, stored }) =>
@@ -54,16 +61,18 @@ function tracksOf(host: HostRun, agents: Agents): RunTrack[] {
   return counted.flatMap((process) =>
     process.tracks.map((track) => {
       const { segment, file } = track.source;
-      const { kind, label, agent, pid, thread, section } = track.stored;
+      const { kind, label, agent, pid, thread, section, flowThread } = track.stored;
       // From what the track is, not from its place in the segment, so that it stays the same when the file is read again.
       const key = cacheKey(
-        process.traces ? section : file.path,
+        process.traces ? null : file.path,
         segment.manifest.processes[track.stored.process].guid,
         kind,
         label,
         agent,
         pid,
         thread,
+        section,
+        flowThread,
       ).slice(0, 12);
       const lanes = track.stored.lanes.map((lane) => segment.lane(lane, Number(segment.baseTicks - zeroTicks)));
       return { ...track, key, segment, process, gpu: agents.gpu(process, agent), zeroTicks, lanes };

@@ -22,6 +22,7 @@ import { evidenceOf, joinWorkloads } from './workloads';
 
 /** Everything that is open, as of one moment. It never changes: new files make a new one. */
 export interface Capture {
+  paths: string[];
   title: string;
   processes: Process[];
   agents: Agents;
@@ -101,6 +102,7 @@ export function assembleCapture({ paths, outcomes, scanProblems, runKeys, expect
   ];
   const evidence = { outcomes, processes, repeats, runs, nameOf, expectsMore: expectsMore || scanProblems.length > 0 };
   return {
+    paths,
     title: main.length > 1 ? `${basename(main[0])} and ${main.length - 1} more` : basename(paths[0] ?? ''),
     processes,
     agents,

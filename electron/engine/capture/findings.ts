@@ -2,9 +2,11 @@ import { group, groups, sum } from 'd3-array';
 import type { FileInfo } from '../../../shared/contract/capture';
 import { toDiagnostic, type Diagnostic, type Problem } from '../../../shared/model/diagnostics';
 import { recordCommands } from '../../../shared/model/recording';
-import { plural } from '../../../shared/model/text';
+import { listed, plural } from '../../../shared/model/text';
 import { COMPUTE_FORMAT } from '../readers/compute/reader';
 import { parseOutputName } from '../sources/fileNames';
+import type { SourceFile } from '../sources/scan';
+import { isArchiveName } from '../sources/unpacked';
 import type { Segment } from '../store/segment';
 import type { Process, Run } from './model';
 import { likelyCopies, type Repeat } from './processes';
@@ -12,7 +14,7 @@ import type { Outcome } from './trackedFile';
 
 const MOST_LISTED_UNKNOWN_FILES = 20;
 const readable =
-  'Tracelane reads rocprofv3’s CSV files (UTF-8, plain or gzipped), rocpd database and thread traces, .rgp captures and rocprof-compute’s workloads';
+  'Tracelane reads what rocprofv3 (except OTF2), rocprofv2, rocprof v1, rocprof-compute, PyTorch and Radeon GPU Profiler write';
 
 export interface Evidence {
   outcomes: Outcome[];
@@ -32,7 +34,13 @@ export function isRecognised(segment: Segment | undefined): segment is Segment {
 /** Why no reader took a file; nothing if it is just something else that lies in the folder. */
 function whyUnread({ file, nearMiss }: Outcome, readProcesses: Set<string>, nothingRead: boolean): Problem | undefined {
   const { kind, folder, prefix } = parseOutputName(file.path);
-  if (/-(journal|wal|shm)$/.test(file.path)) return undefined;
+  if (/-(journal|wal|shm)$/.test(file.path) || file.passedOver) return undefined;
+  if (isArchiveName(file.path) && !file.named && nothingRead)
+    return {
+      code: 'unsupported-format',
+      cause: 'An archive is unpacked only if it is opened by itself.',
+      remedy: 'Open or drop the archive.',
+    };
   const namedAsOutput =
     kind !== undefined && /\.(csv|db)(\.gz)?$/i.test(file.path) && (kind !== 'results' || /\.db/i.test(file.path));
   const namedAsCapture = /\.rgp(\.gz)?$/i.test(file.path);
@@ -64,11 +72,11 @@ function whyUnread({ file, nearMiss }: Outcome, readProcesses: Set<string>, noth
       remedy: 'Other programs use the ending .rgp too. If it is a capture, copy it again.',
     };
   }
-  const otherOutput = /(results\.(json|otf2)|\.pftrace|pc_sampling.*\.csv)(\.gz)?$/i.test(file.path);
+  const otherOutput = /(_results\.json|\.otf2|\.pftrace|\.pt\.trace\.json|\.rpd)(\.gz)?$/i.test(file.path);
   if (otherOutput && readProcesses.has(`${folder}\0${prefix}`) && !file.named) return undefined;
   if (!otherOutput && !file.named && !nothingRead) return undefined;
   const cause = otherOutput
-    ? 'This is profiler output in a format that Tracelane does not read, so its events are missing.'
+    ? 'The file is named like a profiler’s output, but is empty, damaged at byte 0 or in a format that is not read, so its events are missing.'
     : 'The file is in no format that Tracelane knows.';
   return { code: 'unsupported-format', cause, remedy: `${readable}; record with --output-format csv or rocpd.` };
 }
@@ -127,7 +135,8 @@ export function diagnose({ outcomes, processes, runs, nameOf, expectsMore }: Evi
     diagnostics.push(toDiagnostic({ code: 'hosts-unaligned', cause, remedy: 'Do not compare times across hosts.' }, null));
   }
   const tellsOfOther = outcomes.some(
-    ({ segment, file }) => (segment?.manifest.evidence ?? segment?.manifest.trace?.kernel) && !file.installed,
+    ({ segment, file }) =>
+      (segment?.manifest.evidence || segment?.manifest.trace?.kernel || segment?.manifest.pcSamples) && !file.installed,
   );
   if (!runs.length && !expectsMore && !tellsOfOther && (!nothingRead || !diagnostics.length)) {
     const cause = nothingRead ? 'There are no files here.' : 'The files hold no events.';
@@ -145,21 +154,39 @@ export function diagnose({ outcomes, processes, runs, nameOf, expectsMore }: Evi
   return diagnostics;
 }
 
+function whyNotRead({ path, passedOver }: SourceFile): string {
+  const why =
+    passedOver ??
+    (isArchiveName(path) ? 'an archive, which opens when it is dropped by itself' : 'in no format that Tracelane knows');
+  return `not read: ${why}`;
+}
+
 /** Says of each file what it is, and whether it was used. */
 export function listFiles({ outcomes, processes, repeats, nameOf }: Evidence): FileInfo[] {
   const inUse = new Set(
-    processes.flatMap(({ tracks, counters }) =>
-      [...tracks, ...counters.map(({ track }) => track)].map(({ source }) => source.segment),
+    processes.flatMap(({ tracks, counters, curves, samples }) =>
+      [...tracks, ...counters.map(({ track }) => track), ...curves, ...(samples ? [{ source: samples }] : [])].map(
+        ({ source }) => source.segment,
+      ),
     ),
   );
   const repeatsOf = group(repeats, ({ dropped }) => dropped.segment);
   const files = outcomes.map(({ file, segment, provisional }): FileInfo => {
     const name = nameOf(file.path);
-    if (!isRecognised(segment)) return { file: name, used: false, note: 'not read' };
-    const { format, content, agents, evidence } = segment.manifest;
-    const repeated = (repeatsOf.get(segment) ?? []).map(({ family, kept }) => `its ${family} events are taken from ${kept.name}`);
-    const notes = [`${format}: ${content}`, ...(provisional ? ['only its first events'] : []), ...new Set(repeated)];
-    return { file: name, used: inUse.has(segment) || agents.length > 0 || evidence !== undefined, note: notes.join('; ') };
+    if (!isRecognised(segment)) return { file: name, used: false, note: whyNotRead(file) };
+    const { format, content, agents, evidence, trace } = segment.manifest;
+    const used = inUse.has(segment) || agents.length > 0 || evidence !== undefined || trace !== undefined;
+    const others = (repeatsOf.get(segment) ?? []).filter(({ kept }) => kept.segment !== segment);
+    const repeated = groups(others, ({ kept }) => kept.name).map(
+      ([kept, same]) => `its ${listed([...new Set(same.map(({ family }) => family))], 9)} events are taken from ${kept}`,
+    );
+    const notes = [
+      `${format}: ${content}`,
+      ...(provisional ? ['only its first events'] : []),
+      ...repeated,
+      ...(used || repeated.length || content.includes(',') ? [] : ['it holds no events']),
+    ];
+    return { file: name, used, note: notes.join('; ') };
   });
   const members = outcomes.flatMap(({ file, segment }) =>
     (file.members ?? []).map((path): [string, FileInfo] => [

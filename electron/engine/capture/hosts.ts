@@ -1,11 +1,12 @@
 import { basename } from 'node:path';
 import { group } from 'd3-array';
+import { isPassFolder } from '../sources/fileNames';
 import type { Process } from './model';
 
 /** From ROCm 6.3, files are `<host>/<pid>_...` unless the user names them. The one folder that was opened is the user's `-d`. */
 function hostInPath({ folder, prefix }: Process, root: string): string | null {
   const name = basename(folder);
-  return /^\d+$/.test(prefix) && folder !== root && !/^(pmc|pass)_\d+$/i.test(name) ? name : null;
+  return /^\d+$/.test(prefix) && folder !== root && !isPassFolder(name) ? name : null;
 }
 
 /** Gives each process that records no host the one that its path or its neighbours name. */

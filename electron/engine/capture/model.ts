@@ -72,6 +72,7 @@ export interface Process {
   folder: string;
   prefix: string;
   pid?: number;
+  rank?: number;
   host: string | null;
   /** A workload's passes are files, with a name. Its `pmc_perf.csv` is all of them joined. */
   pass?: { root: string; pass: number; name?: string; joined?: boolean };
@@ -79,6 +80,8 @@ export interface Process {
   tracks: SourceTrack[];
   counters: SourceCounter[];
   curves: { source: LoadedFile; stored: StoredCurve }[];
+  /** The file with its PC samples. */
+  samples?: LoadedFile;
   /** Set if it is made of wave traces, which have the GPU's clock. */
   traces?: Trace[];
   span: TickSpan | null;
@@ -113,6 +116,8 @@ export interface RunTrack extends SourceTrack {
 export interface RunCurve extends Pick<StoredCurve, 'section' | 'name' | 'unit' | 'description' | 'isBand'> {
   key: string;
   gpu?: Agent;
+  process?: Process;
+  pid?: number;
   max: number;
   parts: Curve[];
 }

@@ -1,4 +1,4 @@
-import { group, groups, max, sum } from 'd3-array';
+import { flatGroup, greatest, group, groups, least, max, sum } from 'd3-array';
 import { parseOutputName, passOf } from '../sources/fileNames';
 import type { AgentRecord } from '../store/manifest';
 import {
@@ -20,11 +20,13 @@ interface FileSet {
   prefix: string;
   guid?: string;
   pid?: number;
+  rank?: number;
   host?: string;
   files: LoadedFile[];
   agents: AgentRecord[];
   parts: Part[];
   counters: SourceCounter[];
+  curves: Process['curves'];
 }
 
 /** One file's events of one family, such as its kernels: what another file can hold a second time. */
@@ -76,15 +78,20 @@ function fileSetsOf(files: LoadedFile[]): FileSet[] {
         agents: [],
         parts: [],
         counters: [],
+        curves: [],
       };
       sets.set(key, set);
-      const families = groups(byProcess.get(process) ?? [], ({ stored }) =>
-        stored.kind === 'other' ? stored.label : stored.kind,
+      // One file can hold a dispatch both as traced and with its counters.
+      const families = flatGroup(
+        byProcess.get(process) ?? [],
+        ({ stored }) => (stored.kind === 'other' ? stored.label : stored.kind),
+        ({ stored }) => stored.fromCounters,
       );
+      set.curves.push(...manifest.curves.filter((stored) => stored.process === process).map((stored) => ({ source, stored })));
       const counters = manifest.counters.map((stored) => ({ stored, track: tracks[stored.track] }));
       set.files.push(source);
       set.agents = set.agents.concat(manifest.agents.filter((agent) => agent.process === process));
-      set.parts.push(...families.map(([family, members]) => toPart(members, family)));
+      set.parts.push(...families.map(([family, , members]) => toPart(members, family)));
       set.counters = set.counters.concat(counters.filter(({ track }) => track.stored.process === process));
     }
   }
@@ -126,12 +133,21 @@ function linkSets(sets: FileSet[]): FileSet[][] {
   return [...new Set(members.values())];
 }
 
-/** More events win. On a tie the CSV's kernel names win, and the database's arguments and sizes. */
+/** From the richest. For kernels the CSV's spelling of names wins; for the rest, the formats that have arguments and sizes. */
+const richness = {
+  kernel: ['rocprofv3 CSV', 'CSV from rocpd convert', 'rocpd', 'rocprofv3 JSON', 'rocprof v1 database'],
+  copy: ['rocpd', 'rocprofv3 JSON', 'pftrace', 'rocprof v1 database'],
+  other: ['rocpd', 'rocprofv3 JSON', 'rocprofv3 CSV', 'CSV from rocpd convert', 'rocprof v1 database'],
+};
+
+function rankOf({ segment }: LoadedFile, family: string): number {
+  const order = family === 'kernel' || family === 'copy' ? richness[family] : richness.other;
+  return order.includes(segment.manifest.format) ? order.indexOf(segment.manifest.format) : order.length;
+}
+
+/** More events win, and then the richer format. */
 function compareParts(a: Part, b: Part): number {
-  const rank = ({ source, family, tracks }: Part): number => {
-    if (tracks[0].stored.fromCounters) return 2;
-    return (source.segment.manifest.format === 'rocpd') === (family === 'kernel') ? 1 : 0;
-  };
+  const rank = ({ source, family, tracks }: Part): number => rankOf(source, family) + (tracks[0].stored.fromCounters ? 10 : 0);
   return b.count - a.count || rank(a) - rank(b);
 }
 
@@ -161,7 +177,18 @@ function toProcess(sets: FileSet[], repeats: Repeat[]): Process {
     agents: sets.find(({ agents }) => agents.length)?.agents ?? [],
     tracks,
     counters: counterFiles.toSorted((a, b) => valueCount(b) - valueCount(a))[0] ?? [],
-    curves: [],
+    curves: groups(
+      sets.flatMap(({ curves }) => curves),
+      ({ stored }) => stored.section,
+    ).flatMap(([, same]) => {
+      const best = least(same, ({ source }) => rankOf(source, ''))?.source;
+      return same.filter(({ source }) => source === best);
+    }),
+    samples: greatest(
+      sets.flatMap(({ files }) => files).filter(({ segment }) => segment.manifest.pcSamples),
+      ({ segment }) => segment.manifest.pcSamples,
+    ),
+    rank: sets.find(({ rank }) => rank !== undefined)?.rank,
     span,
     place: span ?? joinSpans(tracks.map(({ extent }) => extent)),
     modifiedMs:

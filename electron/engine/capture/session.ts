@@ -1,17 +1,20 @@
+import { join, relative } from 'node:path';
 import { sum } from 'd3-array';
 import pLimit from 'p-limit';
 import type { CaptureState, ImportProgress } from '../../../shared/contract/capture';
 import type { EngineEvents } from '../../../shared/contract/engine';
 import { installedDefinitions } from '../counters/definitions';
 import type { ImportPool } from '../import/pool';
-import { descriptionsBeside } from '../sources/neighbours';
+import { sampleSetsOf } from '../queries/waves/samples';
+import { descriptionsBeside, markJoinedCopies } from '../sources/neighbours';
 import { scanPaths, type Scan } from '../sources/scan';
 import { gatherThreadTraces } from '../sources/traceSets';
+import { UnpackedArchives } from '../sources/unpacked';
 import { Watcher } from '../sources/watcher';
 import { IN_USE_MS, removeFolder, type Cache } from '../store/cache';
 import { RunKeys } from './buildRun';
 import { assembleCapture, type Capture } from './capture';
-import { TrackedFile, type ImportServices } from './trackedFile';
+import { TrackedFile, type ImportServices, type Outcome } from './trackedFile';
 
 const PUBLISH_DELAY_MS = 40;
 /** Queries under way, and other windows, get this long to finish with a replaced segment. */
@@ -28,6 +31,14 @@ export interface SessionOptions {
 
 let lastRevision = 0;
 
+/** From here on a path only names a file and groups it with others, so one from an archive goes by its place there. */
+function asShown(outcome: Outcome): Outcome {
+  const { path, shownPath, members } = outcome.file;
+  if (!shownPath) return outcome;
+  const shownMembers = members?.map((member) => join(shownPath, relative(path, member)));
+  return { ...outcome, file: { ...outcome.file, path: shownPath, members: shownMembers } };
+}
+
 /** The paths that are open, and the capture that their files make up. */
 export class Session {
   capture: Capture;
@@ -43,6 +54,9 @@ export class Session {
   private readonly derivedKeys = new Set<string>();
   /** The files read since nothing was last being read, which progress is a share of. */
   private readonly wave = new Set<TrackedFile>();
+  private readonly archives: UnpackedArchives;
+  private readonly unpacking = new AbortController();
+  private unpacked: ImportProgress | null = null;
   private scanProblems: Scan['problems'] = [];
   private revision = ++lastRevision;
   private publishTimer?: NodeJS.Timeout;
@@ -66,6 +80,7 @@ export class Session {
       changed: (what) => this.changed(what),
       retire: (key) => this.retire(key),
     };
+    this.archives = new UnpackedArchives(cache);
     this.capture = this.assemble();
     if (listener && paths.length) this.watcher = new Watcher(() => this.scan());
     this.firstReading = this.readAll();
@@ -90,6 +105,7 @@ export class Session {
         [...this.files.values()].flatMap(({ file }) => (file.installed ? [] : [file.path, ...(file.members ?? [])])),
       ).size,
       traces: this.capture.traceInfos,
+      sampleSets: sampleSetsOf(this.capture.processes),
       recognised,
       provisional,
       synthetic,
@@ -104,10 +120,11 @@ export class Session {
     const filesLeft = wave.filter(({ working }) => working).length;
     if (!filesLeft) this.wave.clear();
     const doneBytes = sum(wave, ({ file, share, working }) => file.size * (working ? share : 1));
-    return filesLeft ? { doneBytes, totalBytes: sum(wave, ({ file }) => file.size), filesLeft } : null;
+    return filesLeft ? { doneBytes, totalBytes: sum(wave, ({ file }) => file.size), filesLeft } : this.unpacked;
   }
 
   cancel(): void {
+    if (this.unpacked || this.closed) this.unpacking.abort();
     for (const file of this.files.values()) {
       this.isCancelled ||= file.working !== undefined;
       file.cancel();
@@ -131,6 +148,7 @@ export class Session {
     for (const file of this.files.values()) {
       if (file.outcome?.segment && !(await this.options.cache.load(file.outcome.segment.key))) file.invalidate();
     }
+    for (const key of this.archives.keys) if (!(await this.options.cache.touch(key))) this.archives.forget(key);
     for (const key of this.derivedKeys) {
       if (await this.options.cache.load(key)) continue;
       this.derivedKeys.delete(key);
@@ -143,7 +161,7 @@ export class Session {
     this.watcher?.stop();
     clearTimeout(this.publishTimer);
     this.cancel();
-    await this.idle();
+    await Promise.all([this.idle(), this.firstReading]);
     await Promise.all([...this.retired.keys()].map((key) => this.remove(key)));
   }
 
@@ -163,11 +181,20 @@ export class Session {
 
   private async scan(): Promise<string[]> {
     if (Date.now() - this.touchedAt > IN_USE_MS / 3) await this.checkCache();
-    const scan = await scanPaths(this.paths, this.options.cache.root);
+    const listed = await scanPaths(this.paths, this.options.cache.root);
+    const scan = await this.archives.expand(listed, ({ size }) => ({
+      signal: this.unpacking.signal,
+      progress: (doneBytes) => {
+        this.unpacked = { doneBytes, totalBytes: size, filesLeft: 1 };
+        this.changed('progress');
+      },
+    }));
+    if (this.unpacked) this.changed('progress');
+    this.unpacked = null;
     const found = new Map(
       [
         ...(await installedDefinitions()),
-        ...(await gatherThreadTraces(scan.files)),
+        ...(await gatherThreadTraces(markJoinedCopies(scan.files))),
         ...(await descriptionsBeside(scan.files)),
       ].map((file) => [file.path, file]),
     );
@@ -198,7 +225,10 @@ export class Session {
   }
 
   private assemble(): Capture {
-    const outcomes = [...this.files.keys()].toSorted().flatMap((path) => this.files.get(path)?.outcome ?? []);
+    const outcomes = [...this.files.keys()]
+      .toSorted()
+      .flatMap((path) => this.files.get(path)?.outcome ?? [])
+      .map(asShown);
     const expectsMore =
       !this.paths.length || !this.isSettled || (this.watcher !== undefined && outcomes.every(({ file }) => file.installed));
     return assembleCapture({ paths: this.paths, outcomes, scanProblems: this.scanProblems, runKeys: this.runKeys, expectsMore });

@@ -2,11 +2,11 @@ import { dirname } from 'node:path';
 import { groups, max, pairs, sum } from 'd3-array';
 import type { TraceInfo } from '../../../shared/contract/waves';
 import { toDiagnostic, type Diagnostic } from '../../../shared/model/diagnostics';
-import { kernelLabels } from '../../../shared/model/labels';
 import { wholeRunAdvice } from '../../../shared/model/recording';
 import { plural } from '../../../shared/model/text';
 import type { TimeRange } from '../../../shared/time/axis';
 import { formatDuration } from '../../../shared/time/format';
+import { readableLabels } from '../codecs/demangle';
 import { parseStreamName } from '../sources/traceNames';
 import { cacheKey } from '../store/cache';
 import type { TraceRecord } from '../store/trace';
@@ -126,7 +126,7 @@ export function engineRunKey(trace: Trace, engine: number): string {
 }
 
 export function describeTraces(traces: Trace[], runs: Run[]): TraceInfo[] {
-  const labels = kernelLabels(traces.flatMap(({ record }) => record.kernel ?? []));
+  const labels = readableLabels(traces.flatMap(({ record }) => record.kernel ?? []));
   const runOf = new Map(
     runs.flatMap(({ info, processes }) => processes.flatMap((one) => one.traces ?? []).map((trace) => [trace, info.key])),
   );

@@ -62,6 +62,7 @@ export class TrackedFile {
   update(file: SourceFile): void {
     if (this.working || this.controller.signal.aborted) return;
     this.file = file;
+    if (file.passedOver !== this.outcome?.file.passedOver) this.invalidate();
     if (file.signature === this.readSignature || Date.now() < this.restUntil) return;
     this.share = 0;
     this.working = this.read().finally(() => {
@@ -89,7 +90,7 @@ export class TrackedFile {
     const { signal } = this.controller;
     try {
       const head = await this.services.fileCalls(() => headOf(this.file.path, this.file.size));
-      const recognised = recognise(head, this.file.path);
+      const recognised = this.file.passedOver ? undefined : recognise(head, this.file.path);
       const writerFiles = recognised?.reader.writerFiles;
       const writerState = writerFiles && (await this.waitForWriter(writerFiles, signal));
       const { file } = this;
@@ -177,7 +178,7 @@ export class TrackedFile {
           ? Date.now()
           : Math.min(Date.now(), Math.max(...[stats, ...companions].map(({ mtimeMs }) => Number(mtimeMs))));
       lastState = state;
-      this.file = toSourceFile(this.file.path, stats, this.file.named);
+      this.file = { ...this.file, ...toSourceFile(this.file.path, stats, this.file.named) };
       if (Date.now() - quietSince >= (companions.length ? QUIET_WITH_JOURNAL_MS : QUIET_MS)) return state;
       await sleep(POLL_MS, undefined, { signal });
     }

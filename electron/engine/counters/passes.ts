@@ -20,6 +20,7 @@ export interface Pass {
   command?: string;
   processes: Process[];
   hasResults: boolean;
+  mustHaveResults?: boolean;
 }
 
 export function namesIn(processes: Process[]): Set<string> {
@@ -54,13 +55,14 @@ function requestedPasses(requests: Told<RequestsEvidence>[], workload: boolean):
   return requests.flatMap(({ source: { name: file }, evidence }) =>
     evidence.passes.map((record, index) => {
       const stem = workload ? stemOf(file).replace(/^pmc_perf_(?=SQ)/, '') : file;
-      const numbered = `${workload || requests.length > 1 ? `${stem}, ` : ''}pass ${index + 1}`;
-      const pass = newPass(workload && evidence.passes.length === 1 ? stem : numbered, workload ? undefined : index + 1, {
+      const number = record.number ?? index + 1;
+      const numbered = `${(workload || requests.length > 1) && !record.number ? `${stem}, ` : ''}pass ${number}`;
+      const pass = newPass(workload && evidence.passes.length === 1 ? stem : numbered, workload ? undefined : number, {
         file,
         line: record.line,
       });
       addRequests(pass, record, file);
-      return { ...pass, filtered: record.filtered ?? false };
+      return { ...pass, filtered: record.filtered ?? false, mustHaveResults: record.mustHaveResults };
     }),
   );
 }
@@ -128,6 +130,10 @@ export function buildPasses(
   for (const pass of passes) {
     const ownResults = pass.processes.some(({ counters, tracks }) => (pass.requested.size ? counters : tracks).length);
     pass.hasResults = ownResults || [...pass.requested.keys()].some((name) => inPool.has(name));
+  }
+  for (const pass of passes.some(({ hasResults }) => hasResults) ? passes : []) {
+    if (pass.mustHaveResults && !pass.hasResults && pass.place)
+      pass.failure ??= { kind: 'died', text: 'no results, as after a crash', file: pass.place.file, line: pass.place.line ?? 1 };
   }
   return workload ? passes : passes.toSorted((a, b) => (requests.length > 1 ? 0 : (a.number ?? 0) - (b.number ?? 0)));
 }

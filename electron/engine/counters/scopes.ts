@@ -20,6 +20,11 @@ function workloadFolder({ processes }: Run): string | undefined {
   return processes.find(({ pass }) => pass?.name !== undefined)?.folder;
 }
 
+/** rocprof v1 keeps a request for each pass beside the passes' folders. */
+function isOfRawFolder({ evidence }: Asking): boolean {
+  return evidence.passes.some(({ mustHaveResults }) => mustHaveResults);
+}
+
 function isNear({ source, folder }: Asking, { processes }: Run): boolean {
   return source.file.named || processes.some((process) => relative(folder, process.folder).split(sep)[0] !== '..');
 }
@@ -37,9 +42,14 @@ export function scopesOf(runs: Run[], files: LoadedFile[]): Scope[] {
   const workloads = new Set([...runs.map(workloadFolder), ...evidenceOf(files, 'system').map(({ folder }) => folder)]);
   const held = new Map(runs.map((run) => [run, namesIn(run.processes)]));
   const owned = new Map<Run, Asking[]>(
-    runs.map((run) => [run, [...requests, ...logs].filter(({ folder }) => folder === workloadFolder(run))]),
+    runs.map((run) => [
+      run,
+      [...requests, ...logs].filter(
+        (told) => told.folder === (isOfRawFolder(told) ? run.processes[0].pass?.root : workloadFolder(run)),
+      ),
+    ]),
   );
-  const isFree = (told: Asking): boolean => !workloads.has(told.folder);
+  const isFree = (told: Asking): boolean => !workloads.has(told.folder) && !isOfRawFolder(told);
   const unowned = <Kind extends Asking>(candidates: Kind[]): Kind[] =>
     candidates.filter((told) => ![...owned.values()].some((list) => list.includes(told)));
   const hasRequests = (run: Run): boolean => owned.get(run)?.some(({ evidence }) => evidence.type === 'requests') ?? false;

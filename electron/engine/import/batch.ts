@@ -3,19 +3,27 @@ export class Batch<Column extends string> {
   length = 0;
   columns: Record<Column, Float64Array>;
   private capacity = 1024;
+  private readonly names: readonly Column[];
 
   constructor(names: readonly Column[]) {
+    this.names = names;
     this.columns = Object.fromEntries(names.map((name) => [name, new Float64Array(this.capacity)])) as Record<
       Column,
       Float64Array
     >;
   }
 
+  /** Slower than setting the columns by name, for the tables that are not the import's hot path. */
+  add(...values: number[]): void {
+    const at = this.addRow();
+    for (const [index, name] of this.names.entries()) this.columns[name][at] = values[index];
+  }
+
   /** Makes room for a row and returns its index. Read `columns` afterwards, since growing replaces them. */
   addRow(): number {
     if (this.length === this.capacity) {
       this.capacity *= 2;
-      for (const name of Object.keys(this.columns) as Column[]) {
+      for (const name of this.names) {
         const larger = new Float64Array(this.capacity);
         larger.set(this.columns[name]);
         this.columns[name] = larger;

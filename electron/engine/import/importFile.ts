@@ -29,7 +29,8 @@ export async function importFile(
   const scratchFolder = join(workFolder, 'scratch');
   await mkdir(scratchFolder);
   // Other imports have the other cores.
-  const connection = await (await (database ??= openDuckDb(cache.workPath(), { threads: '1', memory_limit: '256MB' }))).connect();
+  const instance = await (database ??= openDuckDb(cache.workPath(), { threads: '1', memory_limit: '256MB' }));
+  const connection = await instance.connect();
   const lanes = new LaneBuilder(join(scratchFolder, 'sorted.bin'));
   const laneFile = new PageWriter(join(workFolder, LANE_FILE));
   const tables = new ParquetWriter(connection, workFolder, segmentNumber(key));
@@ -50,6 +51,7 @@ export async function importFile(
           progress: members.length ? undefined : (bytes) => progress(bytes / size),
         }),
       members,
+      connect: () => instance.connect(),
       has: (other) => known.has(other),
       member: async (other) => {
         const { size: otherSize } = await stat(other);

@@ -1,7 +1,8 @@
+import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { DuckDBDataChunk, type DuckDBAppender, type DuckDBConnection } from '@duckdb/node-api';
 import bindings from '@duckdb/node-bindings';
-import { sqlText } from '../store/duckdb';
+import { readParquet, rowsIn, sqlText } from '../store/duckdb';
 import type { TableName } from '../store/manifest';
 import type { Batch, CounterBatch, EventBatch } from './batch';
 
@@ -19,7 +20,7 @@ export class ParquetWriter {
   private readonly connection: DuckDBConnection;
   private readonly folder: string;
   private readonly segment: number;
-  private fileCount = 0;
+  private readonly paths: [TableName, string][] = [];
   private writing: Promise<unknown> = Promise.resolve();
 
   constructor(connection: DuckDBConnection, folder: string, segment: number) {
@@ -68,6 +69,26 @@ export class ParquetWriter {
     });
   }
 
+  /** Columns of doubles, as they are. `row` keeps their order. */
+  plain(table: TableName, batch: Batch<string>): Promise<void> {
+    return this.numbers(table, batch, `${this.paths.length} * 4294967296 + rowid AS row, *`);
+  }
+
+  /** What to select from, to read a table back. Nothing if it has no rows. */
+  written(table: TableName): string | undefined {
+    const paths = this.paths.flatMap(([name, path]) => (name === table ? [path] : []));
+    return paths.length ? readParquet(paths) : undefined;
+  }
+
+  async *read<Row extends unknown[]>(sql: string): AsyncGenerator<Row[]> {
+    await this.writing;
+    yield* rowsIn<Row>(this.connection, sql);
+  }
+
+  async remove(table: TableName): Promise<void> {
+    for (const [name, path] of this.paths) if (name === table) await rm(path);
+  }
+
   async finish(): Promise<void> {
     await this.writing;
   }
@@ -108,7 +129,8 @@ export class ParquetWriter {
     const appender = await this.connection.createAppender('batch');
     fill(appender);
     appender.closeSync();
-    const path = join(this.folder, `${table}-${this.fileCount++}.parquet`);
+    const path = join(this.folder, `${table}-${this.paths.length}.parquet`);
+    this.paths.push([table, path]);
     this.writing = this.connection.run(
       `COPY (SELECT ${this.segment}::BIGINT AS segment, ${select} FROM batch) TO ${sqlText(path)} (${FORMAT}); DROP TABLE batch`,
     );

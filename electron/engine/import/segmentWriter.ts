@@ -5,6 +5,7 @@ import { addProblem, errorText, type Problem } from '../../../shared/model/diagn
 import type { EventFields } from '../../../shared/model/events';
 import type { TimeRange } from '../../../shared/time/axis';
 import { NO_FIELDS, SinkError, type Sink } from '../readers/reader';
+import type { SampleFields } from '../readers/rocprofTracks';
 import {
   NAME_FILE,
   type AgentRecord,
@@ -14,6 +15,7 @@ import {
   type StoredCounter,
   type StoredCurve,
   type StoredTrack,
+  type TableName,
   type TrackRecord,
 } from '../store/manifest';
 import type { CurveIndex } from '../store/curve';
@@ -21,6 +23,7 @@ import type { Evidence } from '../store/evidence';
 import type { PageWriter } from '../store/pages';
 import { TRACE_FILE, type TraceDetail, type TraceRecord } from '../store/trace';
 import { Batch, counterColumns, eventColumns } from './batch';
+import { memoryCurves, sampledCurves } from './curveBuilder';
 import type { LaneBuilder } from './laneBuilder';
 import type { FieldsRow, ParquetWriter } from './parquetWriter';
 
@@ -44,6 +47,16 @@ function intern<Item>(ids: Map<string, number>, key: string, list: Item[], make:
   return id;
 }
 
+/** 52 bits, so that millions of ids need no table. */
+function hashOf(text: string): number {
+  let [low, high] = [0x811c9dc5, 0x1b873593];
+  for (let at = 0; at < text.length; at++) {
+    low = Math.imul(low ^ text.charCodeAt(at), 0x01000193);
+    high = Math.imul(high ^ text.charCodeAt(at) ^ (high >>> 13), 0x5bd1e995);
+  }
+  return (high >>> 12) * 2 ** 32 + (low >>> 0);
+}
+
 /** Takes what a reader finds and writes it as a segment, a batch at a time. */
 export class SegmentWriter implements Sink {
   readonly laneFile: PageWriter;
@@ -52,12 +65,21 @@ export class SegmentWriter implements Sink {
   private readonly lanes: LaneBuilder;
   private readonly events = new Batch(eventColumns);
   private readonly counterRows = new Batch(counterColumns);
+  private readonly sideTables = {
+    samples: new Batch(['curve', 'time', 'value']),
+    pcs: new Batch(['dispatch', 'fields']),
+    flows: new Batch(['id', 'thread', 'time', 'phase']),
+  };
+  private readonly sampled: CurveRecord[] = [];
+  private readonly kernelNames = new Set<number>();
+  private pcSamples = 0;
   private readonly ids = {
     processes: new Map<string, number>(),
     tracks: new Map<string, number>(),
     names: new Map<string, number>(),
     fields: new Map<string, number>(),
     counters: new Map<string, number>(),
+    series: new Map<string, number>(),
   };
   private readonly processes: ProcessRecord[] = [];
   private readonly agents: AgentRecord[] = [];
@@ -82,7 +104,7 @@ export class SegmentWriter implements Sink {
   }
 
   process(process: ProcessRecord): number {
-    return intern(this.ids.processes, process.guid ?? '', this.processes, () => process);
+    return intern(this.ids.processes, process.guid ?? '', this.processes, () => ({ ...process }));
   }
 
   track(track: TrackRecord): number {
@@ -100,14 +122,43 @@ export class SegmentWriter implements Sink {
     return intern(this.ids.names, text, this.names, () => text);
   }
 
-  fields(fields: EventFields): number {
+  fields(fields: EventFields | SampleFields): number {
     const json = JSON.stringify(fields);
     let id = this.ids.fields.get(json);
     if (id === undefined) {
       this.ids.fields.set(json, (id = ++this.lastFieldsId));
-      this.newFields.push({ id, grid: fields.grid ?? '', json });
+      this.newFields.push({ id, grid: (fields as EventFields).grid ?? '', json });
     }
     return id;
+  }
+
+  amendProcess(process: number, more: Partial<ProcessRecord>): void {
+    Object.assign(this.processes[process], more);
+  }
+
+  amendTrack(track: number, more: Partial<TrackRecord>): void {
+    Object.assign(this.tracks[track], more);
+  }
+
+  amendCurve(series: number, more: Partial<CurveRecord>): void {
+    Object.assign(this.sampled[series], more);
+  }
+
+  series(curve: CurveRecord): number {
+    return intern(this.ids.series, JSON.stringify(curve), this.sampled, () => ({ ...curve }));
+  }
+
+  sample(series: number, time: number, value: number): void {
+    if (!Number.isNaN(time)) this.sideTables.samples.add(series, time, value);
+  }
+
+  pcSample(dispatch: number, fields: number): void {
+    this.pcSamples++;
+    this.sideTables.pcs.add(dispatch, fields);
+  }
+
+  flow(id: string, thread: number, time: number, phase: number): void {
+    this.sideTables.flows.add(hashOf(id), thread, time, phase);
   }
 
   agent(agent: AgentRecord): void {
@@ -131,7 +182,7 @@ export class SegmentWriter implements Sink {
   }
 
   offset(seconds: number, nanos: number): number {
-    if (this.baseSeconds < 0) this.baseSeconds = seconds;
+    if (this.baseSeconds < 0) this.baseSeconds = Math.max(0, seconds);
     const sinceBase = seconds - this.baseSeconds;
     return Math.abs(sinceBase) < EXACT_SECONDS ? sinceBase * 1e9 + nanos : NaN;
   }
@@ -196,9 +247,20 @@ export class SegmentWriter implements Sink {
     await writeFile(join(this.folder, NAME_FILE), JSON.stringify(this.names));
     if (this.traced) await writeFile(join(this.folder, TRACE_FILE), JSON.stringify(this.traced.detail));
     for (const [id, track] of this.tracks.entries()) track.lanes = this.lanes.writeTrack(id, this.laneFile);
+    const { processes, agents, tracks, counters, problems, pcSamples } = this;
+    const curves = [
+      ...this.curves,
+      ...(await sampledCurves(this.tables, this.laneFile, this.sampled)),
+      ...(await memoryCurves(this.tables, this.laneFile, tracks, this.baseTicks())),
+    ];
     await this.tables.finish();
-    const { processes, agents, tracks, counters, curves, problems } = this;
-    const told = { evidence: this.told, trace: this.traced?.record, facts: this.sections };
+    const told = {
+      evidence: this.told,
+      trace: this.traced?.record,
+      facts: this.sections,
+      kernelNames: [...this.kernelNames],
+      pcSamples,
+    };
     return { baseTicks: String(this.baseTicks()), processes, agents, tracks, counters, curves, problems, ...told };
   }
 
@@ -219,6 +281,11 @@ export class SegmentWriter implements Sink {
       await this.tables.counters(this.counterRows);
       this.counterRows.length = 0;
     }
+    for (const [table, batch] of Object.entries(this.sideTables)) {
+      if (batch.length < leastRows) continue;
+      await this.tables.plain(table as TableName, batch);
+      batch.length = 0;
+    }
     if (this.newFields.length >= leastFields) {
       await this.tables.fields(this.newFields);
       this.newFields = [];
@@ -227,10 +294,12 @@ export class SegmentWriter implements Sink {
   }
 
   private tally(): void {
-    const { track: trackIds, start, duration } = this.events.columns;
+    const { track: trackIds, name, start, duration } = this.events.columns;
+    const isKernel = this.tracks.map(({ kind }) => kind === 'kernel' || kind === 'wave');
     for (let at = 0; at < this.events.length; at++) {
       const track = this.tracks[trackIds[at]];
       track.count++;
+      if (isKernel[trackIds[at]]) this.kernelNames.add(name[at]);
       if (Number.isNaN(start[at])) continue;
       const end = start[at] + Math.max(0, duration[at]);
       track.extent = widened(track.extent, start[at], end);

@@ -10,6 +10,7 @@ export interface Context {
   sql<Row>(text: string, parameters?: SqlOptions['parameters']): Promise<Row[]>;
   /** Goes on if the request is cancelled, for a result that later requests share. */
   lastingSql: Context['sql'];
+  stream<Row extends unknown[]>(text: string): AsyncIterable<Row[]>;
   union(lanes: Lane[]): Promise<Lane>;
 }
 

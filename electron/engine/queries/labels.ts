@@ -1,14 +1,18 @@
 import type { EventKind } from '../../../shared/model/events';
-import { kernelLabels, plainLabel } from '../../../shared/model/labels';
+import { plainLabel } from '../../../shared/model/labels';
 import type { Process, RunTrack } from '../capture/model';
+import { readableLabels } from '../codecs/demangle';
 import { perRun, type RunContext } from './context';
 
+/** A file can hold every kind of event, and only its kernels' names are each other's siblings. */
 const labelsOfKernels = perRun(({ run }) => {
   const tracks = run.processes.flatMap((process) => process.tracks);
-  const segments = new Set(
-    tracks.filter(({ stored }) => stored.kind === 'kernel' || stored.kind === 'wave').map(({ source }) => source.segment),
+  const kernels = tracks.filter(({ stored }) => stored.kind === 'kernel' || stored.kind === 'wave');
+  return readableLabels(
+    [...new Set(kernels.map(({ source }) => source.segment))].flatMap(({ names, manifest }) =>
+      manifest.kernelNames.map((id) => names[id]),
+    ),
   );
-  return kernelLabels([...segments].flatMap((segment) => segment.names));
 });
 
 export function labelOf(context: RunContext, kind: EventKind, name: string): string {
@@ -19,15 +23,23 @@ export function eventLabel(context: RunContext, { legend, stored, segment }: Run
   return legend ? legend.label(name) : labelOf(context, stored.kind, segment.names[name]);
 }
 
-export function processLabel({ run }: RunContext, process: Process, pid: number | undefined): string {
-  const name = pid ?? process.pid ?? process.prefix;
-  return plainLabel(`${run.hostsUnaligned ? `${process.host ?? 'unnamed'} · ` : ''}process ${name}`.trim());
+export function processLabel({ run }: RunContext, process: Process, pid: number | undefined, name?: string): string {
+  const own = pid === undefined && name ? name : `process ${pid ?? process.pid ?? process.prefix}`.trim();
+  const parts = [
+    run.hostsUnaligned && (process.host ?? 'unnamed'),
+    process.rank !== undefined && `rank ${process.rank}`,
+    own,
+    own !== name && name,
+  ];
+  return plainLabel(parts.filter(Boolean).join(' · '));
 }
 
 export function trackLabel({ stored }: RunTrack): string {
-  return plainLabel(stored.thread === undefined ? stored.label : `thread ${stored.thread} · ${stored.label}`);
+  const { thread, threadName, label } = stored;
+  const own = thread === undefined ? threadName : `thread ${thread}${threadName ? ` (${threadName})` : ''}`;
+  return plainLabel(own ? `${own} · ${label}` : label);
 }
 
 export function placeLabel(context: RunContext, track: RunTrack): string {
-  return `${track.gpu?.label ?? processLabel(context, track.process, track.stored.pid)} · ${trackLabel(track)}`;
+  return `${track.gpu?.label ?? processLabel(context, track.process, track.stored.pid, track.stored.processName)} · ${trackLabel(track)}`;
 }

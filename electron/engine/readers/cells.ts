@@ -125,6 +125,14 @@ export class Cells<Field extends string> {
     else if (this.duration < 0 && this.row.unterminated) this.fault ??= timeProblems.reversed;
   }
 
+  /** A time that the row can do without; NaN if it has none. */
+  optionalTime(column: number): number {
+    const { fault, rounded } = this;
+    const time = column < 0 ? UNSET : this.time(column);
+    [this.fault, this.rounded] = [fault, rounded];
+    return time === UNSET ? NaN : time;
+  }
+
   /** Reports what is odd about the interval of a row that is used. */
   reportInterval(): void {
     if (this.duration >= 0 && !this.rounded) return;

@@ -1,5 +1,5 @@
 import type { Problem } from '../../../shared/model/diagnostics';
-import { plural } from '../../../shared/model/text';
+import { formatCount, plural } from '../../../shared/model/text';
 import { columnKey, type CsvHeader } from '../codecs/csvHeader';
 import { CsvScanner } from '../codecs/csvScanner';
 import { Cells, type Columns } from './cells';
@@ -7,12 +7,12 @@ import type { Sink, Source } from './reader';
 
 const PREVIEW_BYTES = 3 << 20;
 
-const cutOff: Problem = {
+const cutOffAt = (byte: number): Problem => ({
   code: 'truncated-file',
-  cause: 'The last row is cut off, and the rows before it were read.',
+  cause: `The last row is cut off at byte ${formatCount(byte)}, and the rows before it were read.`,
   remedy:
     'If the profiler is still writing, wait. Otherwise it was killed or the copy is incomplete: record or copy the file again.',
-};
+});
 
 const oversized: Problem = {
   code: 'limit-exceeded',
@@ -50,10 +50,12 @@ export async function readTable<Field extends string>(
 ): Promise<void> {
   const known = Object.values<number>(columns).filter((column) => column >= 0);
 
+  let position = 0;
+
   function reject(problem: Problem): void {
     // Files joined with `cat` repeat their header.
     if (known.every((column) => columnKey(scanner.text(column)) === header.columns[column])) return;
-    sink.report({ ...(scanner.unterminated ? cutOff : problem), line: scanner.line });
+    sink.report({ ...(scanner.unterminated ? cutOffAt(position) : problem), line: scanner.line });
   }
 
   const shape = {
@@ -80,7 +82,6 @@ export async function readTable<Field extends string>(
   const cells = new Cells(scanner, columns, header, sink);
   const readRow = rowReader(cells);
 
-  let position = 0;
   for await (const chunk of source.content()) {
     scanner.push(chunk.subarray(Math.max(0, header.endByte - position)));
     position += chunk.length;

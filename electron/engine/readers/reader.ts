@@ -1,3 +1,4 @@
+import type { DuckDBConnection } from '@duckdb/node-api';
 import type { FactSection } from '../../../shared/contract/capture';
 import type { Problem } from '../../../shared/model/diagnostics';
 import type { EventFields } from '../../../shared/model/events';
@@ -6,6 +7,7 @@ import type { Evidence } from '../store/evidence';
 import type { AgentRecord, CurveRecord, ProcessRecord, TrackRecord } from '../store/manifest';
 import type { PageWriter } from '../store/pages';
 import type { TraceDetail, TraceRecord } from '../store/trace';
+import type { SampleFields } from './rocprofTracks';
 
 export interface Source {
   path: string;
@@ -20,11 +22,15 @@ export interface Source {
   members: string[];
   has(path: string): boolean;
   member(path: string): Promise<Source>;
+  /** A connection to the importer's DuckDB, which the reader closes. */
+  connect(): Promise<DuckDBConnection>;
 }
 
 /** Stands for a correlation, thread or dispatch id that the file does not have. */
 export const NO_ID = -1;
 export const NO_FIELDS = 0;
+/** From here on, dispatch ids are made up, to join a dispatch to its counters. */
+export const OWN_DISPATCH_IDS: number = 2 ** 40;
 
 /** What `drain` throws when it cannot write. A reader lets it pass. */
 export class SinkError extends Error {}
@@ -34,7 +40,11 @@ export interface Sink {
   process(process: ProcessRecord): number;
   track(track: TrackRecord): number;
   name(text: string): number;
-  fields(fields: EventFields): number;
+  fields(fields: EventFields | SampleFields): number;
+  /** For what a file says only after its events. */
+  amendProcess(process: number, more: Partial<ProcessRecord>): void;
+  amendTrack(track: number, more: Partial<TrackRecord>): void;
+  amendCurve(series: number, more: Partial<CurveRecord>): void;
   agent(agent: AgentRecord): void;
   /** For a file that tells about a run instead of recording it. */
   evidence(evidence: Evidence): void;
@@ -56,6 +66,12 @@ export interface Sink {
   /** Takes the pages of curves, and of lanes that a reader writes itself. */
   readonly laneFile: PageWriter;
   curve(curve: CurveRecord, index: CurveIndex): void;
+  /** A curve whose samples may come in any order. */
+  series(curve: CurveRecord): number;
+  sample(series: number, time: number, value: number): void;
+  pcSample(dispatch: number, fields: number): void;
+  /** A point of an arrow on a track's `flowThread`. Its phase is 0 at the start, 1 on the way and 2 at the end. */
+  flow(id: string, thread: number, time: number, phase: number): void;
   trace(record: TraceRecord, detail: TraceDetail): void;
   /** What the file says of the machine and the recording, for people to read. */
   facts(sections: FactSection[]): void;

@@ -1,19 +1,33 @@
+import { chromeJsonReader } from './chrome-json/reader';
 import { computeReader } from './compute/reader';
 import { consoleLogReader } from './console-log/reader';
 import { counterFilesReader } from './counter-files/reader';
+import { exportedReader } from './exported/reader';
+import { pftraceReader } from './pftrace/reader';
 import type { Reader, Recognised } from './reader';
 import { rgpReader } from './rgp/reader';
 import { rocpdReader } from './rocpd/reader';
+import { v1DatabaseReader, v1TextReader } from './rocprof-v1/reader';
 import { rocprofv3CsvReader } from './rocprofv3-csv/reader';
+import { rocprofv3JsonReader } from './rocprofv3-json/reader';
+import { rpdReader } from './rpd/reader';
 import { threadTraceReader } from './thread-trace/reader';
 
+/** Those with a mark of their own come first, and then the narrower before the wider. */
 const readers: Reader[] = [
   rgpReader,
-  threadTraceReader,
+  rpdReader,
+  v1DatabaseReader,
   rocpdReader,
+  rocprofv3JsonReader,
+  chromeJsonReader,
+  pftraceReader,
+  threadTraceReader,
+  exportedReader,
   rocprofv3CsvReader,
   computeReader,
   consoleLogReader,
+  v1TextReader,
   counterFilesReader,
 ];
 

@@ -19,6 +19,40 @@ export function apiTrack(process: number, domain: string, pid: number | undefine
   return { process, kind, label, pid, thread };
 }
 
+const callLabels: Partial<Record<EventKind, string>> = {
+  hip: 'HIP',
+  hsa: 'HSA',
+  marker: 'markers',
+  rccl: 'RCCL',
+  cpu: 'operators',
+};
+
+export function callTrack(process: number, kind: EventKind, pid: number | undefined, thread: number | undefined): TrackRecord {
+  return { process, kind, label: callLabels[kind] ?? 'calls', pid, thread };
+}
+
+export function fillTrack(process: number, agent: string | undefined): TrackRecord {
+  return { process, kind: 'other', label: 'fills', agent, role: 'fill' };
+}
+
+export const MEMORY_CURVE = { section: '', name: 'memory in use', unit: 'B' } as const;
+
+/** Where a PC sample found a wave, and why it was there. */
+export interface SampleFields {
+  instruction: string;
+  line: string;
+  reason: string;
+}
+
+export function sampleFields(instruction: string, line: string, wasIssued: boolean, reason: string): SampleFields {
+  const why = reason
+    .trim()
+    .replace(/^.*_REASON_/i, '')
+    .toLowerCase()
+    .replaceAll('_', ' ');
+  return { instruction: instruction.trim(), line: line.trim(), reason: why && wasIssued ? 'issued' : why };
+}
+
 export function kernelTrack(process: number, agent: string, queue: number | undefined, stream: number | undefined): TrackRecord {
   const parts = [queue === undefined ? '' : `queue ${queue}`, stream === undefined ? '' : `stream ${stream}`];
   return { process, kind: 'kernel', label: parts.filter(Boolean).join(' · ') || 'kernels', agent };
@@ -64,7 +98,7 @@ export const timeProblems = {
   untimed: {
     code: 'no-timestamps',
     cause: 'An event has no times. It is counted and keeps its counters, but is not on the timeline or in statistics.',
-    remedy: 'Add --kernel-trace to the run; counter files hold times from ROCm 6.3 on.',
+    remedy: 'Add --kernel-trace to the run; counter files hold times from ROCm 6.3 on. With rocprof v1, add --timestamp on.',
   },
   tooFar: {
     code: 'bad-row',

@@ -2,6 +2,7 @@ import { basename, dirname, sep } from 'node:path';
 
 const outputName = new RegExp(
   '^(?:(.*)_)??(kernel_trace|[a-z]+_api_trace|regions_trace|memory_copy_trace|memory_allocation_trace|scratch_memory_trace|' +
+    'hcc_ops_trace|async_copy_trace|roctx_trace|pcs_trace|pc_sampling_(?:host_trap|stochastic)|' +
     'counter_collection(?:_trace)?|agent_info|(?:kernel|domain|[a-z]+_api|memory_[a-z]+|scratch_memory)_stats|results)(.*)$',
   'i',
 );
@@ -17,7 +18,7 @@ export interface OutputName {
 export function parseOutputName(path: string): OutputName {
   const stem = basename(path)
     .replace(/\.gz$/i, '')
-    .replace(/\.[a-z0-9]+$/i, '');
+    .replace(/(\.(sysinfo|([a-z]+_)?stats))?\.[a-z0-9]+$/i, '');
   const match = outputName.exec(stem);
   // What follows the kind, such as the " (1)" of a second download, tells sets of files apart just as the prefix does.
   return match
@@ -25,9 +26,17 @@ export function parseOutputName(path: string): OutputName {
     : { folder: dirname(path), prefix: stem };
 }
 
+/** rocprof v1 counts the passes of a raw folder from 0, and the others from 1. */
+const PASS_FOLDER = /^(?:(?:pmc|pass)_(\d+)|input(\d*)_results_\d+_\d+)$/i;
+
+export function isPassFolder(name: string): boolean {
+  return PASS_FOLDER.test(name);
+}
+
 /** The counter pass that a folder lies in, and the folder that holds all the passes. */
 export function passOf(folder: string): { root: string; pass: number } | undefined {
   const parts = folder.split(sep);
-  const at = parts.findLastIndex((part) => /^(pmc|pass)_\d+$/i.test(part));
-  return at < 0 ? undefined : { root: parts.slice(0, at).join(sep), pass: Number(parts[at].split('_')[1]) };
+  const at = parts.findLastIndex(isPassFolder);
+  const [, number, v1Number] = PASS_FOLDER.exec(parts[at] ?? '') ?? [];
+  return at < 0 ? undefined : { root: parts.slice(0, at).join(sep), pass: number ? Number(number) : Number(v1Number) + 1 };
 }

@@ -1,7 +1,20 @@
 import { readdir, stat } from 'node:fs/promises';
-import { basename, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { parseOutputName } from './fileNames';
 import { toSourceFile, type SourceFile } from './scan';
+
+/** rocprof v1 joins the raw files of all processes into one beside them, which would count everything twice. */
+export function markJoinedCopies(files: SourceFile[]): SourceFile[] {
+  const joined = new Set(
+    files.flatMap(({ path }) => {
+      const name = /^\d+_(results|[a-z]+_api_trace|hcc_ops_trace|async_copy_trace|roctx_trace)\.txt$/.exec(basename(path))?.[1];
+      return name ? [join(dirname(path), `${name}.txt`)] : [];
+    }),
+  );
+  return files.map((file) =>
+    joined.has(file.path) ? { ...file, passedOver: 'it only joins the files of the processes beside it' } : file,
+  );
+}
 
 /** The agent lists and system descriptions that describe files opened by themselves. */
 export async function descriptionsBeside(files: SourceFile[]): Promise<SourceFile[]> {
@@ -13,7 +26,7 @@ export async function descriptionsBeside(files: SourceFile[]): Promise<SourceFil
     for (const path of siblings.map((name) => join(folder, name))) {
       const { kind, prefix } = parseOutputName(path);
       const describes =
-        kind === 'agent_info'
+        kind === 'agent_info' || path.endsWith('.sysinfo.txt')
           ? alone.some((name) => name.folder === folder && name.prefix === prefix)
           : basename(path) === 'sysinfo.csv';
       if (!describes || known.has(path)) continue;

@@ -19,6 +19,10 @@ export interface SourceFile {
   installed?: string;
   /** The paths of the files that are read along with this one, and not by themselves. */
   members?: string[];
+  /** Why it is not to be read. */
+  passedOver?: string;
+  /** For a file that was unpacked into the cache: where it is in its archive, as if that were a folder. */
+  shownPath?: string;
 }
 
 export interface Scan {

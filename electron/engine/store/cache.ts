@@ -5,7 +5,7 @@ import { join, resolve } from 'node:path';
 import type { Stored } from './manifest';
 
 /** Raise it with any change to what an import writes. */
-const CACHE_VERSION = 4;
+const CACHE_VERSION = 5;
 const MANIFEST_FILE = 'manifest.json';
 const DEFAULT_LIMIT_GB = 20;
 /** Whatever is open is touched more often than this, so another window never loses what it shows. */
@@ -26,7 +26,7 @@ export function cacheKey(...parts: unknown[]): string {
 }
 
 async function fileSizesOf(folder: string): Promise<Record<string, number>> {
-  const names = (await readdir(folder)).filter((name) => name !== MANIFEST_FILE);
+  const names = (await readdir(folder, { recursive: true })).filter((name) => name !== MANIFEST_FILE);
   return Object.fromEntries(await Promise.all(names.map(async (name) => [name, (await stat(join(folder, name))).size])));
 }
 

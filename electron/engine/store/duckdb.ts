@@ -1,4 +1,4 @@
-import type { DuckDBInstance, DuckDBValue } from '@duckdb/node-api';
+import type { DuckDBConnection, DuckDBInstance, DuckDBValue } from '@duckdb/node-api';
 import pLimit from 'p-limit';
 
 export function sqlText(text: string): string {
@@ -14,6 +14,11 @@ export async function openDuckDb(spillFolder: string, settings: Record<string, s
   const { DuckDBInstance } = await import('@duckdb/node-api');
   const offline = { autoinstall_known_extensions: 'false', autoload_known_extensions: 'false' };
   return DuckDBInstance.create(':memory:', { ...offline, temp_directory: spillFolder, ...settings });
+}
+
+/** A result of any size, a few thousand rows at a time. */
+export async function* rowsIn<Row extends unknown[]>(connection: DuckDBConnection, sql: string): AsyncGenerator<Row[]> {
+  for await (const rows of (await connection.stream(sql)).yieldRowsJs()) yield rows as Row[];
 }
 
 export interface SqlOptions {
@@ -51,6 +56,20 @@ export class Database {
         connection.closeSync();
       }
     });
+  }
+
+  async *stream<Row extends unknown[]>(sql: string, signal?: AbortSignal): AsyncGenerator<Row[]> {
+    const connection = await (await this.open()).connect();
+    const interrupt = (): void => connection.interrupt();
+    signal?.addEventListener('abort', interrupt);
+    try {
+      yield* rowsIn<Row>(connection, sql);
+      // An interrupted result can simply end.
+      signal?.throwIfAborted();
+    } finally {
+      signal?.removeEventListener('abort', interrupt);
+      connection.closeSync();
+    }
   }
 
   async close(): Promise<void> {

@@ -32,6 +32,8 @@ export interface PassRecord {
   prefixes?: string[];
   rejections?: Rejection[];
   failure?: Failure;
+  /** Whether the file was written because the pass was about to run, so that a pass without results has died. */
+  mustHaveResults?: boolean;
 }
 
 export interface NamedGpu {

@@ -2,7 +2,7 @@ import type { FactSection } from '../../../shared/contract/capture';
 import type { CounterTotals } from '../../../shared/contract/counters';
 import type { Hardware } from '../../../shared/model/agents';
 import type { Problem } from '../../../shared/model/diagnostics';
-import type { EventKind } from '../../../shared/model/events';
+import { callKinds, type EventKind } from '../../../shared/model/events';
 import type { TimeRange } from '../../../shared/time/axis';
 import type { CurveIndex } from './curve';
 import type { Evidence } from './evidence';
@@ -13,6 +13,7 @@ export interface ProcessRecord {
   guid?: string;
   pid?: number;
   host?: string;
+  rank?: number;
 }
 
 export interface AgentRecord {
@@ -25,6 +26,10 @@ export interface AgentRecord {
   hardware: Hardware;
   /** The ids are a profiler's own label for the GPU, not the driver's node ids. */
   labelled?: boolean;
+  /** rocprof v1 numbers GPUs by node, or in old versions from 0. */
+  mayGoByIndex?: boolean;
+  /** The id that it had, without its host, in the capture that was exported. */
+  exportedId?: string;
 }
 
 export interface TrackRecord {
@@ -37,13 +42,30 @@ export interface TrackRecord {
   thread?: number;
   /** Dispatches known from a counter file, which a kernel trace describes better. */
   fromCounters?: boolean;
-  /** Puts it in a group of its own below its GPU. */
+  /** Puts it in a group of its own below its GPU or its process. */
   section?: string;
+  role?: 'fill' | 'python';
+  processName?: string;
+  threadName?: string;
+  /** The number by which the file's flows name its thread. */
+  flowThread?: number;
+}
+
+/** Whether its events keep a GPU busy. */
+export function isGpuWork({ kind, role }: TrackRecord): boolean {
+  return kind === 'kernel' || kind === 'copy' || role === 'fill';
+}
+
+/** Whether its events can launch GPU work, themselves or through the calls inside them. */
+export function isCall({ kind, agent, role }: TrackRecord): boolean {
+  return callKinds.includes(kind) && !agent && !role;
 }
 
 export interface CurveRecord {
   process: number;
   agent?: string;
+  pid?: number;
+  /** Empty for one that lies among its owner's tracks. */
   section: string;
   name: string;
   unit?: string;
@@ -78,7 +100,7 @@ export interface StoredCounter extends CounterTotals {
   name: string;
 }
 
-export type TableName = 'events' | 'fields' | 'counters' | 'names';
+export type TableName = 'events' | 'fields' | 'counters' | 'names' | 'samples' | 'pcs' | 'flows';
 
 /** What every folder of the cache lists, so that damage is noticed. */
 export interface Stored {
@@ -94,6 +116,9 @@ export interface Manifest extends Stored {
   tracks: StoredTrack[];
   counters: StoredCounter[];
   curves: StoredCurve[];
+  /** The names that kernels and waves have. */
+  kernelNames: number[];
+  pcSamples: number;
   evidence?: Evidence;
   trace?: TraceRecord;
   facts: FactSection[];

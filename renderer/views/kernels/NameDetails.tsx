@@ -34,7 +34,7 @@ const columnsIn = (unit: TimeUnit): Column<Dispatch, DispatchSort['column']>[] =
 
 export function NameDetails({
   run,
-  stats: { kind, name, grid, label },
+  stats: { kind, name, grid, label, demangled },
   onClose,
 }: {
   run: string;
@@ -64,7 +64,7 @@ export function NameDetails({
       </div>
       <div className="split">
         <div className="fill name-chart">
-          <FullName name={name} />
+          <FullName name={name} demangled={demangled} />
           {bins && bins.length > 0 && <Histogram bins={bins} unit={unit} />}
         </div>
         <VirtualTable

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import type { EventDetails, PlacedEvent } from '../../../shared/contract/events';
-import { formatBytes, formatCount, formatValue } from '../../../shared/model/text';
+import { formatBytes, formatCount, formatValue, plural } from '../../../shared/model/text';
 import { formatDuration, formatTime } from '../../../shared/time/format';
-import { revealInWaves, useUnit } from '../../app/store';
+import { revealInWaves, useApp, useUnit } from '../../app/store';
 import { FullName } from '../../ui/Copy';
 import { FactSection, Swatch, type Fact } from '../../ui/widgets';
 import { goTo } from '../../tracks/navigate';
@@ -47,7 +47,7 @@ const bytes = (count: number | undefined): string | undefined =>
   count === undefined ? undefined : count < 1024 ? `${count} B` : `${formatBytes(count)} (${formatCount(count)} B)`;
 
 export function EventPanel({ details }: { details: EventDetails }): ReactNode {
-  const { event, name, fields, counters, reversed, trace } = details;
+  const { event, name, fields, counters, reversed, trace, samples, flows = [] } = details;
   const unit = useUnit();
   const exactly =
     unit === 'estimated'
@@ -68,8 +68,13 @@ export function EventPanel({ details }: { details: EventDetails }): ReactNode {
           {event.kind} · {details.place}
         </span>
         {trace && <button onClick={() => revealInWaves(trace)}>{fields.wave ? 'Show in Waves' : 'Show its waves'}</button>}
+        {samples && (
+          <button onClick={() => useApp.setState({ tab: 'waves', trace: samples.set, sampled: samples })}>
+            Show its {plural(samples.count, 'PC sample')}
+          </button>
+        )}
       </div>
-      <FullName name={name} />
+      <FullName name={name} demangled={details.demangled} />
       <div className="fact-sections">
         <FactSection
           title="Time"
@@ -110,6 +115,10 @@ export function EventPanel({ details }: { details: EventDetails }): ReactNode {
           ]}
         />
         <FactSection title="Launch" facts={launchFacts(details)} />
+        <FactSection
+          title="Flows"
+          facts={[['Linked with', flows.length > 0 && <Links key="flows" events={flows.slice(0, LISTED_WORK)} />]]}
+        />
         <FactSection title="Arguments" facts={fields.arguments ?? []} />
         <FactSection
           title="Counters"

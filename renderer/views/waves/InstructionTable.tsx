@@ -7,6 +7,7 @@ import { pagedRows } from '../../ui/usePaging';
 import { VirtualTable, type Column } from '../../ui/VirtualTable';
 import { Swatch } from '../../ui/widgets';
 import { CostBar } from './CostBar';
+import { SourceLine } from './SourceLine';
 import { chooseLine, useWaves } from './store';
 
 const totals: [keyof InstructionTotals, title: string, meaning: string][] = [
@@ -21,11 +22,7 @@ function columnsFor({ most, total, hasSource }: Instructions): Column<Instructio
     key: 'source',
     title: 'Source',
     width: 'minmax(100px, 0.5fr)',
-    cell: (row) => (
-      <span className="muted" title={row.source}>
-        {row.source.replace(/[^\s>]*\//g, '')}
-      </span>
-    ),
+    cell: (row) => <SourceLine source={row.source} />,
   };
   return [
     {

@@ -5,7 +5,7 @@ import { waveStateColours } from '../../../shared/draw/theme';
 import { waveStates } from '../../../shared/model/instructions';
 import { recordCommands } from '../../../shared/model/recording';
 import { cutMiddle, formatCount, plural } from '../../../shared/model/text';
-import { currentEngine, currentTrace, useApp } from '../../app/store';
+import { currentEngine, currentSamples, currentTrace, useApp } from '../../app/store';
 import { useQuery } from '../../app/useQuery';
 import { useTimeline } from '../../tracks/store';
 import { TrackArea } from '../../tracks/TrackArea';
@@ -13,6 +13,7 @@ import { CommandLine } from '../../ui/Copy';
 import { usePaging } from '../../ui/usePaging';
 import { Swatch } from '../../ui/widgets';
 import { InstructionTable } from './InstructionTable';
+import { SampleTable } from './SampleTable';
 import { SidePanel } from './SidePanel';
 import { useWaves } from './store';
 
@@ -34,14 +35,14 @@ function sampleNote({ engines, engineCount }: TraceInfo, engine: EngineInfo): st
   return `${traced} ${engines.length > 1 ? 'were' : 'was'} traced, so these waves ${engineCount || engines.length === 1 ? 'are' : 'may be'} a sample.${detail}`;
 }
 
-function Pickers({ trace, engine }: { trace: TraceInfo; engine?: EngineInfo }): ReactNode {
-  const traces = useApp(({ capture }) => capture?.traces) ?? [];
+function Pickers({ chosen, trace, engine }: { chosen: string; trace?: TraceInfo; engine?: EngineInfo }): ReactNode {
+  const { traces = [], sampleSets = [] } = useApp(({ capture }) => capture) ?? {};
   return (
     <div className="toolbar">
       <select
         aria-label="Trace"
-        title={trace.file}
-        value={trace.key}
+        title={trace?.file}
+        value={chosen}
         onChange={({ target }) => useApp.setState({ trace: target.value, engine: null })}
       >
         {traces.map((other) => (
@@ -49,8 +50,13 @@ function Pickers({ trace, engine }: { trace: TraceInfo; engine?: EngineInfo }): 
             {traceLabel(other)}
           </option>
         ))}
+        {sampleSets.map(({ key, file }) => (
+          <option key={key} value={key}>
+            PC samples · {cutMiddle(file, 50)}
+          </option>
+        ))}
       </select>
-      {engine && (
+      {trace && engine && (
         <select
           aria-label="Shader engine"
           value={engine.run}
@@ -64,7 +70,8 @@ function Pickers({ trace, engine }: { trace: TraceInfo; engine?: EngineInfo }): 
         </select>
       )}
       <span className="muted clip" data-testid="sample">
-        {engine ? sampleNote(trace, engine) : 'This file has totals only. Open the folder that it came from to see the waves.'}
+        {trace &&
+          (engine ? sampleNote(trace, engine) : 'This file has totals only. Open the folder that it came from to see the waves.')}
       </span>
     </div>
   );
@@ -131,6 +138,14 @@ function StateLegend(): ReactNode {
 export function WavesView(): ReactNode {
   const [trace, engine] = [useApp(currentTrace), useApp(currentEngine)];
   const model = useTimeline((state) => state.model);
+  const samples = useApp(currentSamples);
+  if (samples)
+    return (
+      <>
+        <Pickers chosen={samples.key} />
+        <SampleTable key={samples.key} set={samples} />
+      </>
+    );
   if (!trace)
     return (
       <div className="empty">
@@ -144,7 +159,7 @@ export function WavesView(): ReactNode {
   const panel = <Panel key={trace.key} trace={trace} hasTracks={hasTracks} />;
   return (
     <>
-      <Pickers trace={trace} engine={engine} />
+      <Pickers chosen={trace.key} trace={trace} engine={engine} />
       {isLoading ? (
         <div className="empty muted">Preparing the waves…</div>
       ) : hasTracks && model ? (

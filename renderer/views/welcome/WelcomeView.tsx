@@ -31,7 +31,7 @@ export function WelcomeView(): ReactNode {
         </div>
       </div>
       <section className="drop-zone" aria-label="Drop zone">
-        <h2>Drop a rocprofv3 folder, a rocprof-compute workload or an .rgp capture here</h2>
+        <h2>Drop a rocprofv3 folder, a PyTorch trace, an .rgp capture or an archive here</h2>
         <div className="row">
           <button className="primary" onClick={() => runCommand('openFolder')}>
             Open folder…

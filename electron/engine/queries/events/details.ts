@@ -1,13 +1,18 @@
 import type { EventDetails, EventQuery } from '../../../../shared/contract/events';
-import { gpuWorkKinds, type EventFields } from '../../../../shared/model/events';
+import type { EventFields } from '../../../../shared/model/events';
 import { trackAt } from '../../capture/model';
+import { readableName } from '../../codecs/demangle';
+import { OWN_DISPATCH_IDS } from '../../readers/reader';
+import { isGpuWork } from '../../store/manifest';
 import type { RunContext } from '../context';
 import { placeLabel } from '../labels';
 import { eventColumns, sqlInteger, withEvents, type EventRow } from '../tables';
 import { slotLabel, traceLinkOf, waveDetails } from '../waves/details';
+import { sampleLinkOf } from '../waves/samples';
 import { countersOf } from './dispatchCounters';
+import { flowArrows } from './flows';
 import { launchOf } from './launch';
-import { place } from './placing';
+import { isSame, place } from './placing';
 
 export async function eventDetails(context: RunContext, { event: ref }: EventQuery): Promise<EventDetails | null> {
   const track = trackAt(context.run, ref);
@@ -26,24 +31,30 @@ export async function eventDetails(context: RunContext, { event: ref }: EventQue
   for (const field of ['agent', 'source', 'destination'] as const)
     fields[field] &&= context.capture.agents.describe(track.process, fields[field]);
 
-  const [launch, counters] = await Promise.all([
-    launchOf(context, track, event, row.correlation),
+  const [launch, flows, samples, counters] = await Promise.all([
+    launchOf(context, track, event, row),
+    flowArrows(context, track, event),
+    sampleLinkOf(context, track.process, event, row.dispatch),
     event.kind === 'kernel' ? countersOf(context, track, row, fields.grid ?? '') : [],
   ]);
   const call = launch.calls.find(({ kind }) => kind === 'hip') ?? launch.calls.at(-1);
-  const work = gpuWorkKinds.includes(event.kind) ? event : launch.work[0];
+  const work = isGpuWork(track.stored) ? event : launch.work[0];
+  const name = track.segment.names[row.name];
   const id = (value: number | null): number | null => (value !== null && value >= 0 ? value : null);
   return {
     event,
-    name: track.segment.names[row.name],
+    name,
+    demangled: readableName(name),
     place: fields.wave ? slotLabel(track.segment, fields.wave.engine, fields.wave.place) : placeLabel(context, track),
     file: track.source.name,
     reversed: row.duration < 0,
     correlation: row.correlation > 0 ? row.correlation : null,
     thread: id(row.thread),
-    dispatch: id(row.dispatch),
+    dispatch: row.dispatch < OWN_DISPATCH_IDS ? id(row.dispatch) : null,
     fields,
-    launch,
+    launch: { ...launch, arrows: [...launch.arrows, ...flows] },
+    flows: flows.flat().filter((other) => !isSame(other, event)),
+    samples,
     launchLatencyNs: call && work ? work.startNs - (call.startNs + call.durationNs) : null,
     counters,
     trace: traceLinkOf(context, track, event, fields, row.dispatch),

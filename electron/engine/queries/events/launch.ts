@@ -1,19 +1,18 @@
+import { least } from 'd3-array';
 import type { Launch, PlacedEvent } from '../../../../shared/contract/events';
-import { callKinds, gpuWorkKinds } from '../../../../shared/model/events';
+import { callKinds, waitedNsOf } from '../../../../shared/model/events';
 import { trackAt, type RunTrack } from '../../capture/model';
+import { isCall, isGpuWork } from '../../store/manifest';
 import type { RunContext } from '../context';
 import { eventColumns, sqlInteger, withEvents, type EventRow } from '../tables';
-import { place, toPlaced } from './placing';
+import { eventsAt } from './flows';
+import { isSame, place, toPlaced } from './placing';
 
 const MOST_ARROWS = 2000;
 const noLaunch: Launch = { calls: [], arrows: [], work: [], workCount: 0 };
 
 function placeRow(context: RunContext, tracks: RunTrack[], { place: index, row, ticks }: EventRow): PlacedEvent | undefined {
   return place(context, { track: tracks[index].key, row, startTicks: ticks });
-}
-
-function isSame(a: PlacedEvent, b: PlacedEvent): boolean {
-  return a.track === b.track && a.row === b.row;
 }
 
 /**
@@ -48,12 +47,28 @@ function toLaunch(chains: { calls: PlacedEvent[]; work: PlacedEvent }[], workCou
   return { calls: chains[0]?.calls ?? [], arrows: [...arrows.values()], work: chains.map(({ work }) => work), workCount };
 }
 
-async function launchOfWork(
+/** The innermost call that a thread was in when it launched a kernel that has no correlation id. */
+function issuerOf(
   context: RunContext,
-  work: PlacedEvent,
-  correlation: number,
+  { start, correlation, thread }: EventRow,
   callTracks: RunTrack[],
-): Promise<Launch> {
+): PlacedEvent | undefined {
+  const launchedNs = start - (waitedNsOf(correlation) ?? NaN);
+  return least(
+    eventsAt(
+      context,
+      callTracks.filter(({ stored }) => stored.thread === thread),
+      launchedNs,
+    ),
+    ({ durationNs }) => durationNs,
+  );
+}
+
+async function launchOfWork(context: RunContext, work: PlacedEvent, own: EventRow, callTracks: RunTrack[]): Promise<Launch> {
+  const { correlation } = own;
+  const issuer = waitedNsOf(correlation) === undefined ? undefined : issuerOf(context, own, callTracks);
+  if (issuer) return toLaunch([{ calls: withCallers(context, issuer, callTracks), work }], 1);
+  if (correlation <= 0) return noLaunch;
   const [row] = await context.sql<EventRow>(
     `${withEvents(callTracks)} SELECT ${eventColumns} FROM events WHERE correlation = ${sqlInteger(correlation)} AND start IS NOT NULL
     ORDER BY abs(start - ${sqlInteger(work.startNs)}) LIMIT 1`,
@@ -74,18 +89,23 @@ async function launchOfCall(
   );
   const tracks = [...inner, ...workTracks];
   const [from, to] = [call.startNs, call.startNs + call.durationNs].map((ns) => zeroTicks + BigInt(ns));
-  const rows = await context.sql<EventRow & { callPlace: number; callRow: number; callTicks: string; total: number }>(
+  const rows = await context.sql<EventRow & { callPlace: number | null; callRow: number; callTicks: string; total: number }>(
     `${withEvents(tracks)},
     calls AS (
       SELECT correlation, place AS callPlace, row::DOUBLE AS callRow, ticks::VARCHAR AS callTicks FROM events
       WHERE place < ${inner.length} AND correlation > 0 AND ticks BETWEEN ${from} AND ${to} AND ticks + duration <= ${to}
     )
     SELECT ${eventColumns}, callPlace, callRow, callTicks, count(*) OVER ()::DOUBLE AS total
-    FROM events JOIN calls USING (correlation) WHERE place >= ${inner.length} AND start IS NOT NULL ORDER BY events.start, events.row LIMIT ${MOST_ARROWS}`,
+    FROM events LEFT JOIN calls USING (correlation) WHERE place >= ${inner.length} AND start IS NOT NULL
+      AND (callPlace IS NOT NULL OR (correlation < -1 AND thread = ${stored.thread ?? 'NULL'} AND ticks + correlation + 2 BETWEEN ${from} AND ${to}))
+    ORDER BY events.start, events.row LIMIT ${MOST_ARROWS}`,
   );
   const chains = rows.flatMap((row) => {
     const work = placeRow(context, tracks, row);
-    const issuer = placeRow(context, tracks, { ...row, place: row.callPlace, row: row.callRow, ticks: row.callTicks });
+    const issuer =
+      row.callPlace === null
+        ? issuerOf(context, row, callTracks)
+        : placeRow(context, tracks, { ...row, place: row.callPlace, row: row.callRow, ticks: row.callTicks });
     if (!work || !issuer) return [];
     const calls = withCallers(context, issuer, callTracks);
     // A call of the same layer can lie between, as when one HIP function calls another.
@@ -95,11 +115,11 @@ async function launchOfCall(
 }
 
 /** The calls that launched a kernel or copy, or the kernels and copies that a call launched. */
-export async function launchOf(context: RunContext, track: RunTrack, event: PlacedEvent, correlation: number): Promise<Launch> {
+export async function launchOf(context: RunContext, track: RunTrack, event: PlacedEvent, row: EventRow): Promise<Launch> {
   const ofProcess = context.run.tracks.filter(({ process }) => process === track.process);
-  const callTracks = ofProcess.filter(({ stored }) => callKinds.includes(stored.kind));
-  const workTracks = ofProcess.filter(({ stored }) => gpuWorkKinds.includes(stored.kind));
+  const callTracks = ofProcess.filter(({ stored }) => isCall(stored));
+  const workTracks = ofProcess.filter(({ stored }) => isGpuWork(stored));
   if (!callTracks.length || !workTracks.length) return noLaunch;
-  if (callKinds.includes(event.kind)) return launchOfCall(context, event, callTracks, workTracks);
-  return gpuWorkKinds.includes(event.kind) && correlation > 0 ? launchOfWork(context, event, correlation, callTracks) : noLaunch;
+  if (isCall(track.stored)) return launchOfCall(context, event, callTracks, workTracks);
+  return isGpuWork(track.stored) ? launchOfWork(context, event, row, callTracks) : noLaunch;
 }

@@ -23,6 +23,10 @@ export function toPlaced(context: RunContext, track: RunTrack, lane: number, { s
   };
 }
 
+export function isSame(a: EventRef, b: EventRef): boolean {
+  return a.track === b.track && a.row === b.row && a.startTicks === b.startTicks;
+}
+
 /** Finds an event's lane, which only the lane file knows. */
 export function place(context: RunContext, ref: EventRef): PlacedEvent | undefined {
   const [{ row, startTicks }, track] = [ref, trackAt(context.run, ref)];

@@ -2,9 +2,10 @@ import { sum } from 'd3-array';
 import { LRUCache } from 'lru-cache';
 import type { NameStats, Page, StatsQuery } from '../../../../shared/contract/kernels';
 import type { EventKind } from '../../../../shared/model/events';
-import { compareText, includesText } from '../../../../shared/model/text';
+import { compareText } from '../../../../shared/model/text';
 import type { TimeRange } from '../../../../shared/time/axis';
 import type { RunTrack } from '../../capture/model';
+import { nameIncludes, readableName } from '../../codecs/demangle';
 import { perRun, type Context, type RunContext } from '../context';
 import { labelOf } from '../labels';
 import { sqlInteger, touches, withEvents } from '../tables';
@@ -53,13 +54,16 @@ export async function stats(
   const all = recent.get(key) ?? (await aggregate(context.sql, context.run.tracks, kind, byGrid, range));
   recent.set(key, all);
   const rows = all
-    .filter(({ name }) => includesText(name, filter))
+    .filter(({ name }) => nameIncludes(name, filter))
     .map((row) => ({ ...row, label: labelOf(context, kind, row.name) }));
   const { column, descending } = sort;
   const compare = (a: NameStats, b: NameStats): number =>
     column === 'label' || column === 'grid' ? compareText(a[column], b[column]) : a[column] - b[column];
   return {
     rowCount: rows.length,
-    rows: rows.toSorted((a, b) => (descending ? compare(b, a) : compare(a, b))).slice(offset, offset + limit),
+    rows: rows
+      .toSorted((a, b) => (descending ? compare(b, a) : compare(a, b)))
+      .slice(offset, offset + limit)
+      .map((row) => ({ ...row, demangled: row.name.startsWith('_Z') ? readableName(row.name) : undefined })),
   };
 }

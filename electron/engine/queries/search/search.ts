@@ -1,7 +1,7 @@
 import { groups } from 'd3-array';
 import type { SearchHits, SearchQuery, SearchStep, SearchStepQuery } from '../../../../shared/contract/search';
-import { includesText } from '../../../../shared/model/text';
 import { trackAt, type RunTrack } from '../../capture/model';
+import { nameIncludes } from '../../codecs/demangle';
 import type { RunContext } from '../context';
 import { place } from '../events/placing';
 import { eventColumns, sqlInteger, withEvents, type EventRow } from '../tables';
@@ -13,7 +13,7 @@ const MOST_HITS = 60_000;
 /** Defines `matches`, over the tracks of just the files that hold a matching name; nothing if none does. */
 function withMatches({ run }: RunContext, text: string): { tracks: RunTrack[]; sql: string } | undefined {
   const wanted = groups(run.tracks, ({ segment }) => segment).flatMap(([segment, tracks]) => {
-    const ids = segment.names.flatMap((name, id) => (includesText(name, text) ? [id] : []));
+    const ids = segment.names.flatMap((name, id) => (nameIncludes(name, text) ? [id] : []));
     return ids.length
       ? [{ tracks, sql: `SELECT ${segment.number}::BIGINT AS segment, unnest('[${ids.join()}]'::INTEGER[]) AS name` }]
       : [];

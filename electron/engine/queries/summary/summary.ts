@@ -1,8 +1,8 @@
 import type { NameStats } from '../../../../shared/contract/kernels';
 import type { Summary, SummaryQuery } from '../../../../shared/contract/summary';
-import { kernelLabels } from '../../../../shared/model/labels';
 import { countEvents } from '../../capture/buildRun';
 import { joinSpans } from '../../capture/model';
+import { readableLabels } from '../../codecs/demangle';
 import { runsOf, type Context } from '../context';
 import { aggregate, type Aggregate } from '../kernels/stats';
 
@@ -23,7 +23,7 @@ export async function summary(context: Context, { run }: SummaryQuery): Promise<
       ),
     ),
   );
-  const labels = kernelLabels([...kernels, ...kernelsInCycles].map(({ name }) => name));
+  const labels = readableLabels([...kernels, ...kernelsInCycles].map(({ name }) => name));
   const labelled = (kernel: Aggregate): NameStats => ({ ...kernel, label: labels.get(kernel.name) ?? '' });
   return {
     startNs: span && String(span.start),

@@ -1,10 +1,10 @@
 import { groups, sum } from 'd3-array';
 import { ACTIVITY_TRACK, type BusyQuery, type GpuBusy } from '../../../../shared/contract/timeline';
-import { gpuWorkKinds } from '../../../../shared/model/events';
 import type { TimeRange } from '../../../../shared/time/axis';
 import { MOST_FOLDS } from '../../../../shared/time/navigation';
 import type { Run } from '../../capture/model';
 import type { Lane } from '../../store/lane';
+import { isGpuWork } from '../../store/manifest';
 import { perRun, type RunContext } from '../context';
 
 /** When each GPU that worked was busy, by agent id, and the activity band. */
@@ -12,9 +12,7 @@ export const bandsOf = perRun(async ({ run, union }) => {
   const bands = new Map<string, Lane>();
   if (run.engine) return bands;
   // A draw is no kernel, and only its waves show that the GPU worked.
-  const working = run.tracks.filter(
-    ({ gpu, stored, lanes }) => gpu && lanes.length && (gpuWorkKinds.includes(stored.kind) || stored.section),
-  );
+  const working = run.tracks.filter(({ gpu, stored, lanes }) => gpu && lanes.length && (isGpuWork(stored) || stored.section));
   for (const [id, tracks] of groups(working, ({ gpu }) => gpu?.id ?? ''))
     bands.set(id, await union(tracks.flatMap(({ lanes }) => lanes)));
   const active = bands.size ? [...bands.values()] : run.tracks.flatMap(({ lanes }) => lanes);

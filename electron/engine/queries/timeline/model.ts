@@ -1,11 +1,16 @@
-import { group, groups, max, min, sum } from 'd3-array';
-import { ACTIVITY_TRACK, type TimelineModel, type TrackGroup, type TrackInfo } from '../../../../shared/contract/timeline';
-import type { Agent } from '../../../../shared/model/agents';
+import { flatGroup, group, groups, max, min, sum } from 'd3-array';
+import {
+  ACTIVITY_TRACK,
+  type CounterTrackInfo,
+  type TimelineModel,
+  type TrackGroup,
+  type TrackInfo,
+} from '../../../../shared/contract/timeline';
 import type { EventKind } from '../../../../shared/model/events';
 import { compareText } from '../../../../shared/model/text';
 import { noFolds } from '../../../../shared/time/axis';
 import { chooseFolds } from '../../../../shared/time/navigation';
-import type { RunTrack } from '../../capture/model';
+import type { Process, RunCurve, RunTrack } from '../../capture/model';
 import { cacheKey } from '../../store/cache';
 import { perRun, type RunContext } from '../context';
 import { processLabel, trackLabel } from '../labels';
@@ -15,9 +20,13 @@ import { counterTracksOf } from './counterTracks';
 /** Top to bottom; on a thread, each layer lies above the one that it calls. */
 const stacking: EventKind[] = ['kernel', 'wave', 'copy', 'scratch', 'marker', 'cpu', 'rccl', 'other', 'hip', 'hsa', 'allocation'];
 
+/** Tells apart the processes that share a GPU. */
+function ownerOf(context: RunContext, process: Process): string {
+  return processLabel(context, process, undefined).replace(/^.*process /, '');
+}
+
 function toTrackInfos(context: RunContext, tracks: RunTrack[], shared: boolean): TrackInfo[] {
-  const owner = (track: RunTrack): string =>
-    shared ? `${processLabel(context, track.process, undefined).replace(/^.*process /, '')} · ` : '';
+  const owner = (track: RunTrack): string => (shared ? `${ownerOf(context, track.process)} · ` : '');
   const thread = ({ stored }: RunTrack): number => stored.thread ?? Number.MAX_SAFE_INTEGER;
   const inOrder = tracks.toSorted(
     (a, b) =>
@@ -32,39 +41,37 @@ function toTrackInfos(context: RunContext, tracks: RunTrack[], shared: boolean):
     label: owner(same[0]) + trackLabel(same[0]),
     laneCount: max(same, ({ lanes }) => lanes.length) ?? 0,
     eventCount: sum(same, ({ stored }) => stored.count),
-    isThin: same[0].stored.section !== undefined && same[0].legend?.role !== 'instructions',
+    isThin: same[0].stored.section !== undefined && !same[0].stored.role && same[0].legend?.role !== 'instructions',
   }));
 }
 
-/** The groups below a GPU: its sampled curves, and the waves of each shader engine. */
-function sectionsOf(context: RunContext, gpu: Agent | undefined, tracks: RunTrack[]): TrackGroup[] {
-  const curves = context.run.curves.filter((curve) => curve.gpu === gpu);
+function toCurveInfo({ key, name, max: most, unit }: RunCurve): CounterTrackInfo {
+  return { key, name, max: most, unit };
+}
+
+/** The groups below a GPU or a process: sampled curves, the waves of each shader engine, Python's frames. */
+function sectionsOf(context: RunContext, owner: string, tracks: RunTrack[], curves: RunCurve[]): TrackGroup[] {
   const [curvesIn, tracksIn] = [group(curves, ({ section }) => section), group(tracks, ({ stored }) => stored.section)];
   const isBanded = (label: string): boolean => curvesIn.get(label)?.some(({ isBand }) => isBand) ?? false;
-  const labels = [...new Set([...curvesIn.keys(), ...tracksIn.keys()])].filter((label) => label !== undefined);
+  const labels = [...new Set([...curvesIn.keys(), ...tracksIn.keys()])].filter((label): label is string => Boolean(label));
   const banded = labels.filter(isBanded).toSorted(compareText);
   return [...banded, ...labels.filter((label) => !isBanded(label))].map((label) => {
-    const own = (curvesIn.get(label) ?? []).map(({ key, name, max: most, unit, isBand }) => ({
-      key,
-      name,
-      max: most,
-      unit,
-      isBand,
-    }));
+    const own = curvesIn.get(label) ?? [];
+    const isPython = tracksIn.get(label)?.[0].stored.role === 'python';
     const band = own.find(({ isBand }) => isBand);
     const isFirstOfKind = isBanded(label)
       ? banded.length === 1
-      : !own.length || label === curves.find(({ isBand }) => !isBand)?.section;
+      : !own.length || label === curves.find(({ isBand, section }) => section && !isBand)?.section;
     return {
-      key: band?.key ?? cacheKey(gpu?.id, label).slice(0, 12),
+      key: band?.key ?? cacheKey(owner, label).slice(0, 12),
       type: 'section',
       label,
       busyNs: null,
       tracks: toTrackInfos(context, tracksIn.get(label) ?? [], false),
       counters: [],
-      curves: own.filter((curve) => curve !== band),
-      band,
-      startsCollapsed: !isFirstOfKind,
+      curves: own.filter((curve) => curve !== band).map(toCurveInfo),
+      band: band && toCurveInfo(band),
+      startsCollapsed: isPython || !isFirstOfKind,
     };
   });
 }
@@ -77,7 +84,7 @@ export const timeline = perRun(async (context): Promise<TimelineModel> => {
   const common = { run: run.info.key, zeroTicks: String(run.zeroTicks), unit: run.info.unit, spanNs, unrecorded, hostsUnaligned };
   if (run.engine) {
     const { cycles } = run.engine.stored;
-    const sections = drawn.length ? sectionsOf(context, undefined, drawn) : [];
+    const sections = drawn.length ? sectionsOf(context, '', drawn, run.curves) : [];
     return {
       ...common,
       fromNs: cycles.fromNs,
@@ -91,40 +98,59 @@ export const timeline = perRun(async (context): Promise<TimelineModel> => {
   const byGpu = group(drawn, ({ gpu }) => gpu);
   const gpus = capture.agents.of(run.processes);
 
-  const gpuGroups = gpus.flatMap((gpu): TrackGroup[] => {
-    const tracks = byGpu.get(gpu);
-    if (!tracks) return [];
-    const shared = new Set(tracks.map(({ process }) => process)).size > 1;
+  const withSections = (head: Omit<TrackGroup, 'tracks'>, tracks: RunTrack[], curves: RunCurve[]): TrackGroup[] => {
+    const shared = new Set([...tracks, ...curves].map(({ process }) => process)).size > 1;
+    const named = curves.map((curve) =>
+      shared && curve.process ? { ...curve, name: `${ownerOf(context, curve.process)} · ${curve.name}` } : curve,
+    );
+    const own = toTrackInfos(
+      context,
+      tracks.filter(({ stored }) => !stored.section),
+      shared,
+    );
     return [
-      {
-        key: gpu.id,
-        type: 'gpu',
-        label: gpu.label,
-        busyNs: bands.get(gpu.id)?.busyNs() ?? 0,
-        tracks: toTrackInfos(
-          context,
-          tracks.filter(({ stored }) => !stored.section),
-          shared,
-        ),
-        counters: counterTracksOf(context).get(gpu.id) ?? [],
-      },
-      ...sectionsOf(context, gpu, tracks),
+      { ...head, tracks: own, curves: named.filter(({ section }) => !section).map(toCurveInfo) },
+      ...sectionsOf(context, head.key, tracks, named),
     ];
+  };
+  const curvesByGpu = group(run.curves, ({ gpu }) => gpu);
+  const isShown = (gpu: (typeof gpus)[number]): boolean => byGpu.has(gpu) || curvesByGpu.has(gpu);
+  const gpuGroups = gpus.filter(isShown).flatMap((gpu) => {
+    const head = { key: gpu.id, type: 'gpu', label: gpu.label, busyNs: bands.get(gpu.id)?.busyNs() ?? 0 } as const;
+    return withSections(
+      { ...head, counters: counterTracksOf(context).get(gpu.id) ?? [] },
+      byGpu.get(gpu) ?? [],
+      curvesByGpu.get(gpu) ?? [],
+    );
   });
-  const processGroups = groups(
-    byGpu.get(undefined) ?? [],
-    ({ process }) => process,
-    ({ stored, process }) => stored.pid ?? process.pid,
-  ).flatMap(([process, byPid]) =>
-    byPid.map(([pid, tracks]): TrackGroup => ({
-      key: cacheKey(process.folder, process.prefix, pid).slice(0, 12),
-      type: 'process',
-      label: processLabel(context, process, pid),
-      busyNs: null,
-      counters: [],
-      tracks: toTrackInfos(context, tracks, false),
+  const onHost = [
+    ...(byGpu.get(undefined) ?? []).map((track) => ({ ...track.stored, process: track.process, track, curve: undefined })),
+    ...(curvesByGpu.get(undefined) ?? []).map((curve) => ({
+      pid: curve.pid,
+      processName: undefined,
+      process: curve.process as Process,
+      track: undefined,
+      curve,
     })),
-  );
+  ];
+  const processGroups = flatGroup(
+    onHost,
+    ({ process }) => process,
+    ({ pid, processName, process }) => pid ?? processName ?? process.pid,
+  ).map(([process, id, members]) => {
+    const label = processLabel(context, process, typeof id === 'number' ? id : undefined, members[0].processName);
+    const head = {
+      key: cacheKey(process.folder, process.prefix, process.rank, id).slice(0, 12),
+      type: 'process',
+      label,
+      busyNs: null,
+    } as const;
+    return withSections(
+      { ...head, counters: [] },
+      members.flatMap(({ track }) => track ?? []),
+      members.flatMap(({ curve }) => curve ?? []),
+    );
+  });
 
   const edges = drawn.flatMap(({ extent, zeroTicks }) =>
     extent ? [Number(extent.start - zeroTicks), Number(extent.end - zeroTicks)] : [],
@@ -137,8 +163,8 @@ export const timeline = perRun(async (context): Promise<TimelineModel> => {
     fromNs: 0,
     recordedNs: recordedWithin(run, { fromNs: 0, toNs: spanNs }),
     extent: { fromNs: min(edges) ?? 0, toNs: max(edges) ?? 0 },
-    groups: [...gpuGroups, ...processGroups.toSorted((a, b) => compareText(a.label, b.label))],
-    idleGpus: gpus.filter((gpu) => !byGpu.has(gpu)).map(({ label }) => label),
+    groups: [...gpuGroups, ...processGroups.toSorted(([a], [b]) => compareText(a.label, b.label)).flat()],
+    idleGpus: gpus.filter((gpu) => !isShown(gpu)).map(({ label }) => label),
     // Nothing is known of an unrecorded stretch, so it must never be folded into an idle one.
     folds: chooseFolds(unrecorded.length || !activity ? unrecorded : longestGaps(activity, spanNs), spanNs),
   };

@@ -6,9 +6,9 @@ import {
   type ViewportReply,
 } from '../../../../shared/contract/timeline';
 import { BAND_COLOUR, colourOf, FADED_COLOUR } from '../../../../shared/draw/theme';
-import { includesText } from '../../../../shared/model/text';
 import { Axis } from '../../../../shared/time/axis';
 import type { Legend, RunTrack } from '../../capture/model';
+import { nameIncludes } from '../../codecs/demangle';
 import type { Lane } from '../../store/lane';
 import type { Segment } from '../../store/segment';
 import type { RunContext } from '../context';
@@ -30,7 +30,7 @@ function colourer({ segment, legend }: RunTrack, search: string): (name: number)
     let colour = colours.get(name);
     if (colour === undefined) {
       const text = legend ? legend.name(name) : segment.names[name];
-      colours.set(name, (colour = includesText(text, search) ? (legend?.colour(name) ?? colourOf(text)) : FADED_COLOUR));
+      colours.set(name, (colour = nameIncludes(text, search) ? (legend?.colour(name) ?? colourOf(text)) : FADED_COLOUR));
     }
     return colour;
   };

@@ -3,11 +3,12 @@ import { ACTIVITY_TRACK } from '../../../../shared/contract/timeline';
 import { lineName } from '../../../../shared/contract/waves';
 import { classColours, colourOf, waveStateColours } from '../../../../shared/draw/theme';
 import { instructionClasses, waveStates } from '../../../../shared/model/instructions';
-import { kernelLabels, plainLabel } from '../../../../shared/model/labels';
+import { plainLabel } from '../../../../shared/model/labels';
 import type { Capture } from '../../capture/capture';
 import type { Legend, Process, Run, RunCurve, RunTrack } from '../../capture/model';
 import { engineRunKey, type Trace } from '../../capture/traces';
 import { hex } from '../../codecs/binary';
+import { readableLabels } from '../../codecs/demangle';
 import { partsOf } from '../../codecs/sqtt/listener';
 import type { LaneIndex } from '../../store/manifest';
 import { CLASS_COUNT, waveName, type Line, type StoredEngine, type StoredSlot, type TraceDetail } from '../../store/trace';
@@ -22,7 +23,7 @@ export function instructionOf(name: number): { line: number; type: number } {
 }
 
 function legendsOf({ kernels, lines }: TraceDetail, { launches }: StoredEngine): Record<Legend['role'], Legend> {
-  const labels = kernelLabels(kernels);
+  const labels = readableLabels(kernels);
   const kernelOf = (name: number): string => kernels[launches[name >> 2]];
   const lineOf = (name: number): Line | undefined => lines[instructionOf(name).line];
   const classOf = (name: number): (typeof instructionClasses)[number] => instructionClasses[instructionOf(name).type];

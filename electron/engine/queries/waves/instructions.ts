@@ -3,6 +3,7 @@ import type { InstructionRow, Instructions, InstructionsQuery, LineRef } from '.
 import { instructionClasses, type InstructionTotals } from '../../../../shared/model/instructions';
 import { cutEnd } from '../../../../shared/model/text';
 import { traceKey } from '../../capture/traces';
+import { readableName } from '../../codecs/demangle';
 import type { Line } from '../../store/trace';
 import type { Context } from '../context';
 import { addressOf } from './engineRun';
@@ -32,12 +33,12 @@ export function instructions({ capture }: Context, query: InstructionsQuery): In
 
   const toRef = (line: number): LineRef => ({ line, address: addressOf(lines[line]), text: cutEnd(lines[line].text, MOST_TEXT) });
   const toRow = (line: number): InstructionRow => {
-    const { isLabel, source, type, waitsFor = [] } = lines[line];
+    const { isLabel, text, source, type, waitsFor = [] } = lines[line];
     return {
       ...toRef(line),
       ...eachTotal((total) => lines[line][total]),
       isLabel,
-      source: cutEnd(source, MOST_TEXT),
+      source: cutEnd(source || (isLabel ? readableName(text) : ''), MOST_TEXT),
       type: type === undefined ? null : instructionClasses[type],
       waitsFor: waitsFor.toSorted((a, b) => inProgramOrder(lines[a], lines[b])).map(toRef),
     };

@@ -2,9 +2,9 @@ import type { Reader } from '../reader';
 import { ceilingsHeader, readCeilings, readSystem, systemHeader } from './descriptions';
 import { readResults, resultsNearMiss, resultsTable } from './results';
 
-export const COMPUTE_FORMAT = 'rocprof-compute';
+export const COMPUTE_FORMAT = 'rocprof v1, v2 or rocprof-compute CSV';
 
-/** The tables of an Omniperf or rocprof-compute workload. */
+/** The tables of an Omniperf or rocprof-compute workload, which are the results of rocprof v1 and rocprofv2. */
 export const computeReader: Reader = {
   recognise(head) {
     const content =

@@ -1,12 +1,14 @@
 import { basename } from 'node:path';
 import { bundledCatalogue } from '../../counters/bundled';
 import { ACCUMULATOR, accumulatedName, isLevelCounter } from '../../../../shared/counters/names';
+import { launchedBefore } from '../../../../shared/model/events';
 import { listed } from '../../../../shared/model/text';
 import { columnKey, findHeader, type CsvHeader } from '../../codecs/csvHeader';
 import type { Cells } from '../cells';
 import { columnLocator, readTable, type Table } from '../csvTable';
-import { NO_ID, type Sink, type Source } from '../reader';
+import { NO_ID, OWN_DISPATCH_IDS, type Sink, type Source } from '../reader';
 import { dimensions, kernelTrack } from '../rocprofTracks';
+import { SeenDispatches } from '../seenDispatches';
 
 /** Omniperf 1.x has rocprof v1's names; later versions rename them to rocprofv2's. */
 const spellings = {
@@ -15,6 +17,8 @@ const spellings = {
   gpu: ['GPU_ID'],
   queue: ['Queue_ID'],
   thread: ['TID'],
+  launched: ['DispatchNs'],
+  correlation: ['Correlation_ID'],
   grid: ['Grid_Size', 'grd'],
   workgroup: ['Workgroup_Size', 'wgr'],
   lds: ['LDS_Per_Workgroup', 'lds'],
@@ -30,13 +34,14 @@ const spellings = {
 type Field = keyof typeof spellings;
 const locate = columnLocator(spellings);
 
-const otherIdentity =
-  'queue-index pid fbar sig obj Wave_Size Correlation_ID Kernel_ID XCC_Index GUID Node Stream_ID DispatchNs CompleteNs DurationNs';
+const otherIdentity = 'queue-index pid fbar sig obj Wave_Size Kernel_ID XCC_Index GUID Node Stream_ID CompleteNs DurationNs';
 const identityKeys = new Set([...Object.values(spellings).flat(), ...otherIdentity.split(' ')].map(columnKey));
-const EXTRA_DISPATCH_IDS = 2 ** 40;
 
 const needed = ['dispatch', 'kernel', 'gpu', 'grid'] as const;
-const absentFrom = (keys: string[]): Field[] => needed.filter((field) => locate(keys)[field] < 0);
+function absentFrom(keys: string[]): Field[] {
+  const columns = locate(keys);
+  return needed.filter((field) => columns[field] < 0);
+}
 
 export function resultsNearMiss(head: Buffer): string | undefined {
   const header = findHeader(head, /gri?d|kernel/i, (keys) => absentFrom(keys).length === 1 && locate(keys).start >= 0);
@@ -106,30 +111,31 @@ function dispatchReader(cells: Cells<Field>, sink: Sink): () => { track: number;
       sgprs: cells.optional('sgprs'),
     }),
   );
-  const known = new Map<string, number>();
-  const usedIds = new Set<string>();
+  const [firsts, others, gpus] = [new SeenDispatches(), new Map<string, number>(), new Map<number, number>()];
 
   return () => {
-    const [track, fields, id, thread, grid] = [
-      trackOfRow(),
-      fieldsOfRow(),
-      cells.integer(columns.dispatch),
-      cells.integer(columns.thread),
-      cells.integer(columns.grid),
-    ];
+    const [track, fields] = [trackOfRow(), fieldsOfRow()];
+    const [gpu, id, thread, grid] = [columns.gpu, columns.dispatch, columns.thread, columns.grid].map((column) =>
+      cells.integer(column),
+    );
     if (!cells.fault) cells.readInterval();
     if (cells.fault) return undefined;
-    const [name, place] = [nameOfRow(), `${cells.text('gpu')} ${id}`];
-    const key = `${place} ${name} ${grid}`;
-    if (known.has(key)) return { track, dispatch: known.get(key) ?? id, isNew: false };
-    // The long form stacks passes. If one gave this id to another kernel, that is another dispatch, and its times are another pass's.
-    const isOtherPass = usedIds.has(place) && columns.counter >= 0;
-    const dispatch = usedIds.has(place) ? EXTRA_DISPATCH_IDS + known.size : id;
-    if (isOtherPass) cells.start = cells.duration = NaN;
-    known.set(key, dispatch);
-    usedIds.add(place);
+    const name = nameOfRow();
+    const [place, kernel] = [gpus.get(gpu) ?? gpus.set(gpu, gpus.size).size - 1, name + 2 ** 24 * (grid % 2 ** 29)];
+    const first = firsts.swap(place, id, kernel);
+    let dispatch = id;
+    if (first !== Infinity) {
+      firsts.swap(place, id, first);
+      const known = first === kernel ? id : others.get(`${place} ${id} ${kernel}`);
+      if (known !== undefined) return { track, dispatch: known, isNew: false };
+      others.set(`${place} ${id} ${kernel}`, (dispatch = OWN_DISPATCH_IDS + others.size));
+      // The long form stacks passes. If one gave this id to another kernel, that is another dispatch, and its times are another pass's.
+      if (columns.counter >= 0) cells.start = cells.duration = NaN;
+    }
     cells.reportInterval();
-    sink.event(track, name, cells.start, cells.duration, NO_ID, thread, dispatch, fields);
+    const waitedNs = cells.start - cells.optionalTime(columns.launched);
+    const correlation = waitedNs >= 0 ? launchedBefore(waitedNs) : Number(cells.text('correlation')) || NO_ID;
+    sink.event(track, name, cells.start, cells.duration, correlation, thread, dispatch, fields);
     return { track, dispatch, isNew: true };
   };
 }

@@ -1,20 +1,18 @@
-import type Database from 'libsql';
-import { errorText, type Problem } from '../../../../shared/model/diagnostics';
+import type { Problem } from '../../../../shared/model/diagnostics';
 import { cutEnd, printable } from '../../../../shared/model/text';
-import { SinkError, type Reader, type Sink, type Source } from '../reader';
-import { openDatabase, rowsOf, tableNames, WRITER_FILES } from './database';
-import { TableSet } from './tableSet';
+import type { Reader } from '../reader';
+import { isSqlite, readDatabase, WRITER_FILES, type Tables } from '../sqlite';
 import { recordTables } from './records';
+import { TableSet } from './tableSet';
 
 const KNOWN_MAJOR = '3';
-const PREVIEW_ROWS = 20_000;
 const DISPATCH_TABLE = 'rocpd_kernel_dispatch';
 
-function refusal(database: Database.Database, tables: string[]): Problem | undefined {
-  const versions = tables
+function refusal(tables: Tables): Problem | undefined {
+  const versions = tables.names
     .filter((name) => name.startsWith('rocpd_metadata'))
     .flatMap((name) =>
-      [...rowsOf(database, `SELECT value FROM "${name}" WHERE tag = 'schema_version'`)].map(([value]) => String(value)),
+      [...tables.rows(`SELECT value FROM {${name}} WHERE tag = 'schema_version'`)].map(([value]) => String(value)),
     );
   const unknown = versions.find((version) => version.split('.')[0] !== KNOWN_MAJOR);
   if (unknown !== undefined) {
@@ -26,65 +24,34 @@ function refusal(database: Database.Database, tables: string[]): Problem | undef
       remedy: 'Convert it with "rocpd convert -f csv", or record with --output-format csv.',
     };
   }
-  if (versions.length && tables.some((name) => name.startsWith(DISPATCH_TABLE))) return undefined;
+  if (versions.length && tables.names.some((name) => name.startsWith(DISPATCH_TABLE))) return undefined;
   return {
     code: 'unsupported-format',
-    cause: 'The file is an SQLite database without the tables of rocprofv3’s rocpd format.',
+    cause: 'The file is an SQLite database without the tables of rocprofv3, rocprof v1 or rocmProfileData.',
     remedy: 'Open the *_results.db of ROCm 7.',
   };
 }
 
-async function readTables(database: Database.Database, source: Source, sink: Sink): Promise<void> {
-  // With this SQLite reads what is there of a file that is shorter than its header says. It writes nothing.
-  database.exec('PRAGMA writable_schema = ON');
-  const tables = tableNames(database);
-  const refused = refusal(database, tables);
-  if (refused) return sink.report(refused);
-
-  const suffixes = tables.filter((name) => name.startsWith(DISPATCH_TABLE)).map((name) => name.slice(DISPATCH_TABLE.length));
-  for (const [index, suffix] of suffixes.entries()) {
-    const set = new TableSet(database, suffix, tables, sink);
-    let [eventCount, rowsRead] = [1, 0];
-    const progress = (rows: number): void =>
-      source.progress((index + Math.min(1, (rowsRead += rows) / eventCount)) / suffixes.length);
-    const steps = [
-      () => set.readDescriptions(),
-      () => void (eventCount = Number([...set.rows('SELECT max(rowid) FROM {event}')][0][0] ?? 1)),
-      ...(source.preview ? recordTables.slice(0, 1) : recordTables).map(
-        (table) => () => set.readEvents(table, source.preview ? PREVIEW_ROWS : -1, progress),
-      ),
-      ...(source.preview ? [] : [() => set.readCounters()]),
-    ];
-    for (const step of steps) await keepingWhatWasRead(step, sink);
-    if (!source.preview) await keepingWhatWasRead(() => set.reportUnread(), sink);
-  }
-}
-
-/** Damage to one table must not cost the others. */
-async function keepingWhatWasRead(step: () => void | Promise<void>, sink: Sink): Promise<void> {
-  try {
-    await step();
-  } catch (error) {
-    // A failure of the cache is not the capture's fault, and must not be stored as if it were.
-    if (error instanceof SinkError) throw error;
-    sink.report({
-      code: 'truncated-file',
-      cause: `Part of the database cannot be read (${printable(cutEnd(errorText(error), 200))}), so events may be missing.`,
-      remedy: 'If the profiler is still writing, wait. Otherwise copy the file again, or record again.',
-    });
-  }
-}
-
 export const rocpdReader: Reader = {
-  recognise: (head) =>
-    head.toString('latin1', 0, 16) === 'SQLite format 3\0' ? { format: 'rocpd', content: 'database', urgency: 1 } : undefined,
+  recognise: (head) => (isSqlite(head) ? { format: 'rocpd', content: 'database', urgency: 1 } : undefined),
   writerFiles: WRITER_FILES,
-  async read(source, sink) {
-    const database = await openDatabase(source, sink);
-    try {
-      await keepingWhatWasRead(() => readTables(database, source, sink), sink);
-    } finally {
-      database.close();
-    }
-  },
+  read: (source, sink) =>
+    readDatabase(source, sink, (tables) => {
+      const refused = refusal(tables);
+      if (refused) return [() => sink.report(refused)];
+      // A merged database has a set of tables for each of its parts.
+      const suffixes = tables.names
+        .filter((name) => name.startsWith(DISPATCH_TABLE))
+        .map((name) => name.slice(DISPATCH_TABLE.length));
+      return suffixes.flatMap((suffix) => {
+        const set = new TableSet(tables, suffix, sink);
+        const held = recordTables.filter(({ table, isOptional }) => !isOptional || set.has(table));
+        const events = (source.preview ? held.slice(0, 1) : held).map((table) => () => set.readEvents(table));
+        return [
+          () => set.readDescriptions(),
+          ...events,
+          ...(source.preview ? [] : [() => set.readCounters(), () => set.readSeries()]),
+        ];
+      });
+    }),
 };

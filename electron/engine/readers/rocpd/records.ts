@@ -1,18 +1,10 @@
 import type { EventFields } from '../../../../shared/model/events';
 import type { TrackRecord } from '../../store/manifest';
 import { allocationTrack, apiTrack, copyName, copyTrack, dimensions, kernelTrack, scratchTrack } from '../rocprofTracks';
-import type { SqlValue } from './database';
-
-export function numberOf(value: SqlValue): number | undefined {
-  return typeof value === 'bigint' || typeof value === 'number' ? Number(value) : undefined;
-}
-
-export function textOf(value: SqlValue): string {
-  return value === null ? '' : String(value);
-}
+import { numberOf, textOf, type SqlValue } from '../sqlite';
 
 /** rocpd refers to agents by their absolute node id. */
-function agentOf(value: SqlValue): string {
+export function agentOf(value: SqlValue): string {
   return `Node ${textOf(value)}`;
 }
 
@@ -23,17 +15,19 @@ export function dispatchTrack(process: number, [agent, queue, stream]: SqlValue[
 /** One table of events. `r` is the record, and `{name}` stands for the real name of a rocpd table. */
 export interface RecordTable {
   table: string;
+  /** Whether only later schemas have it. */
+  isOptional?: boolean;
   joins: string;
+  where?: string;
   /** The start, the end and the thread, where they are not the record's own columns. */
   timing?: string;
   dispatch?: string;
   columns: string;
-  /** Nothing for a record that is no event. */
   read(
     values: SqlValue[],
     process: number,
     thread: number | undefined,
-  ): { track: TrackRecord; name: string; fields?: EventFields } | undefined;
+  ): { track: TrackRecord; name: string; fields?: EventFields };
 }
 
 const text = (alias: string, id: string): string =>
@@ -103,12 +97,36 @@ export const recordTables: RecordTable[] = [
     read: readCall,
   },
   {
-    // Marks and calls of no length. The writer keeps no function name for them, only the category.
+    // Marks and calls of no length; a sample with a value is part of a series. The writer keeps no function name for them, only the category.
     table: 'sample',
     joins: `LEFT JOIN {track} t ON t.id = r.track_id AND t.guid = r.guid ${callJoins}`,
     timing: 'r.timestamp, r.timestamp, t.tid',
+    where: `r.event_id IS NULL OR r.event_id NOT IN (SELECT event_id FROM {pmc_event} WHERE event_id IS NOT NULL)`,
     columns: `category.string, t.pid, category.string, ${message}, args.list`,
-    read: (values, process, thread) => (/_API(_EXT)?$/i.test(textOf(values[0])) ? readCall(values, process, thread) : undefined),
+    read: readCall,
+  },
+  {
+    // It times the submission on the host, not the graph's work.
+    table: 'graph_launch',
+    isOptional: true,
+    joins: '',
+    columns: 'r.pid, r.graph_exec_id, r.kernel_dispatch_count',
+    read: ([pid, graph, kernels], process, thread) => ({
+      track: { process, kind: 'other', label: 'graph launches', pid: numberOf(pid), thread },
+      name: `graph ${textOf(graph)}`,
+      fields: { arguments: [['Kernels', textOf(kernels)]] },
+    }),
+  },
+  {
+    table: 'hip_event',
+    isOptional: true,
+    joins: text('name', 'r.name_id'),
+    columns: 'name.string, r.agent_id, r.stream_id',
+    read: ([name, agent, stream], process) => ({
+      track: { process, kind: 'other', label: 'HIP events', agent: agent === null ? undefined : agentOf(agent) },
+      name: textOf(name),
+      fields: { stream: numberOf(stream) },
+    }),
   },
   {
     table: 'memory_allocate',

@@ -1,44 +1,27 @@
-import type Database from 'libsql';
-import type { Problem } from '../../../../shared/model/diagnostics';
+import { intervalOf, offsetOfTicks, Remembered } from '../intervals';
 import { NO_FIELDS, NO_ID, type Sink } from '../reader';
-import { timeProblems } from '../rocprofTracks';
-import { rowsOf, type SqlValue } from './database';
-import { dispatchTrack, numberOf, textOf, type RecordTable } from './records';
-
-const ROWS_BETWEEN_DRAINS = 4096;
+import { numberOf, textOf, type SqlValue, type Tables } from '../sqlite';
+import { agentOf, dispatchTrack, type RecordTable } from './records';
 
 const properties = ['cu_count', 'num_xcc', 'max_engine_clk_fcompute', 'max_waves_per_cu'].map(
   (name) => `CASE WHEN json_valid(extdata) THEN json_extract(extdata, '$.${name}') END`,
 );
 
-const skipped: Problem = {
-  code: 'records-skipped',
-  cause:
-    'The database holds sampled series, graph launches or HIP event records, which Tracelane does not show. Their kernels and calls are shown.',
-  remedy: 'Use "rocpd convert" to see them.',
-};
-
 /** Reads one set of rocpd tables: those whose names end in the same id. The process's command and environment are never selected. */
 export class TableSet {
-  private readonly database: Database.Database;
+  private readonly tables: Tables;
   private readonly suffix: string;
-  private readonly tables: string[];
   private readonly sink: Sink;
   private readonly processes = new Map<SqlValue, number>();
 
-  constructor(database: Database.Database, suffix: string, tables: string[], sink: Sink) {
-    this.database = database;
-    this.suffix = suffix;
+  constructor(tables: Tables, suffix: string, sink: Sink) {
     this.tables = tables;
+    this.suffix = suffix;
     this.sink = sink;
   }
 
-  rows(sql: string): Iterable<SqlValue[]> {
-    const realName = (_: string, table: string): string => {
-      if (!this.has(table)) throw new Error(`it has no table rocpd_${table}`);
-      return `"rocpd_${table}${this.suffix}"`;
-    };
-    return rowsOf(this.database, sql.replace(/\{(\w+)\}/g, realName));
+  has(table: string): boolean {
+    return this.tables.has(`rocpd_${table}${this.suffix}`);
   }
 
   readDescriptions(): void {
@@ -66,84 +49,75 @@ export class TableSet {
     }
   }
 
-  async readEvents(table: RecordTable, mostRows: number, progress: (rows: number) => void): Promise<void> {
+  readEvents(table: RecordTable): Promise<void> {
     const { sink } = this;
     // The CSV's Correlation_Id is the event's stack_id. Its correlation_id is an external one.
     const sql = `SELECT r.guid, e.stack_id, ${table.dispatch ?? 'NULL'}, ${table.timing ?? 'r.start, r."end", r.tid'}, ${table.columns}
-      FROM {${table.table}} r LEFT JOIN {event} e ON e.id = r.event_id AND e.guid = r.guid ${table.joins} LIMIT ${mostRows}`;
-    let count = 0;
-    for (const [guid, correlation, dispatch, startTicks, endTicks, thread, ...values] of this.rows(sql)) {
-      if (++count % ROWS_BETWEEN_DRAINS === 0) {
-        progress(ROWS_BETWEEN_DRAINS);
-        await sink.drain();
-      }
+      FROM {${table.table}} r LEFT JOIN {event} e ON e.id = r.event_id AND e.guid = r.guid ${table.joins} WHERE ${table.where ?? 'true'}`;
+    return this.tables.each(this.named(sql), ([guid, correlation, dispatch, startTicks, endTicks, thread, ...values]) => {
       const event = table.read(values, this.process(guid), numberOf(thread));
-      if (!event) {
-        sink.report(skipped);
-        continue;
-      }
-      const interval = this.interval(startTicks, endTicks);
-      if (!interval) continue;
+      const interval = intervalOf(sink, startTicks, endTicks);
+      if (!interval) return;
       const fields = event.fields ? sink.fields(event.fields) : NO_FIELDS;
       const ids = [correlation, thread, dispatch].map((id) => numberOf(id) ?? NO_ID);
       sink.event(sink.track(event.track), sink.name(event.name), interval[0], interval[1], ids[0], ids[1], ids[2], fields);
-    }
+    });
   }
 
-  async readCounters(): Promise<void> {
-    // From schema 3.0.4 the table also holds streamed samples, which are not a dispatch's totals.
-    const streamed = [...this.rows('PRAGMA table_info({pmc_event})')].some((column) => column[1] === 'sample_id');
+  readCounters(): Promise<void> {
     const sql = `SELECT k.guid, k.dispatch_id, p.name, v.total, k.agent_id, k.queue_id, k.stream_id FROM {kernel_dispatch} k
       JOIN (
-        SELECT guid, event_id, pmc_id, total(value) AS total FROM {pmc_event} ${streamed ? 'WHERE sample_id IS NULL' : ''} GROUP BY event_id, guid, pmc_id
+        SELECT guid, event_id, pmc_id, total(value) AS total FROM {pmc_event} ${this.isStreamed() ? 'WHERE sample_id IS NULL' : ''} GROUP BY event_id, guid, pmc_id
       ) v ON v.event_id = k.event_id AND v.guid = k.guid
       JOIN {info_pmc} p ON p.id = v.pmc_id AND p.guid = v.guid`;
-    let count = 0;
-    for (const [guid, dispatch, name, total, ...place] of this.rows(sql)) {
-      this.sink.counter(this.sink.track(dispatchTrack(this.process(guid), place)), Number(dispatch), textOf(name), Number(total));
-      if (++count % ROWS_BETWEEN_DRAINS === 0) await this.sink.drain();
+    return this.tables.each(this.named(sql), ([guid, dispatch, name, total, ...place]) =>
+      this.sink.counter(this.sink.track(dispatchTrack(this.process(guid), place)), Number(dispatch), textOf(name), Number(total)),
+    );
+  }
+
+  /** Values sampled over time, such as a GPU's power or its streamed counters, summed over their hardware instances. */
+  async readSeries(): Promise<void> {
+    const { sink } = this;
+    const curves = new Remembered<string>();
+    const links = this.isStreamed()
+      ? ['s.id = v.sample_id', 's.event_id = v.event_id AND v.sample_id IS NULL']
+      : ['s.event_id = v.event_id'];
+    const unit = this.tables.columns(`rocpd_info_pmc${this.suffix}`).includes('units') ? 'p.units' : 'NULL';
+    for (const link of links) {
+      const sql = `SELECT s.guid, p.name, ${unit}, n.string, a.id, s.timestamp, total(v.value) FROM {pmc_event} v JOIN {sample} s ON ${link} AND s.guid = v.guid
+        JOIN {info_pmc} p ON p.id = v.pmc_id AND p.guid = v.guid LEFT JOIN {info_agent} a ON a.id = p.agent_id AND a.guid = p.guid AND a.type = 'GPU'
+        LEFT JOIN {track} t ON t.id = s.track_id AND t.guid = s.guid LEFT JOIN {string} n ON n.id = t.name_id AND n.guid = t.guid
+        GROUP BY s.guid, s.track_id, v.pmc_id, s.timestamp`;
+      await this.tables.each(this.named(sql), ([guid, counter, units, track, agent, time, value]) => {
+        const name = !track || track === counter ? textOf(counter) : `${textOf(counter)} · ${textOf(track)}`;
+        const curve = curves.get(`${guid} ${agent} ${name}`, () =>
+          sink.series({
+            process: this.process(guid),
+            agent: agent === null ? undefined : agentOf(agent),
+            section: 'Counters',
+            name,
+            unit: textOf(units) || undefined,
+          }),
+        );
+        sink.sample(curve, offsetOfTicks(sink, time) ?? NaN, Number(value));
+      });
     }
   }
 
-  /** Later 3.x schemas add tables of events, which must not go missing without a word. */
-  reportUnread(): void {
-    for (const table of ['graph_launch', 'hip_event'].filter((name) => this.has(name))) {
-      const count = Number([...this.rows(`SELECT count(*) FROM {${table}}`)][0][0]);
-      if (count) this.sink.report({ ...skipped, count });
-    }
+  /** From schema 3.0.3 the counter values also hold streamed samples, which are not a dispatch's totals. */
+  private isStreamed(): boolean {
+    return this.tables.columns(`rocpd_pmc_event${this.suffix}`).includes('sample_id');
   }
 
-  private has(table: string): boolean {
-    return this.tables.includes(`rocpd_${table}${this.suffix}`);
+  private named(sql: string): string {
+    return sql.replace(/\{(\w+)\}/g, `{rocpd_$1${this.suffix}}`);
+  }
+
+  private rows(sql: string): Iterable<SqlValue[]> {
+    return this.tables.rows(this.named(sql));
   }
 
   private process(guid: SqlValue): number {
     return this.processes.get(guid) ?? this.sink.process({ guid: textOf(guid).toLowerCase() });
-  }
-
-  private interval(start: SqlValue, end: SqlValue): [start: number, duration: number] | undefined {
-    const { sink } = this;
-    if (typeof start !== 'bigint' || typeof end !== 'bigint' || start < 0n || end < 0n) {
-      sink.report({
-        code: 'bad-row',
-        cause: 'A record’s time is not a whole number of nanoseconds, so it was skipped.',
-        remedy: 'Open the database as rocprofv3 wrote it.',
-      });
-      return undefined;
-    }
-    if (!start && !end) {
-      sink.report(timeProblems.untimed);
-      return [NaN, NaN];
-    }
-    const offsetOf = (ticks: bigint): number => sink.offset(Number(ticks / 1_000_000_000n), Number(ticks % 1_000_000_000n));
-    // A start of 0 must not become the base that every other time is counted from.
-    if (!start) offsetOf(end);
-    const offset = offsetOf(start);
-    if (Number.isNaN(offset)) {
-      sink.report(timeProblems.tooFar);
-      return undefined;
-    }
-    if (end < start) sink.report(timeProblems.reversed);
-    return [offset, Number(end - start)];
   }
 }

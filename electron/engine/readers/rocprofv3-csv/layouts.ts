@@ -1,6 +1,6 @@
 import { columnLocator } from '../csvTable';
 
-/** Each field's spellings, from ROCm 6.2 to 7.x and in `rocpd convert`. */
+/** Each field's spellings, from ROCm 6.2 to 7.x and in `rocpd convert` and rocprofv2. */
 const spellings = {
   guid: ['Guid'],
   kind: ['Kind'],
@@ -20,7 +20,7 @@ const spellings = {
   dispatch: ['Dispatch_Id'],
   correlation: ['Correlation_Id'],
   start: ['Start_Timestamp'],
-  end: ['End_Timestamp'],
+  end: ['End_Timestamp', 'Stop_Timestamp'],
   lds: ['LDS_Block_Size', 'Group_Segment_Size'],
   scratch: ['Scratch_Size', 'Private_Segment_Size'],
   vgprs: ['VGPR_Count'],
@@ -51,7 +51,13 @@ const spellings = {
   wavesPerCu: ['Max_Waves_Per_Cu'],
   calls: ['Calls'],
   total: ['TotalDurationNs'],
-  deviation: ['StdDev'],
+  average: ['AverageNs'],
+  instruction: ['Instruction', 'PC_Sample'],
+  comment: ['Instruction_Comment'],
+  issued: ['Wave_Issued_Instruction'],
+  stallReason: ['Stall_Reason'],
+  rangeId: ['ROCTX_ID'],
+  message: ['Message'],
 } satisfies Record<string, string[]>;
 
 export type Field = keyof typeof spellings;
@@ -63,7 +69,19 @@ export function titleOf(field: Field): string {
 
 export const locateColumns: (header: string[]) => Columns = columnLocator(spellings);
 
-export type TableName = 'counters' | 'kernels' | 'calls' | 'copies' | 'scratch' | 'allocations' | 'agents' | 'statistics';
+export type TableName =
+  | 'counters'
+  | 'kernels'
+  | 'calls'
+  | 'copies'
+  | 'scratch'
+  | 'allocations'
+  | 'agents'
+  | 'statistics'
+  | 'pcSamples'
+  | 'v2Calls'
+  | 'v2Operations'
+  | 'v2Markers';
 
 export interface Layout {
   table: TableName;
@@ -101,9 +119,26 @@ const layouts: Layout[] = [
   {
     table: 'statistics',
     content: 'statistics, which Tracelane works out from the trace instead',
-    needs: ['name', 'calls', 'total', 'deviation'],
+    needs: ['name', 'calls', 'total', 'average'],
     urgency: 4,
   },
+  { table: 'pcSamples', content: 'PC samples', needs: ['instruction', 'dispatch'], text: 'instruction', urgency: 3 },
+  // rocprofv2's traces name no thread, process or GPU.
+  {
+    table: 'v2Calls',
+    content: 'API trace',
+    needs: ['domain', 'function', 'start', 'end', 'correlation'],
+    lacks: ['thread', 'pid'],
+    urgency: 3,
+  },
+  {
+    table: 'v2Operations',
+    content: 'GPU operations',
+    needs: ['domain', 'operation', 'start', 'end', 'correlation'],
+    text: 'kernel',
+    urgency: 1,
+  },
+  { table: 'v2Markers', content: 'markers', needs: ['rangeId', 'message', 'sampleTime'], text: 'message', urgency: 3 },
 ];
 
 export function layoutOf(columns: Columns): Layout | undefined {
@@ -115,7 +150,7 @@ export function layoutOf(columns: Columns): Layout | undefined {
 /** The layout that the columns come closest to, if they have more than half of what it needs. Statistics are no loss. */
 export function nearestLayout(columns: Columns): { layout: Layout; absent: Field[] } | undefined {
   const candidates = layouts
-    .filter(({ table }) => table !== 'statistics')
+    .filter(({ table }) => table !== 'statistics' && !table.startsWith('v2'))
     .map((layout) => ({ layout, absent: layout.needs.filter((field) => columns[field] < 0) }));
   const near = candidates.filter(({ layout, absent }) => absent.length > 0 && absent.length < layout.needs.length / 2);
   return near.toSorted((a, b) => a.absent.length - b.absent.length)[0];

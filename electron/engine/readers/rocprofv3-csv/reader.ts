@@ -1,7 +1,9 @@
 import { findHeader, type CsvHeader } from '../../codecs/csvHeader';
 import { readTable } from '../csvTable';
+import { Ranges } from '../ranges';
 import type { Reader, Sink, Source } from '../reader';
 import { layoutOf, locateColumns, nearestLayout, titleOf, type Columns, type Layout } from './layouts';
+import { UNPAIRED_V2_MARKERS } from './otherRows';
 import { rowReader } from './tables';
 
 const HINT = /timestamp|agent|calls/i;
@@ -17,18 +19,28 @@ function describe(head: Buffer): { header: CsvHeader; columns: Columns; layout: 
 async function read(source: Source, sink: Sink): Promise<void> {
   const described = describe(source.head);
   if (!described || described.layout.table === 'statistics') return;
-  const { header, columns } = described;
+  const { header } = described;
   const { table, text } = described.layout;
+  // A marker's row has one time.
+  const { sampleTime } = described.columns;
+  const columns = table === 'v2Markers' ? { ...described.columns, start: sampleTime, end: sampleTime } : described.columns;
+  const ranges = new Ranges(sink);
   await readTable(source, sink, { header, columns, textColumn: text ? columns[text] : -1 }, (cells) =>
-    rowReader(table, cells, sink),
+    rowReader(table, cells, sink, ranges),
   );
+  if (!source.preview) ranges.finish(UNPAIRED_V2_MARKERS);
 }
 
 export const rocprofv3CsvReader: Reader = {
   recognise(head) {
     const described = describe(head);
     if (!described) return undefined;
-    const format = described.columns.guid >= 0 ? 'CSV from rocpd convert' : 'rocprofv3 CSV';
+    const tool = described.layout.table.startsWith('v2')
+      ? 'rocprofv2'
+      : described.layout.table === 'statistics'
+        ? 'rocprof'
+        : 'rocprofv3';
+    const format = described.columns.guid >= 0 ? 'CSV from rocpd convert' : `${tool} CSV`;
     return { format, content: described.layout.content, urgency: described.layout.urgency };
   },
   nearMiss(head) {

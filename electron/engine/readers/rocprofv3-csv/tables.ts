@@ -1,10 +1,13 @@
 import type { EventFields } from '../../../../shared/model/events';
 import type { TrackRecord } from '../../store/manifest';
 import type { Cells as AnyCells } from '../cells';
+import { operationTrack } from '../legacyTracks';
+import type { Ranges } from '../ranges';
 import { NO_FIELDS, type Sink } from '../reader';
 import { allocationTrack, apiTrack, copyName, copyTrack, dimensions, kernelTrack, scratchTrack } from '../rocprofTracks';
 import type { Field, TableName } from './layouts';
-import { SeenDispatches } from './seenDispatches';
+import { SeenDispatches } from '../seenDispatches';
+import { pcSampleRows, v2MarkerRows } from './otherRows';
 
 type Cells = AnyCells<Field>;
 
@@ -69,7 +72,12 @@ const copyAgents = (cells: Cells): { source: string; destination: string } => ({
   destination: cells.agent('destination'),
 });
 
-const eventTables: Record<Exclude<TableName, 'agents' | 'statistics'>, EventTable> = {
+const v2Operation = (cells: Cells): string =>
+  /^HSA/i.test(cells.text('domain').trim()) && !/DISPATCH|BARRIER/i.test(cells.text('operation'))
+    ? 'async-copy'
+    : cells.text('operation').trim();
+
+const eventTables: Record<Exclude<TableName, 'agents' | 'statistics' | 'pcSamples' | 'v2Markers'>, EventTable> = {
   kernels,
   counters: {
     ...kernels,
@@ -84,6 +92,14 @@ const eventTables: Record<Exclude<TableName, 'agents' | 'statistics'>, EventTabl
       (cells, process) => apiTrack(process, cells.text('domain'), cells.optional('pid'), cells.optional('thread')),
     ],
     name: [['function'], (cells) => cells.text('function')],
+  },
+  v2Calls: {
+    track: [['domain'], (cells, process) => apiTrack(process, cells.text('domain'), undefined, undefined)],
+    name: [['function'], (cells) => cells.text('function')],
+  },
+  v2Operations: {
+    track: [['domain', 'operation'], (cells, process) => operationTrack(process, v2Operation(cells), undefined, undefined)],
+    name: [['operation', 'kernel'], (cells) => cells.text('kernel') || cells.text('operation').trim()],
   },
   copies: {
     track: [
@@ -158,6 +174,8 @@ function agentRows(cells: Cells, sink: Sink): () => void {
 }
 
 /** What to do with each row of a table. */
-export function rowReader(table: Exclude<TableName, 'statistics'>, cells: Cells, sink: Sink): () => void {
+export function rowReader(table: Exclude<TableName, 'statistics'>, cells: Cells, sink: Sink, ranges: Ranges): () => void {
+  if (table === 'pcSamples') return pcSampleRows(cells, sink);
+  if (table === 'v2Markers') return v2MarkerRows(cells, sink, ranges);
   return table === 'agents' ? agentRows(cells, sink) : eventRows(eventTables[table], cells, sink);
 }

@@ -6,13 +6,18 @@ export class SeenDispatches {
 
   /** Whether it is new. An id that comes again with another start is another dispatch. */
   add(track: number, dispatch: number, start: number): boolean {
+    return !Object.is(this.swap(track, dispatch, start), start);
+  }
+
+  /** Notes a number for a dispatch, and returns the one that it had: Infinity if none. */
+  swap(track: number, dispatch: number, value: number): number {
     const pages = (this.tracks[track] ??= new Map());
     const pageNumber = Math.floor(dispatch / PAGE);
     let starts = pages.get(pageNumber);
     if (!starts) pages.set(pageNumber, (starts = new Float64Array(PAGE).fill(Infinity)));
     const at = dispatch - pageNumber * PAGE;
-    const isNew = !Object.is(starts[at], start);
-    starts[at] = start;
-    return isNew;
+    const before = starts[at];
+    starts[at] = value;
+    return before;
   }
 }

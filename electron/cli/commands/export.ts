@@ -1,0 +1,42 @@
+import { resolve } from 'node:path';
+import { Command, Option } from 'commander';
+import { exportFormats, type ExportFormat } from '../../../shared/contract/export';
+import { plural } from '../../../shared/model/text';
+import { addRangeOptions, rangeIn, type RangeOptions } from '../offsets';
+import { exitStatus, print, printDiagnostics, printJson, UsageError, warn } from '../output';
+import { addCaptureOptions, describeChoice, withCapture, type CaptureOptions } from '../withCapture';
+
+interface Options extends CaptureOptions, RangeOptions {
+  output: string;
+  format: ExportFormat;
+}
+
+function run(paths: string[], options: Options): Promise<void> {
+  return withCapture(paths, options, async (opened) => {
+    const { engine, state, shown } = opened;
+    const { fromNs = -Infinity, toNs = Infinity } = rangeIn(options, shown?.unit === 'cycles');
+    const range = options.from || options.to ? { fromNs: Math.max(fromNs, -4e18), toNs: Math.min(toNs, 4e18) } : undefined;
+    const path = resolve(options.output);
+    const reply = shown && (await engine.request('exportEvents', { run: shown.key, format: options.format, path, range }));
+    if (!shown || !reply) {
+      process.exitCode = exitStatus.nothingReadable;
+      warn('There are no events, so nothing was exported.');
+      return options.json ? printJson({ file: null }, state.diagnostics) : printDiagnostics(state.diagnostics);
+    }
+    if ('refusal' in reply) throw new UsageError(reply.refusal);
+    if (options.json) return printJson({ file: path, run: shown.id, ...reply }, state.diagnostics);
+    print(`Wrote ${plural(reply.events, 'event')}${describeChoice(opened)} to ${path}.`);
+    if (reply.leftOut)
+      print(`${plural(reply.leftOut, 'event')} without times did not fit this format; CSV and Parquet hold them.`);
+    printDiagnostics(state.diagnostics);
+  });
+}
+
+export const exportCommand: Command = addRangeOptions(addCaptureOptions(new Command('export')))
+  .description('the events of the newest run, for other tools')
+  .argument('<PATH...>', 'folders, files or archives')
+  .addOption(
+    new Option('--format <FORMAT>', 'chrome opens in Perfetto').choices(Object.keys(exportFormats)).makeOptionMandatory(),
+  )
+  .requiredOption('-o, --output <FILE>', 'the file to write')
+  .action(run);

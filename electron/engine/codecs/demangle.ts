@@ -1,0 +1,69 @@
+import { readFileSync } from 'node:fs';
+import * as glue from 'gecko-profiler-demangle/index_bg.js';
+import { LRUCache } from 'lru-cache';
+import { kernelLabels } from '../../../shared/model/labels';
+import { includesText } from '../../../shared/model/text';
+
+const [MOST_MANGLED_LENGTH, MOST_READABLE_LENGTH] = [1 << 16, 1 << 17];
+const recent = new LRUCache<string, string>({
+  maxSize: 32 << 20,
+  sizeCalculation: (readable, name) => readable.length + name.length,
+});
+let compiled: WebAssembly.Module | undefined;
+let isReady = false;
+let programPath = '';
+
+/** Says where the demangler is. It is loaded when the first mangled name comes. */
+export function locateDemangler(path: string): void {
+  programPath = path;
+}
+
+function demangled(symbol: string): string {
+  try {
+    compiled ??= new WebAssembly.Module(readFileSync(programPath));
+    if (!isReady) {
+      const { exports } = new WebAssembly.Instance(compiled, { './index_bg.js': glue });
+      glue.__wbg_set_wasm(exports);
+      (exports.__wbindgen_start as () => void)();
+      isReady = true;
+    }
+    return glue.demangle_any(symbol);
+  } catch {
+    // A name that overflows its stack leaves the instance unusable.
+    isReady = false;
+    return symbol;
+  }
+}
+
+/** The function's own name, from the length-prefixed words at the start of a symbol. */
+function functionName(symbol: string): string | undefined {
+  const words: string[] = [];
+  let rest = symbol.replace(/^_ZL?(N[rVK]*[RO]?)?/, '');
+  for (let match = /^L?(\d+)/.exec(rest); match; match = symbol.startsWith('_ZN') ? /^L?(\d+)/.exec(rest) : null) {
+    const end = match[0].length + Number(match[1]);
+    words.push(rest.slice(match[0].length, end).replace(/^_GLOBAL__N.*/, '(anonymous namespace)'));
+    rest = rest.slice(end);
+  }
+  return words.length ? `${words.join('::')}${rest.startsWith('I') ? '<…>' : ''}(…)` : undefined;
+}
+
+/** A name as people read it: demangled or, failing that, its function's name. */
+export function readableName(name: string): string {
+  if (!name.startsWith('_Z')) return name;
+  const known = recent.get(name);
+  if (known !== undefined) return known;
+  const symbol = name.replace(/( \[clone \.kd\]| \(\.kd\)|\.kd)$/, '');
+  const whole = symbol.length < MOST_MANGLED_LENGTH ? demangled(symbol) : symbol;
+  const readable = whole !== symbol && whole.length < MOST_READABLE_LENGTH ? whole : (functionName(symbol) ?? name);
+  recent.set(name, readable);
+  return readable;
+}
+
+/** Either form of a name can be searched for. */
+export function nameIncludes(name: string, wanted: string): boolean {
+  return includesText(name, wanted) || (name.startsWith('_Z') && includesText(readableName(name), wanted));
+}
+
+export function readableLabels(names: Iterable<string>): Map<string, string> {
+  return kernelLabels(names, readableName);
+}

@@ -1,0 +1,230 @@
+// Streams JSON of any size. It finds where values begin and end, and leaves their parsing to JSON.parse, a batch at a time.
+
+const [QUOTE, BACKSLASH, COMMA, COLON, NEWLINE] = [0x22, 0x5c, 0x2c, 0x3a, 0x0a];
+const [OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] = [0x5b, 0x5d, 0x7b, 0x7d];
+const [MOST_VALUE_BYTES, MOST_DEPTH] = [16 << 20, 256];
+const BATCH_BYTES = 1 << 17;
+/** A number this long may have more digits than a double, so it is handed over as a string. */
+const LONG_NUMBER = 16;
+
+const [PLAIN, SPACE, STRING, OPEN, CLOSE, SEPARATOR] = [0, 1, 2, 3, 4, 5];
+const classes = new Uint8Array(256);
+classes.fill(SPACE, 0, 0x21);
+classes[QUOTE] = STRING;
+classes[OPEN_ARRAY] = classes[OPEN_OBJECT] = OPEN;
+classes[CLOSE_ARRAY] = classes[CLOSE_OBJECT] = CLOSE;
+classes[COMMA] = classes[COLON] = SEPARATOR;
+
+/** Go into a container, take each element of an array, take the value whole, or pass over it without holding any of it. */
+export type Route = 'enter' | 'items' | 'value' | 'skip';
+
+export interface JsonListener {
+  /** A path is keys joined by dots, with `[]` for an element. The root's is empty. */
+  route(path: string): Route;
+  take(path: string, value: unknown): void;
+  damage(byte: number, kind: 'cut' | 'invalid' | 'too long' | 'too deep'): void;
+}
+
+interface Container {
+  path: string;
+  isArray: boolean;
+  takesItems: boolean;
+  key?: string;
+}
+
+export class JsonStream {
+  private readonly listener: JsonListener;
+  private readonly open: Container[] = [];
+  private readonly isFragment: boolean;
+  private position = 0;
+  private isStopped = false;
+  /** The values being gathered, separated by commas. The first byte is kept for a bracket. */
+  private out = Buffer.allocUnsafe(4 * BATCH_BYTES);
+  private length = 1;
+  /** For each value in `out`, where it begins there and in the file. */
+  private starts: number[] = [];
+  private purpose?: 'key' | 'item' | 'value' | 'skip';
+  private path = '';
+  private depth = 0;
+  private inString = false;
+  private isEscaped = false;
+  /** Of the number or word that is being copied. */
+  private run = 0;
+
+  /** A fragment is elements with no array around them. */
+  constructor(listener: JsonListener, isFragment = false) {
+    this.listener = listener;
+    this.isFragment = isFragment;
+    if (isFragment) this.open.push({ path: '', isArray: true, takesItems: true });
+  }
+
+  push(chunk: Uint8Array): void {
+    // Quoting a long number adds two bytes to its sixteen.
+    if (this.out.length < this.length + 2 * chunk.length + 8)
+      this.out = Buffer.concat([this.out], 2 * (this.length + chunk.length + 8));
+    const bom = !this.position && chunk[0] === 0xef ? 3 : 0;
+    for (let at = bom; at < chunk.length && !this.isStopped;) at = this.purpose ? this.copy(chunk, at) : this.between(chunk, at);
+    this.position += chunk.length;
+    if (this.purpose && this.purpose !== 'skip' && this.length - this.starts[this.starts.length - 2] > MOST_VALUE_BYTES) {
+      this.listener.damage(this.starts[this.starts.length - 1], 'too long');
+      this.dropValue();
+    }
+    if (this.purpose === 'skip') this.length = 1;
+  }
+
+  /** Hands over the whole values that have been seen. */
+  pause(): void {
+    if (this.purpose && this.purpose !== 'skip') this.dropValue();
+    this.flush();
+  }
+
+  end(): void {
+    const isInValue = this.purpose !== undefined;
+    this.pause();
+    // Chrome's format lets a writer leave the outer array open.
+    const mayBeOpen = this.open.length === 1 && this.open[0].takesItems;
+    if (!this.isStopped && (isInValue || (this.open.length && !mayBeOpen))) this.listener.damage(this.position, 'cut');
+  }
+
+  private dropValue(): void {
+    this.length = this.starts.splice(-2)[0];
+    this.flush();
+    this.purpose = 'skip';
+    this.run = 0;
+  }
+
+  private stop(byte: number, kind: 'invalid' | 'too deep'): void {
+    this.pause();
+    this.listener.damage(byte, kind);
+    this.isStopped = true;
+  }
+
+  /** Takes a byte that is in no value. */
+  private between(chunk: Uint8Array, at: number): number {
+    const kind = classes[chunk[at]];
+    if (kind === SPACE || kind === SEPARATOR) return at + 1;
+    const parent = this.open.at(-1);
+    if (kind === CLOSE || (!parent && kind !== OPEN)) {
+      if (!parent || parent.isArray !== (chunk[at] === CLOSE_ARRAY)) this.stop(this.position + at, 'invalid');
+      this.flush();
+      if (!this.isFragment) this.open.pop();
+      return at + 1;
+    }
+    if (parent?.takesItems) {
+      this.purpose = 'item';
+      this.path = parent.path;
+    } else if (parent && !parent.isArray && parent.key === undefined) {
+      this.purpose = 'key';
+    } else {
+      this.path = !parent ? '' : parent.isArray ? `${parent.path}[]` : [parent.path, parent.key].filter(Boolean).join('.');
+      if (parent) parent.key = undefined;
+      const route = this.listener.route(this.path);
+      if (kind === OPEN && (route === 'enter' || route === 'items')) {
+        const isArray = chunk[at] === OPEN_ARRAY;
+        this.open.push({ path: this.path, isArray, takesItems: isArray && route === 'items' });
+        return at + 1;
+      }
+      this.purpose = route === 'value' ? 'value' : 'skip';
+    }
+    if (this.purpose !== 'skip') this.starts.push(this.length, this.position + at);
+    return at;
+  }
+
+  /** Copies a value, without its spaces, until it or the chunk ends. */
+  private copy(chunk: Uint8Array, from: number): number {
+    const { out } = this;
+    const end = chunk.length;
+    let { length, depth, inString, run } = this;
+    let at = from;
+    let isDone = false;
+    if (this.isEscaped) out[length++] = chunk[at++];
+    this.isEscaped = false;
+    while (at < end) {
+      let byte = chunk[at++];
+      if (inString) {
+        // No string holds a line break, so ending one there undoes the harm of an unescaped quote.
+        while (byte !== QUOTE && byte !== BACKSLASH && byte !== NEWLINE && at < end) {
+          out[length++] = byte;
+          byte = chunk[at++];
+        }
+        out[length++] = byte;
+        if (byte === BACKSLASH) {
+          if (at < end) out[length++] = chunk[at++];
+          else this.isEscaped = true;
+        } else if (byte === QUOTE || byte === NEWLINE) {
+          inString = false;
+          if ((isDone = depth === 0)) break;
+        }
+        continue;
+      }
+      const kind = classes[byte];
+      if (kind === PLAIN) {
+        out[length++] = byte;
+        run++;
+        continue;
+      }
+      if (run >= LONG_NUMBER) {
+        for (let digit = length++; digit > length - 1 - run; digit--) out[digit] = out[digit - 1];
+        out[length - 1 - run] = out[length++] = QUOTE;
+      }
+      isDone = run > 0 && depth === 0;
+      run = 0;
+      if (isDone) {
+        at--;
+        break;
+      }
+      if (kind === SPACE) continue;
+      out[length++] = byte;
+      if (kind === STRING) inString = true;
+      else if (kind === OPEN && ++depth > MOST_DEPTH) break;
+      else if (kind === CLOSE && (isDone = --depth === 0)) break;
+    }
+    this.length = length;
+    this.depth = depth;
+    this.inString = inString;
+    this.run = run;
+    if (depth > MOST_DEPTH) this.stop(this.position + at - 1, 'too deep');
+    else if (isDone) this.finishValue();
+    return at;
+  }
+
+  private finishValue(): void {
+    const { purpose } = this;
+    this.purpose = undefined;
+    if (purpose === 'skip') {
+      this.length = 1;
+      return;
+    }
+    this.out[this.length++] = COMMA;
+    if (purpose === 'key') {
+      const [key, byte] = [this.parsed(1, this.length - 1), this.starts[1]];
+      [this.length, this.starts] = [1, []];
+      if (typeof key === 'string') this.open[this.open.length - 1].key = key;
+      else this.stop(byte, 'invalid');
+    } else if (purpose === 'value' || this.length > BATCH_BYTES) {
+      this.flush();
+    }
+  }
+
+  private parsed(from: number, to: number): unknown {
+    try {
+      return JSON.parse(this.out.toString('utf8', from, to));
+    } catch {
+      return undefined;
+    }
+  }
+
+  private flush(): void {
+    const { out, length, starts, listener, path } = this;
+    [this.length, this.starts] = [1, []];
+    if (!starts.length) return;
+    [out[0], out[length - 1]] = [OPEN_ARRAY, CLOSE_ARRAY];
+    const batch = this.parsed(0, length) as unknown[] | undefined;
+    if (batch) for (const value of batch) listener.take(path, value);
+    for (let index = 0; !batch && index < starts.length; index += 2) {
+      const value = this.parsed(starts[index], (starts[index + 2] ?? length) - 1);
+      if (value === undefined) listener.damage(starts[index + 1], 'invalid');
+      else listener.take(path, value);
+    }
+  }
+}

@@ -1,0 +1,73 @@
+import type { EventFields } from '../../../shared/model/events';
+import { MEMORY_CURVE } from '../readers/rocprofTracks';
+import { CurveWriter } from '../store/curve';
+import type { CurveRecord, StoredCurve, StoredTrack } from '../store/manifest';
+import type { PageWriter } from '../store/pages';
+import type { ParquetWriter } from './parquetWriter';
+
+/** The last value holds to the end of what the file records. */
+function finished(curve: CurveRecord, writer: CurveWriter, lastNs: number, endNs: number): StoredCurve {
+  writer.add(Math.max(lastNs + 1, endNs), NaN);
+  return { ...curve, index: writer.finish() };
+}
+
+/** Samples come in any order, so they are sorted from the tables that they were written to. */
+export async function sampledCurves(tables: ParquetWriter, file: PageWriter, records: CurveRecord[]): Promise<StoredCurve[]> {
+  const writers = new Map<number, { writer: CurveWriter; lastNs: number }>();
+  const from = tables.written('samples');
+  if (!from) return [];
+  for await (const rows of tables.read<[number, number, number]>(
+    `SELECT curve, time, value FROM ${from} ORDER BY curve, time, row`,
+  )) {
+    for (const [curve, time, value] of rows) {
+      const own = writers.get(curve) ?? { writer: new CurveWriter(file), lastNs: 0 };
+      writers.set(curve, own);
+      own.writer.add((own.lastNs = time), value);
+    }
+  }
+  await tables.remove('samples');
+  return [...writers].map(([curve, { writer, lastNs }]) => finished(records[curve], writer, lastNs, -Infinity));
+}
+
+/** What each agent has in use, from the allocations of any format. A free names only an address. */
+export async function memoryCurves(
+  tables: ParquetWriter,
+  file: PageWriter,
+  tracks: StoredTrack[],
+  baseTicks: bigint,
+): Promise<StoredCurve[]> {
+  const allocating = tracks.flatMap(({ kind, count }, id) => (kind === 'allocation' && count ? [id] : []));
+  const [events, fields] = [tables.written('events'), tables.written('fields')];
+  if (!allocating.length || !events || !fields) return [];
+  const curves = new Map<string, { record: CurveRecord; writer: CurveWriter; bytes: number; lastNs: number }>();
+  const live = new Map<string, { key: string; bytes: number }>();
+  const sql = `SELECT track, (start - ${baseTicks})::DOUBLE AS time, json FROM ${events} e JOIN ${fields} f ON f.id = e.fields
+    WHERE track IN (${allocating.join()}) AND start IS NOT NULL ORDER BY time, row`;
+  const change = (key: string, time: number, bytes: number): void => {
+    const curve = curves.get(key);
+    curve?.writer.add((curve.lastNs = time), (curve.bytes += bytes));
+  };
+  for await (const rows of tables.read<[number, number, string]>(sql)) {
+    for (const [track, time, json] of rows) {
+      const { process } = tracks[track];
+      const { address, agent, bytes } = JSON.parse(json) as EventFields;
+      const place = `${process} ${address}`;
+      const freed = address === undefined ? undefined : live.get(place);
+      if (freed) change(freed.key, time, -freed.bytes);
+      live.delete(place);
+      if (!address || !agent || !bytes) continue;
+      const key = `${process} ${agent}`;
+      const record = {
+        process,
+        agent: /^\d+$/.test(agent) ? `Agent ${agent}` : agent,
+        ...MEMORY_CURVE,
+        description: 'Allocated while the trace ran, and not yet freed.',
+      };
+      if (!curves.has(key)) curves.set(key, { record, writer: new CurveWriter(file), bytes: 0, lastNs: time });
+      live.set(place, { key, bytes });
+      change(key, time, bytes);
+    }
+  }
+  const endNs = tracks.reduce((latest, { extent }) => Math.max(latest, extent?.toNs ?? -Infinity), -Infinity);
+  return [...curves.values()].map(({ record, writer, lastNs }) => finished(record, writer, lastNs, endNs));
+}

@@ -1,0 +1,54 @@
+import { groups, least, pairs } from 'd3-array';
+import type { PlacedEvent } from '../../../../shared/contract/events';
+import type { RunTrack } from '../../capture/model';
+import { readParquet } from '../../store/duckdb';
+import type { RunContext } from '../context';
+import { sqlInteger } from '../tables';
+import { isSame, toPlaced } from './placing';
+
+const MOST_FLOWS = 200;
+/** Some writers give a flow's time in whole microseconds, and so up to this much before its event. */
+const ROUNDING_NS = 999;
+
+interface FlowPoint {
+  id: number;
+  thread: number;
+  time: number;
+}
+
+/** The events of some tracks that are under way at a time. */
+export function eventsAt(context: RunContext, tracks: RunTrack[], fromNs: number, toNs = fromNs): PlacedEvent[] {
+  return tracks.flatMap((track) =>
+    track.lanes.flatMap((lane, index) => {
+      const node = lane.find(fromNs, toNs, () => true);
+      return node ? [toPlaced(context, track, index, node)] : [];
+    }),
+  );
+}
+
+/** Chrome's format draws an arrow between points in time on two threads. Each belongs to the innermost event there. */
+export async function flowArrows(
+  context: RunContext,
+  { segment, stored, zeroTicks }: RunTrack,
+  event: PlacedEvent,
+): Promise<[PlacedEvent, PlacedEvent][]> {
+  const files = segment.parquetFiles('flows');
+  if (!files.length || stored.flowThread === undefined) return [];
+  const offsetNs = Number(segment.baseTicks - zeroTicks);
+  const [from, to] = [event.startNs - ROUNDING_NS, event.startNs + event.durationNs].map((ns) => sqlInteger(ns - offsetNs));
+  const points = await context.sql<FlowPoint>(
+    `WITH flows AS (FROM ${readParquet(files)}) SELECT id, thread, time + ${offsetNs} AS time FROM flows
+    WHERE id IN (SELECT id FROM flows WHERE thread = ${stored.flowThread} AND time BETWEEN ${from} AND ${to} LIMIT ${MOST_FLOWS})
+    ORDER BY phase, time LIMIT ${10 * MOST_FLOWS}`,
+  );
+  const eventOf = ({ thread, time }: FlowPoint): PlacedEvent[] => {
+    const tracks = context.run.tracks.filter((track) => track.segment === segment && track.stored.flowThread === thread);
+    const near = eventsAt(context, tracks, time);
+    const isRounded = (time - offsetNs) % 1000 === 0;
+    const candidates = near.length || !isRounded ? near : eventsAt(context, tracks, time, time + ROUNDING_NS);
+    return [least(candidates, ({ durationNs }) => durationNs) ?? []].flat();
+  };
+  return groups(points, ({ id }) => id)
+    .flatMap(([, same]) => pairs(same.flatMap(eventOf)))
+    .filter(([cause, effect]) => isSame(cause, event) !== isSame(effect, event));
+}

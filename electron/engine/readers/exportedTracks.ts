@@ -1,0 +1,92 @@
+import { z } from 'zod';
+import { eventKinds, type EventFields } from '../../../shared/model/events';
+import type { Sink } from './reader';
+
+// How Tracelane's own exports describe a track and an event's details. The exporter and the readers of all three formats use this.
+
+const text = z.string().optional().catch(undefined);
+const number = z.number().optional().catch(undefined);
+
+const exportedTrack = z.object({
+  kind: z.enum(eventKinds),
+  track: z.string().catch(''),
+  process: z.number().catch(0),
+  host: text,
+  pid: number,
+  rank: number,
+  thread: number,
+  gpu: text,
+  gpu_arch: text,
+  gpu_name: text,
+  role: z.enum(['fill', 'python']).optional().catch(undefined),
+  section: text,
+});
+export type ExportedTrack = z.infer<typeof exportedTrack>;
+
+const exportedFields = z.object({
+  grid: text,
+  workgroup: text,
+  groups: text,
+  waveSize: number,
+  waves: text,
+  pipeline: text,
+  note: text,
+  ldsBytes: number,
+  scratchBytes: number,
+  vgprs: number,
+  accumVgprs: number,
+  sgprs: number,
+  bytes: number,
+  address: text,
+  agent: text,
+  source: text,
+  destination: text,
+  stream: number,
+  renamedTo: text,
+  arguments: z
+    .array(z.tuple([z.string(), z.string()]))
+    .optional()
+    .catch(undefined),
+});
+
+export const EXPORT_FORMAT = 'Tracelane export';
+/** The name of the metadata event that describes a track in Chrome's format. */
+export const TRACK_EVENT = 'tracelane_track';
+
+export function fieldsOfExport(value: unknown): EventFields {
+  return exportedFields.safeParse(value).data ?? {};
+}
+
+export class ExportedTracks {
+  private readonly sink: Sink;
+  private readonly gpus = new Map<string, string>();
+
+  constructor(sink: Sink) {
+    this.sink = sink;
+  }
+
+  /** Nothing if the description is not one. */
+  trackOf(description: unknown): number | undefined {
+    const { data } = exportedTrack.safeParse(description);
+    if (!data) return undefined;
+    const { sink } = this;
+    const { kind, track: label, host, pid, rank, thread, gpu, role, section } = data;
+    const process = sink.process({ guid: `exported ${data.process}`, host, pid, rank });
+    const key = `${process} ${gpu}`;
+    if (gpu && !this.gpus.has(key)) {
+      const nodeId = this.gpus.size;
+      this.gpus.set(key, `Node ${nodeId}`);
+      sink.agent({
+        process,
+        nodeId,
+        logicalId: nodeId,
+        type: 'GPU',
+        name: data.gpu_arch ?? '',
+        product: data.gpu_name ?? '',
+        hardware: {},
+        exportedId: gpu,
+      });
+    }
+    return sink.track({ process, kind, label, pid, thread, agent: this.gpus.get(key), role, section });
+  }
+}

@@ -1,0 +1,163 @@
+import { BinaryReader, WireType } from '@bufbuild/protobuf/wire';
+
+// The few fields of Perfetto's packets that are read. A process's command line is not among them.
+
+type Value = bigint | number | string;
+
+export interface TrackEvent {
+  type: number;
+  track?: bigint;
+  name?: number | string;
+  category?: number | string;
+  annotations: [name: number | string, value: Value][];
+  counterValue?: number;
+}
+
+export interface TrackDescriptor {
+  uuid: bigint;
+  parent?: bigint;
+  name?: string;
+  pid?: number;
+  tid?: number;
+  isBytes?: boolean;
+  multiplier?: number;
+}
+
+export type InternedKind = 'categories' | 'names' | 'annotations';
+
+export interface Packet {
+  sequence: number;
+  timestamp?: bigint;
+  clock?: number;
+  clearsState?: boolean;
+  event?: TrackEvent;
+  descriptor?: TrackDescriptor;
+  interned: [InternedKind, id: number, text: string][];
+  defaults?: { clock?: number; track?: bigint };
+  clocks?: { id: number; timestamp: bigint; isIncremental: boolean }[];
+  /** Chunks of the trace buffer that were overwritten or thrown away. */
+  lostChunks: number;
+  isUnread?: boolean;
+}
+
+/** Calls `take` with the number of each field of the message that comes next. A field that it leaves is skipped. */
+function fields(reader: BinaryReader, take: (field: number) => unknown, length = reader.uint32()): void {
+  for (const end = reader.pos + length; reader.pos < end;) {
+    const [field, type] = reader.tag();
+    const before = reader.pos;
+    if (type === WireType.StartGroup) throw new Error('a field is of no known type');
+    take(field);
+    if (reader.pos === before) reader.skip(type);
+  }
+}
+
+const uint64 = (reader: BinaryReader): bigint => reader.uint64() as bigint;
+
+function readAnnotation(reader: BinaryReader): TrackEvent['annotations'][number] {
+  const annotation: TrackEvent['annotations'][number] = ['', ''];
+  fields(reader, (field) => {
+    if (field === 1) annotation[0] = reader.uint32();
+    else if (field === 10) annotation[0] = reader.string();
+    else if (field === 2 || field === 3 || field === 7) annotation[1] = uint64(reader);
+    else if (field === 4) annotation[1] = reader.int64() as bigint;
+    else if (field === 5) annotation[1] = reader.double();
+    else if (field === 6) annotation[1] = reader.string();
+  });
+  return annotation;
+}
+
+function readEvent(reader: BinaryReader): TrackEvent {
+  const event: TrackEvent = { type: 0, annotations: [] };
+  fields(reader, (field) => {
+    if (field === 4) event.annotations.push(readAnnotation(reader));
+    else if (field === 9) event.type = reader.uint32();
+    else if (field === 11) event.track = uint64(reader);
+    else if (field === 10) event.name = reader.uint32();
+    else if (field === 23) event.name = reader.string();
+    else if (field === 3) event.category = reader.uint32();
+    else if (field === 22) event.category = reader.string();
+    else if (field === 30) event.counterValue = Number(reader.int64());
+    else if (field === 44) event.counterValue = reader.double();
+  });
+  return event;
+}
+
+function readDescriptor(reader: BinaryReader): TrackDescriptor {
+  const track: TrackDescriptor = { uuid: 0n };
+  fields(reader, (field) => {
+    if (field === 1) track.uuid = uint64(reader);
+    else if (field === 5) track.parent = uint64(reader);
+    else if (field === 2 || field === 10) track.name = reader.string();
+    else if (field === 3) fields(reader, (inner) => inner === 1 && (track.pid = reader.int32()));
+    else if (field === 4)
+      fields(reader, (inner) => (inner === 1 ? (track.pid = reader.int32()) : inner === 2 && (track.tid = reader.int32())));
+    else if (field === 8)
+      fields(reader, (inner) =>
+        inner === 3 ? (track.isBytes = reader.uint32() === 3) : inner === 4 && (track.multiplier = Number(reader.int64())),
+      );
+  });
+  return track;
+}
+
+function readInterned(reader: BinaryReader, { interned }: Packet): void {
+  fields(reader, (field) => {
+    const entry: Packet['interned'][number] = [(['categories', 'names', 'annotations'] as const)[field - 1], 0, ''];
+    if (!entry[0]) return;
+    fields(reader, (inner) => (inner === 1 ? (entry[1] = reader.uint32()) : inner === 2 && (entry[2] = reader.string())));
+    interned.push(entry);
+  });
+}
+
+function readClocks(reader: BinaryReader): Packet['clocks'] {
+  const clocks: NonNullable<Packet['clocks']> = [];
+  fields(reader, (field) => {
+    if (field !== 1) return;
+    const clock = { id: 0, timestamp: 0n, isIncremental: false };
+    fields(reader, (inner) =>
+      inner === 1
+        ? (clock.id = reader.uint32())
+        : inner === 2
+          ? (clock.timestamp = uint64(reader))
+          : inner === 3 && (clock.isIncremental = reader.bool()),
+    );
+    clocks.push(clock);
+  });
+  return clocks;
+}
+
+const [FTRACE, COMPRESSED] = [1, 50];
+/** In the statistics of a buffer: chunks overwritten, chunks discarded, and packets that a writer lost. */
+const LOSSES = [3, 18, 19];
+
+/** Reads the packet that comes next, after its length. It throws if the bytes are none. */
+export function readPacket(reader: BinaryReader, length: number): Packet {
+  const packet: Packet = { sequence: 0, interned: [], lostChunks: 0 };
+  const end = reader.pos + length;
+  const take = (field: number): void => {
+    if (field === 8) packet.timestamp = uint64(reader);
+    else if (field === 58) packet.clock = reader.uint32();
+    else if (field === 10) packet.sequence = reader.uint32();
+    else if (field === 13) packet.clearsState = (reader.uint32() & 1) === 1;
+    else if (field === 11) packet.event = readEvent(reader);
+    else if (field === 12) readInterned(reader, packet);
+    else if (field === 60) packet.descriptor = readDescriptor(reader);
+    else if (field === 6) packet.clocks = readClocks(reader);
+    else if (field === FTRACE || field === COMPRESSED) packet.isUnread = true;
+    else if (field === 35)
+      fields(
+        reader,
+        (inner) => inner === 1 && fields(reader, (stat) => LOSSES.includes(stat) && (packet.lostChunks += reader.uint32())),
+      );
+    else if (field === 59) {
+      const defaults: Packet['defaults'] = (packet.defaults = {});
+      fields(reader, (inner) =>
+        inner === 58
+          ? (defaults.clock = reader.uint32())
+          : inner === 11 && fields(reader, (own) => own === 11 && (defaults.track = uint64(reader))),
+      );
+    }
+  };
+  fields(reader, take, length);
+  if (reader.pos !== end) throw new Error('a field reaches past its packet');
+  return packet;
+}

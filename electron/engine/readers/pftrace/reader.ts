@@ -1,0 +1,81 @@
+import { BinaryReader } from '@bufbuild/protobuf/wire';
+import { formatCount } from '../../../../shared/model/text';
+import type { Reader, Sink, Source } from '../reader';
+import { PerfettoEvents } from './events';
+import { readPacket, type Packet } from './packets';
+
+const PACKET_TAG = 0x0a;
+const MOST_PACKET_BYTES = 16 << 20;
+const PREVIEW_BYTES = 4 << 20;
+
+/** Hands over the whole packets in some bytes. Returns where they end, and whether what follows can never become one. */
+function eachPacket(bytes: Uint8Array, take: (packet: Packet) => void): { end: number; isDamaged: boolean } {
+  const reader = new BinaryReader(bytes);
+  for (let end = 0; ; end = reader.pos) {
+    let packet: Packet;
+    // A length has up to five bytes, each but the last with its top bit set.
+    if (bytes.length - end < 6 && bytes.subarray(end + 1).every((byte) => byte >= 0x80)) return { end, isDamaged: false };
+    try {
+      const [tag, length] = [reader.uint32(), reader.uint32()];
+      const isDamaged = tag !== PACKET_TAG || length > MOST_PACKET_BYTES;
+      if (isDamaged || reader.pos + length > bytes.length) return { end, isDamaged };
+      packet = readPacket(reader, length);
+    } catch {
+      return { end, isDamaged: true };
+    }
+    take(packet);
+  }
+}
+
+async function read(source: Source, sink: Sink): Promise<void> {
+  const events = new PerfettoEvents(sink);
+  let lostChunks = 0;
+  const take = (packet: Packet): void => {
+    events.take(packet);
+    lostChunks = Math.max(lostChunks, packet.lostChunks);
+    if (packet.isUnread)
+      sink.report({
+        code: 'records-skipped',
+        severity: 'warning',
+        cause: 'The trace has compressed packets or kernel (ftrace) events, which are not read.',
+        remedy: 'Record without compression, or open it in Perfetto.',
+      });
+  };
+  let [rest, position, isDamaged] = [Buffer.alloc(0), 0, false];
+  for await (const chunk of source.content()) {
+    const bytes = Buffer.concat([rest, chunk]);
+    const outcome = eachPacket(bytes, take);
+    [rest, position, isDamaged] = [bytes.subarray(outcome.end), position + outcome.end, outcome.isDamaged];
+    if (source.preview && position > PREVIEW_BYTES) return;
+    if (isDamaged) break;
+    await sink.drain();
+  }
+  events.finish();
+  if (rest.length)
+    sink.report({
+      code: isDamaged ? 'decode-failed' : 'truncated-file',
+      cause: `The packet at byte ${formatCount(position)} is ${isDamaged ? 'damaged, or over the limit of 16 MB' : 'cut off'}. What came before was read.`,
+      remedy: 'If the profiler is still writing, wait. Otherwise record or copy the file again.',
+    });
+  if (lostChunks)
+    sink.report({
+      code: 'buffer-full',
+      cause: 'Perfetto’s buffer was full while the file was written, so events are missing.',
+      remedy: 'Record with a larger --perfetto-buffer-size, or as CSV or rocpd.',
+    });
+}
+
+/** Perfetto's packets, as rocprofv3 writes them. */
+export const pftraceReader: Reader = {
+  recognise(head) {
+    // The format has no mark, and a text can begin with the same byte, but every packet names its writer or the clocks.
+    let isTrace = false;
+    if (head[0] === PACKET_TAG)
+      eachPacket(
+        head.subarray(0, 4096),
+        ({ sequence, clocks }) => (isTrace ||= Boolean(clocks?.length) || (sequence > 0 && head.includes(0))),
+      );
+    return isTrace ? { format: 'pftrace', content: 'events for Perfetto', urgency: 1 } : undefined;
+  },
+  read,
+};

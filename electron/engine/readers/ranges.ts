@@ -1,0 +1,55 @@
+import { NO_FIELDS, NO_ID, type Sink } from './reader';
+
+export interface OpenRange {
+  track: number;
+  name: number;
+  start: number;
+  thread?: number;
+  fields?: number;
+}
+
+/** Pairs records that begin a range with those that end it. Within one key, the last begun ends first. */
+export class Ranges {
+  private readonly sink: Sink;
+  private readonly open = new Map<string, OpenRange[]>();
+  private strayEnds = 0;
+
+  constructor(sink: Sink) {
+    this.sink = sink;
+  }
+
+  begin(key: string, range: OpenRange): void {
+    const stack = this.open.get(key);
+    if (stack) stack.push(range);
+    else this.open.set(key, [range]);
+  }
+
+  end(key: string, time: number): void {
+    const stack = this.open.get(key);
+    const range = stack?.pop();
+    if (!stack?.length) this.open.delete(key);
+    if (range) this.write(range, time - range.start);
+    else this.strayEnds++;
+  }
+
+  /** A range that never ended is kept as an event of unknown length. */
+  finish(
+    cause = 'A range has only its beginning or only its end. One without an end is drawn at its start, and left out of statistics.',
+  ): void {
+    const unended = [...this.open.values()].flat();
+    const fields = unended.length ? this.sink.fields({ note: 'Its end is not in the file.' }) : NO_FIELDS;
+    for (const range of unended) this.write({ ...range, fields }, -1);
+    const count = unended.length + this.strayEnds;
+    if (count)
+      this.sink.report({
+        code: 'unpaired-range',
+        count,
+        cause,
+        remedy: 'This is usual where recording began or ended inside a range.',
+      });
+  }
+
+  private write({ track, name, start, thread = NO_ID, fields = NO_FIELDS }: OpenRange, duration: number): void {
+    this.sink.event(track, name, start, duration, NO_ID, thread, NO_ID, fields);
+  }
+}

@@ -1,0 +1,76 @@
+import { basename } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
+import type { Reader, Sink, Source } from '../reader';
+import { hasTable, WRITER_FILES } from '../sqlite';
+import { lineFinder, wholeText } from '../wholeText';
+import { readV1Database, v1Tables } from './database';
+import { isTraceText, readTraceText } from './text';
+
+const AGENT_HEADING = /^Agent \d+\s*$/m;
+const METRICS = /<metric\s+name=["']?([^>"']*)/i;
+
+/** The output of rocminfo, which is all that says what the GPUs were. */
+async function readSystem(source: Source, sink: Sink): Promise<void> {
+  const process = sink.process({});
+  for (const [index, text] of stripVTControlCharacters(await wholeText(source, sink))
+    .split(AGENT_HEADING)
+    .slice(1)
+    .entries()) {
+    const value = (key: string): string => new RegExp(`^\\s*${key}:[ \\t]*(.*)$`, 'im').exec(text)?.[1].trim() ?? '';
+    const [cus, clockMhz, wavesPerCu] = ['Compute Unit', 'Max Clock Freq. \\(MHz\\)', 'Max Waves Per CU'].map(
+      (key) => Number.parseInt(value(key), 10) || undefined,
+    );
+    const nodeId = Number.parseInt(value('Node'), 10) || index;
+    const [type, name, product] = [value('Device Type').toUpperCase(), value('Name'), value('Marketing Name')];
+    sink.agent({
+      process,
+      nodeId,
+      logicalId: index,
+      type,
+      name,
+      product,
+      hardware: { cus, clockMhz, wavesPerCu },
+      mayGoByIndex: true,
+    });
+  }
+}
+
+/** What one pass of a raw folder asked for. */
+async function readRequest(source: Source, sink: Sink): Promise<void> {
+  const text = await wholeText(source, sink);
+  const match = METRICS.exec(text);
+  const number = Number(/^input(\d+)\./.exec(basename(source.path))?.[1] ?? 0) + 1;
+  const counters = match?.[1].split(/[\s,]+/).filter(Boolean) ?? [];
+  const filtered = /\b(range|kernel)="[^"\s]/.test(text);
+  sink.evidence({
+    type: 'requests',
+    passes: [{ line: lineFinder(text)(match?.index ?? 0), number, counters, filtered, mustHaveResults: true }],
+  });
+}
+
+function textKind(head: Buffer): { content: string; read: Reader['read'] } | undefined {
+  const text = head.toString();
+  if (text.slice(0, 512).includes('\0')) return undefined;
+  if (AGENT_HEADING.test(text) && /^\s*Device Type:/im.test(text))
+    return { content: 'agent list from rocminfo', read: readSystem };
+  if (/^(#.*\s+)*\s*<metric\s/i.test(text.slice(0, 4096)) && METRICS.test(text))
+    return { content: 'requested counters', read: readRequest };
+  return isTraceText(head) ? { content: 'raw records', read: readTraceText } : undefined;
+}
+
+export const v1TextReader: Reader = {
+  recognise(head) {
+    const kind = textKind(head);
+    return kind && { format: 'rocprof v1 text', content: kind.content, urgency: 2 };
+  },
+  read: async (source, sink) => textKind(source.head)?.read(source, sink),
+};
+
+export const v1DatabaseReader: Reader = {
+  recognise: (head) =>
+    v1Tables.some((table) => hasTable(head, table)) && /"(KernelName|BeginNs)"/.test(head.toString('latin1'))
+      ? { format: 'rocprof v1 database', content: 'events and counters', urgency: 1 }
+      : undefined,
+  writerFiles: WRITER_FILES,
+  read: readV1Database,
+};

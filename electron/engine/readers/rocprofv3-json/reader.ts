@@ -1,0 +1,52 @@
+import type { Route } from '../../codecs/jsonStream';
+import { objectOf, readJson } from '../json';
+import type { Reader, Sink, Source } from '../reader';
+import { JsonProcess } from './process';
+
+const ROOT = 'rocprofiler-sdk-tool';
+const PROCESS = `${ROOT}[]`;
+/** The rest of `metadata` has the command line, which is never read. */
+const descriptions: Partial<Record<string, 'pid' | 'host'>> = { 'metadata.pid': 'pid', 'metadata.node.hostname': 'host' };
+const containers = ['metadata', 'metadata.node', 'strings', 'buffer_records', 'callback_records'];
+const RECORDS = /^(?:buffer_records\.(\w+)|callback_records\.(counter_collection))$/;
+
+async function read(source: Source, sink: Sink): Promise<void> {
+  const processes: JsonProcess[] = [];
+  /** Lists of records that came before the tables that name them, and need a second reading. */
+  const postponed = new Set<string>();
+  let index = -1;
+  let take = (_value: unknown): unknown => undefined;
+
+  function route(path: string, isSecondReading: boolean): Route {
+    if (path === PROCESS) processes[++index] ??= new JsonProcess(sink, index);
+    const [process, inner] = [processes[index], path.slice(PROCESS.length + 1)];
+    if (['', ROOT, PROCESS].includes(path)) return 'enter';
+    if (!path.startsWith(`${PROCESS}.`)) return 'skip';
+    if (containers.includes(inner)) return 'enter';
+    const table = RECORDS.exec(inner)?.findLast(Boolean);
+    if (table) {
+      if (!isSecondReading && !process.hasTables) postponed.add(`${index} ${table}`);
+      take = (value) => process.record(table, objectOf(value));
+      return postponed.has(`${index} ${table}`) === isSecondReading ? 'items' : 'skip';
+    }
+    const [key, readItem] = [descriptions, process.tables].map((known) =>
+      Object.hasOwn(known, inner) ? known[inner] : undefined,
+    );
+    if (isSecondReading || !(key ?? readItem)) return 'skip';
+    take = (value) =>
+      typeof readItem === 'function' ? readItem(objectOf(value), value) : process.describe(key as 'pid' | 'host', value);
+    return key ? 'value' : 'items';
+  }
+
+  await readJson(source, sink, { route: (path) => route(path, false), take: (_, value) => void take(value) });
+  index = -1;
+  if (postponed.size) await readJson(source, sink, { route: (path) => route(path, true), take: (_, value) => void take(value) });
+}
+
+export const rocprofv3JsonReader: Reader = {
+  recognise: (head) =>
+    new RegExp(`^\\s*\\{\\s*"${ROOT}"`).test(new TextDecoder().decode(head.subarray(0, 200)))
+      ? { format: 'rocprofv3 JSON', content: 'all records of a process', urgency: 1, hasPreview: false }
+      : undefined,
+  read,
+};

@@ -1,0 +1,145 @@
+import { existsSync, statSync } from 'node:fs';
+import { chmod, copyFile } from 'node:fs/promises';
+import { pathToFileURL } from 'node:url';
+import type Database from 'libsql';
+import { errorText } from '../../../shared/model/diagnostics';
+import { cutEnd, formatCount, printable } from '../../../shared/model/text';
+import { isGzipped } from '../sources/content';
+import { scratchCopy } from './plainPath';
+import { SinkError, type Sink, type Source } from './reader';
+
+export const WRITER_FILES = ['-journal', '-wal'];
+const [ROWS_BETWEEN_DRAINS, PREVIEW_ROWS] = [4096, 20_000];
+
+/** What SQLite gives for a column. Any column can hold any of them. */
+export type SqlValue = bigint | number | string | null;
+
+export function numberOf(value: SqlValue | undefined): number | undefined {
+  return typeof value === 'bigint' || typeof value === 'number' ? Number(value) : undefined;
+}
+
+export function textOf(value: SqlValue | undefined): string {
+  return String(value ?? '');
+}
+
+export function isSqlite(head: Buffer): boolean {
+  return head.toString('latin1', 0, 16) === 'SQLite format 3\0';
+}
+
+/** The statements that made a database's tables are in its first pages. */
+export function hasTable(head: Buffer, name: string): boolean {
+  return isSqlite(head) && new RegExp(`CREATE TABLE ["'\`]?${name}["'\`]? ?\\(`).test(head.toString('latin1'));
+}
+
+/** Opens the database in a way that can never write beside it. */
+async function openDatabase(source: Source, sink: Sink): Promise<{ database: Database.Database; path: string }> {
+  const { default: Sqlite } = await import('libsql');
+  const leftovers = WRITER_FILES.filter((ending) => existsSync(source.path + ending));
+  if (!leftovers.length && !(await isGzipped(source.path)))
+    return { database: new Sqlite(`${pathToFileURL(source.path).href}?mode=ro&immutable=1`), path: source.path };
+
+  // Unpacking, and undoing an unfinished transaction, both need a copy.
+  const path = await scratchCopy(source, source.path, sink);
+  for (const ending of leftovers) {
+    await copyFile(source.path + ending, path + ending);
+    await chmod(path + ending, 0o600);
+  }
+  if (leftovers.includes('-journal')) {
+    sink.report({
+      code: 'truncated-file',
+      cause: 'The database has an unfinished transaction, so only what its writer had committed was read.',
+      remedy: 'If the profiler is still running, wait. Otherwise it was killed while writing: record again.',
+    });
+  }
+  return { database: new Sqlite(path), path };
+}
+
+/** A database's real tables, which SQL names as `{table}`. A view is SQL that came from the capture, and is never run. */
+export class Tables {
+  readonly names: string[];
+  /** Called as rows are read. */
+  onRows?: (count: number) => void;
+  private readonly database: Database.Database;
+  private readonly sink: Sink;
+  private readonly isPreview: boolean;
+
+  constructor(database: Database.Database, sink: Sink, isPreview: boolean) {
+    this.database = database;
+    this.sink = sink;
+    this.isPreview = isPreview;
+    const listed = this.rows("SELECT name FROM sqlite_master WHERE type = 'table' AND rootpage > 0");
+    this.names = [...listed].map(([name]) => String(name)).filter((name) => /^\w+$/.test(name));
+  }
+
+  has(table: string): boolean {
+    return this.names.includes(table);
+  }
+
+  rows(sql: string): Iterable<SqlValue[]> {
+    const checked = sql.replace(/\{(\w+)\}/g, (_, table: string) => {
+      if (!this.has(table)) throw new Error(`it has no table ${table}`);
+      return `"${table}"`;
+    });
+    return this.database.prepare(checked).raw(true).safeIntegers(true).iterate() as Iterable<SqlValue[]>;
+  }
+
+  columns(table: string): string[] {
+    return [...this.rows(`PRAGMA table_info({${table}})`)].map(([, name]) => String(name));
+  }
+
+  /** Near enough, and without reading the table. */
+  count(table: string): number {
+    return Number([...this.rows(`SELECT max(rowid) FROM {${table}}`)][0][0]);
+  }
+
+  async each(sql: string, take: (row: SqlValue[]) => void): Promise<void> {
+    let count = 0;
+    for (const row of this.rows(this.isPreview ? `${sql} LIMIT ${PREVIEW_ROWS}` : sql)) {
+      take(row);
+      if (++count % ROWS_BETWEEN_DRAINS) continue;
+      this.onRows?.(ROWS_BETWEEN_DRAINS);
+      await this.sink.drain();
+    }
+  }
+}
+
+type Step = () => void | Promise<void>;
+
+/** Runs the steps that `plan` makes. Damage to one table must not cost the others. A preview takes only the first rows of each. */
+export async function readDatabase(source: Source, sink: Sink, plan: (tables: Tables) => Step[]): Promise<void> {
+  const { database, path } = await openDatabase(source, sink);
+  const [pageBytes, pages] = source.head.length >= 32 ? [source.head.readUInt16BE(16), source.head.readUInt32BE(28)] : [0, 0];
+  const [size, statedSize] = [statSync(path).size, (pageBytes === 1 ? 65_536 : pageBytes) * pages];
+  const remedy = 'If the profiler is still writing, wait. Otherwise copy the file again, or record again.';
+  if (size < statedSize)
+    sink.report({
+      code: 'truncated-file',
+      cause: `The database ends at byte ${formatCount(size)} of ${formatCount(statedSize)}, so events may be missing.`,
+      remedy,
+    });
+  const steps: Step[] = [
+    () => {
+      // With this SQLite reads what is there of a file that is shorter than its header says. It writes nothing.
+      database.exec('PRAGMA writable_schema = ON');
+      const tables = new Tables(database, sink, source.preview);
+      let rows = 0;
+      // Rows take about this many bytes each.
+      tables.onRows = (count) => source.progress(Math.min(0.95, (150 * (rows += count)) / size));
+      steps.push(...plan(tables));
+    },
+  ];
+  try {
+    for (const step of steps) {
+      try {
+        await step();
+      } catch (error) {
+        // A failure of the cache is not the capture's fault, and must not be stored as if it were.
+        if (error instanceof SinkError) throw error;
+        const cause = `Part of the database cannot be read (${printable(cutEnd(errorText(error), 200))}), so events may be missing.`;
+        if (size >= statedSize) sink.report({ code: 'truncated-file', cause, remedy });
+      }
+    }
+  } finally {
+    database.close();
+  }
+}

@@ -1,0 +1,203 @@
+import { createWriteStream } from 'node:fs';
+import { appendFile, mkdir, utimes, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { Readable } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
+import { crc32 } from 'node:zlib';
+import { Unzip, UnzipInflate } from 'fflate';
+import { extract } from 'tar-stream';
+import yauzl from 'yauzl';
+import { addProblem, errorText, type Problem } from '../../../shared/model/diagnostics';
+import { formatCount } from '../../../shared/model/text';
+import { contentOf, expandsTooFar } from './content';
+import { MOST_FILES, type SourceFile } from './scan';
+
+export function archiveKind(head: Buffer): 'zip' | 'tar' | undefined {
+  if (head.toString('latin1', 0, 4) === 'PK\x03\x04') return 'zip';
+  return head.toString('latin1', 257, 262) === 'ustar' ? 'tar' : undefined;
+}
+
+interface Entry {
+  name: string;
+  isFile: boolean;
+  modified?: Date;
+  content: AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
+}
+
+export interface Unpacking {
+  signal: AbortSignal;
+  progress(bytes: number): void;
+}
+
+class LimitError extends Error {}
+/** A failure of the cache, which is no fault of the archive. */
+class WriteError extends Error {}
+
+/** Writes entries as plain files below one folder, and nowhere else. It makes no links, so no later entry can pass through one. */
+class Unpacker {
+  readonly problems: Problem[] = [];
+  /** In the archive. */
+  position = 0;
+  private readonly archive: SourceFile;
+  private readonly folder: string;
+  private readonly options: Unpacking;
+  private fileCount = 0;
+  private unpackedBytes = 0;
+
+  constructor(archive: SourceFile, folder: string, options: Unpacking) {
+    this.archive = archive;
+    this.folder = folder;
+    this.options = options;
+  }
+
+  reach(position: number): void {
+    this.options.signal.throwIfAborted();
+    this.options.progress((this.position = position));
+  }
+
+  content(): AsyncIterable<Buffer> {
+    const { path, size } = this.archive;
+    return contentOf(path, {
+      size,
+      report: (problem) => addProblem(this.problems, problem),
+      progress: (bytes) => this.reach(bytes),
+    });
+  }
+
+  count(bytes: number): void {
+    if (expandsTooFar(this.archive.size, (this.unpackedBytes += bytes)))
+      throw new LimitError('It unpacks past the limit of 1 GB at over 1,000 times its size');
+  }
+
+  /** Where an entry goes; nothing if it is to be passed over. */
+  async placeOf(name: string, isFile: boolean): Promise<string | undefined> {
+    const parts = name.split(/[/\\]/).filter((part) => part && part !== '.');
+    if (/[/\\]$/.test(name) || !parts.length) return undefined;
+    if (!isFile || parts.some((part) => part === '..' || part.includes('\0') || Buffer.byteLength(part) > 255)) {
+      addProblem(this.problems, {
+        code: 'unreadable-file',
+        severity: 'warning',
+        cause: 'An entry of the archive is a link, or has a path that leads out of it, so it was not unpacked.',
+        remedy: 'Pack the files themselves, from inside their folder.',
+      });
+      return undefined;
+    }
+    if (++this.fileCount > MOST_FILES) throw new LimitError(`It holds more than the limit of ${formatCount(MOST_FILES)} files`);
+    const path = join(this.folder, ...parts);
+    await mkdir(dirname(path), { recursive: true });
+    return path;
+  }
+
+  async write({ name, isFile, modified, content }: Entry): Promise<void> {
+    const path = await this.placeOf(name, isFile);
+    const output = path ? createWriteStream(path, { mode: 0o600 }).on('error', () => {}) : undefined;
+    try {
+      // Written by hand, since a pipeline throws away what it holds when its source fails.
+      for await (const chunk of content) {
+        this.count(chunk.length);
+        this.options.signal.throwIfAborted();
+        const failure = output && (await new Promise<unknown>((written) => output.write(chunk, written)));
+        if (failure) throw new WriteError(errorText(failure));
+      }
+    } finally {
+      if (output) await new Promise((closed) => output.end(closed));
+    }
+    if (path && modified?.getTime()) await utimes(path, modified, modified);
+  }
+}
+
+async function unpackTar(unpacker: Unpacker): Promise<void> {
+  const entries = extract();
+  const copies = async function* (): AsyncGenerator<Buffer> {
+    for await (const chunk of unpacker.content()) yield Buffer.from(chunk);
+  };
+  const feeding = pipeline(Readable.from(copies(), { objectMode: false }), entries as unknown as NodeJS.WritableStream).catch(
+    () => {},
+  );
+  for await (const entry of entries) {
+    const { name, type, mtime } = entry.header;
+    await unpacker.write({
+      name: type === 'directory' ? '/' : name,
+      isFile: type === 'file' || type === 'contiguous-file',
+      modified: mtime,
+      content: entry as AsyncIterable<Uint8Array>,
+    });
+  }
+  await feeding;
+}
+
+async function unpackZip(zip: yauzl.ZipFile, unpacker: Unpacker): Promise<void> {
+  for await (const entry of zip.eachEntry()) {
+    unpacker.reach(entry.relativeOffsetOfLocalHeader);
+    const name = yauzl.getFileNameLowLevel(entry.generalPurposeBitFlag, entry.fileNameRaw, entry.extraFields, false);
+    const isLink = ((entry.externalFileAttributes >>> 16) & 0o170000) === 0o120000;
+    let checksum = 0;
+    const checked = async function* (): AsyncGenerator<Buffer> {
+      for await (const chunk of await zip.openReadStreamPromise(entry)) {
+        checksum = crc32(chunk as Buffer, checksum);
+        yield chunk as Buffer;
+      }
+      if (checksum !== entry.crc32) throw new Error('its checksum is wrong');
+    };
+    await unpacker
+      .write({ name, isFile: !isLink, modified: entry.getLastModDate(), content: checked() })
+      .catch((error: unknown) => report(unpacker, error, true));
+  }
+}
+
+/** A zip file's list of entries is at its end. Without it, each entry is found by the header before it. */
+async function rescueZip(unpacker: Unpacker): Promise<void> {
+  const pieces: { name: string; data?: Uint8Array }[] = [];
+  const reader = new Unzip((file) => {
+    pieces.push({ name: file.name });
+    file.ondata = (error, data) => (error ? file.terminate() : pieces.push({ name: file.name, data }));
+    file.start();
+  });
+  reader.register(UnzipInflate);
+  let path: string | undefined;
+  for await (const chunk of unpacker.content()) {
+    // In small steps, since each can grow a thousandfold.
+    for (let at = 0; at < chunk.length; at += 1 << 14) {
+      reader.push(Buffer.from(chunk.subarray(at, at + (1 << 14))));
+      for (const { name, data } of pieces.splice(0)) {
+        if (!data) path = await unpacker.placeOf(name, true);
+        unpacker.count(data?.length ?? 0);
+        if (path) await (data ? appendFile(path, data) : writeFile(path, '', { mode: 0o600 }));
+      }
+    }
+  }
+  throw new Error('its list of entries is missing');
+}
+
+function report(unpacker: Unpacker, error: unknown, goesOn = false): void {
+  const isOurs =
+    error instanceof WriteError || (error as Error).name === 'AbortError' || (error as NodeJS.ErrnoException).code === 'ENOSPC';
+  if (isOurs || (goesOn && error instanceof LimitError)) throw error;
+  const damage = `The archive is cut, damaged or encrypted near byte ${formatCount(unpacker.position)} (${errorText(error).replace(/['"].*/s, '')}).`;
+  addProblem(
+    unpacker.problems,
+    error instanceof LimitError
+      ? {
+          code: 'limit-exceeded',
+          cause: `${error.message}, so the rest was not unpacked.`,
+          remedy: 'If you trust it, unpack it yourself.',
+        }
+      : { code: 'truncated-file', cause: `${damage} What could be unpacked was read.`, remedy: 'Copy or pack it again.' },
+  );
+}
+
+/** Unpacks what can be, and returns what went wrong with the rest. */
+export async function unpackArchive(
+  archive: SourceFile,
+  kind: 'zip' | 'tar',
+  folder: string,
+  options: Unpacking,
+): Promise<Problem[]> {
+  const unpacker = new Unpacker(archive, folder, options);
+  const zip = kind === 'zip' ? await yauzl.openPromise(archive.path, { decodeStrings: false }).catch(() => undefined) : undefined;
+  await (zip ? unpackZip(zip, unpacker) : kind === 'zip' ? rescueZip(unpacker) : unpackTar(unpacker)).catch((error: unknown) =>
+    report(unpacker, error),
+  );
+  options.signal.throwIfAborted();
+  return unpacker.problems;
+}
