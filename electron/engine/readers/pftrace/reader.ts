@@ -4,7 +4,7 @@ import type { Reader, Sink, Source } from '../reader';
 import { PerfettoEvents } from './events';
 import { readPacket, type Packet } from './packets';
 
-const PACKET_TAG = 0x0a;
+const [TAB, PACKET_TAG] = [0x09, 0x0a];
 const MOST_PACKET_BYTES = 16 << 20;
 const PREVIEW_BYTES = 4 << 20;
 
@@ -73,7 +73,7 @@ export const pftraceReader: Reader = {
     if (head[0] === PACKET_TAG)
       eachPacket(
         head.subarray(0, 4096),
-        ({ sequence, clocks }) => (isTrace ||= Boolean(clocks?.length) || (sequence > 0 && head.includes(0))),
+        ({ sequence, clocks }) => (isTrace ||= Boolean(clocks?.length) || (sequence > 0 && head.some((byte) => byte < TAB))),
       );
     return isTrace ? { format: 'pftrace', content: 'events for Perfetto', urgency: 1 } : undefined;
   },

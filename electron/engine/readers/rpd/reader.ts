@@ -48,10 +48,13 @@ function launchFields([call, bytes, ...figures]: SqlValue[]): EventFields {
 
 async function readOperations(tables: Tables, sink: Sink, process: number): Promise<void> {
   const [known, gpus] = [new Remembered<string>(), new Set<number>()];
+  // The links lead, so that every join is by primary key: SQLite would scan them once for each operation.
   const sql = `SELECT o.gpuId, o.queueId, o.start, o."end", t.string, d.string, l.api_id, a.tid, n.string, c.size,
       k.groupSegmentSize, k.privateSegmentSize, k.gridX, k.gridY, k.gridZ, k.workgroupX, k.workgroupY, k.workgroupZ
-    FROM {rocpd_op} o LEFT JOIN {rocpd_string} t ON t.id = o.opType_id LEFT JOIN {rocpd_string} d ON d.id = o.description_id
-    LEFT JOIN (SELECT op_id, min(api_id) AS api_id FROM {rocpd_api_ops} GROUP BY op_id) l ON l.op_id = o.id
+    FROM (SELECT op_id, min(api_id) AS api_id
+      FROM (SELECT op_id, api_id FROM {rocpd_api_ops} UNION ALL SELECT id, NULL FROM {rocpd_op}) GROUP BY op_id) l
+    CROSS JOIN {rocpd_op} o ON o.id = l.op_id
+    LEFT JOIN {rocpd_string} t ON t.id = o.opType_id LEFT JOIN {rocpd_string} d ON d.id = o.description_id
     LEFT JOIN {rocpd_api} a ON a.id = l.api_id LEFT JOIN {rocpd_string} n ON n.id = a.apiName_id
     LEFT JOIN {rocpd_copyapi} c ON c.api_ptr_id = l.api_id LEFT JOIN {rocpd_kernelapi} k ON k.api_ptr_id = l.api_id`;
   await tables.each(sql, ([gpu, queue, start, end, type, description, call, tid, ...launch]) => {
