@@ -84,3 +84,16 @@ export async function openMatrix(...paths: string[]) {
   const cellOf = (name: string) => opened.ask('counterCell', { archs: [], name, column: matrix.columns[0].id });
   return { ...opened, matrix, statesOf, cellOf };
 }
+
+/** Each event's kind, name and recorded times, in order of time. */
+export async function eventsOf({ ask }: Awaited<ReturnType<typeof open>>): Promise<string[][]> {
+  const events: string[][] = [];
+  for (const { key } of (await ask('timeline')).groups.flatMap(({ tracks }) => tracks)) {
+    const next = (fromNs: number, row: number) => ask('neighbour', { track: key, fromNs, row, direction: 1 });
+    for (let event = await next(-1e18, -1); event; event = await next(event.startNs, event.row)) {
+      const { name } = await ask('eventDetails', { event });
+      events.push([event.kind, name, event.startTicks, String(BigInt(event.startTicks) + BigInt(event.durationNs))]);
+    }
+  }
+  return events.toSorted((a, b) => Number(BigInt(a[2]) - BigInt(b[2])) || a[0].localeCompare(b[0]));
+}

@@ -46,7 +46,7 @@ export class Agents {
     this.implied = implied;
     const severalHosts = new Set(processes.map(({ host }) => host)).size > 1;
     const lists = group(
-      processes.filter(({ agents }) => agents.length && !agents[0].labelled && !agents[0].exportedId),
+      processes.filter(({ agents }) => agents.length && !agents[0].labelled && !agents[0].exported),
       ({ host }) => host,
     );
     for (const process of processes) {
@@ -54,21 +54,20 @@ export class Agents {
       const { host } = process;
       const where = severalHosts ? `${host ?? UNNAMED_HOST} · ` : '';
       const described = records.filter(({ type }) => type === 'GPU').toSorted((a, b) => a.nodeId - b.nodeId);
-      const gpus = described.map(({ nodeId, logicalId, name, product, hardware, labelled, exportedId }, index) => {
+      const gpus = described.map(({ nodeId, logicalId, name, product, hardware, labelled, exported }, index) => {
         // Each rank numbers the GPUs of its own host, which its file may not name.
-        const owner = process.rank !== undefined && !host && !exportedId ? `rank ${process.rank}` : undefined;
-        const ownId = exportedId ?? (owner ? `rank-${process.rank}-${nodeId}` : nodeId);
-        const label =
-          labelled || exportedId
-            ? [owner, `${where}GPU ${exportedId ?? nodeId}`, name].filter(Boolean).join(' · ')
-            : `${where}GPU ${index} · ${name} · Agent ${logicalId}${logicalId === nodeId ? '' : ` (node ${nodeId})`}`;
+        const owner = process.rank !== undefined && !host && !exported ? `rank ${process.rank}` : undefined;
+        const ownId = exported?.id ?? (owner ? `rank-${process.rank}-${nodeId}` : nodeId);
+        let label = `${where}GPU ${index} · ${name} · Agent ${logicalId}${logicalId === nodeId ? '' : ` (node ${nodeId})`}`;
+        if (labelled || exported) label = [owner, `${where}GPU ${exported?.id ?? nodeId}`, name].filter(Boolean).join(' · ');
+        if (exported?.label) label = exported.label.startsWith(where) ? exported.label : where + exported.label;
         const id = `${host ?? UNNAMED_HOST}/${ownId}`;
         // Captures from two machines can both call theirs GPU 0.
         const isOther = process.traces && (this.byId.get(id)?.name ?? product) !== product;
         return this.add({
           id: isOther ? `${id}-${product}` : id,
           host,
-          nodeId: labelled || exportedId ? null : nodeId,
+          nodeId: labelled || exported ? (exported?.nodeId ?? null) : nodeId,
           arch: name.toLowerCase() || null,
           name: product || null,
           hardware,

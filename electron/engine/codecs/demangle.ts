@@ -27,7 +27,9 @@ function demangled(symbol: string): string {
       (exports.__wbindgen_start as () => void)();
       isReady = true;
     }
-    return glue.demangle_any(symbol);
+    const whole = glue.demangle_any(symbol);
+    // What it cannot demangle comes back without its underscore.
+    return whole === symbol.slice(1) ? symbol : whole;
   } catch {
     // A name that overflows its stack leaves the instance unusable.
     isReady = false;

@@ -24,6 +24,8 @@ export function describeTrack({ run }: RunContext, { stored, process, gpu }: Run
     gpu: gpu?.id.slice(gpu.id.indexOf('/') + 1),
     gpu_arch: gpu?.arch ?? undefined,
     gpu_name: gpu?.name ?? undefined,
+    gpu_label: gpu?.label,
+    gpu_node: gpu?.nodeId ?? undefined,
     role,
     section,
   };
@@ -40,6 +42,8 @@ const trackColumns = {
   gpu: 'VARCHAR',
   gpu_arch: 'VARCHAR',
   gpu_name: 'VARCHAR',
+  gpu_label: 'VARCHAR',
+  gpu_node: 'BIGINT',
   role: 'VARCHAR',
   section: 'VARCHAR',
 };

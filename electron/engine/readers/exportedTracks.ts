@@ -18,6 +18,8 @@ const exportedTrack = z.object({
   gpu: text,
   gpu_arch: text,
   gpu_name: text,
+  gpu_label: text,
+  gpu_node: number,
   role: z.enum(['fill', 'python']).optional().catch(undefined),
   section: text,
 });
@@ -84,7 +86,7 @@ export class ExportedTracks {
         name: data.gpu_arch ?? '',
         product: data.gpu_name ?? '',
         hardware: {},
-        exportedId: gpu,
+        exported: { id: gpu, label: data.gpu_label, nodeId: data.gpu_node },
       });
     }
     return sink.track({ process, kind, label, pid, thread, agent: this.gpus.get(key), role, section });

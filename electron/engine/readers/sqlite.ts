@@ -1,5 +1,5 @@
 import { existsSync, statSync } from 'node:fs';
-import { chmod, copyFile } from 'node:fs/promises';
+import { chmod, copyFile, truncate } from 'node:fs/promises';
 import { pathToFileURL } from 'node:url';
 import type Database from 'libsql';
 import { errorText } from '../../../shared/model/diagnostics';
@@ -31,15 +31,25 @@ export function hasTable(head: Buffer, name: string): boolean {
   return isSqlite(head) && new RegExp(`CREATE TABLE ["'\`]?${name}["'\`]? ?\\(`).test(head.toString('latin1'));
 }
 
+function statedPages({ head }: Source): { pageBytes: number; pages: number } {
+  const [pageBytes, pages] = head.length >= 32 ? [head.readUInt16BE(16), head.readUInt32BE(28)] : [0, 0];
+  return { pageBytes: pageBytes === 1 ? 65_536 : pageBytes, pages };
+}
+
 /** Opens the database in a way that can never write beside it. */
-async function openDatabase(source: Source, sink: Sink): Promise<{ database: Database.Database; path: string }> {
+async function openDatabase(source: Source, sink: Sink): Promise<{ database: Database.Database; size: number }> {
   const { default: Sqlite } = await import('libsql');
   const leftovers = WRITER_FILES.filter((ending) => existsSync(source.path + ending));
-  if (!leftovers.length && !(await isGzipped(source.path)))
-    return { database: new Sqlite(`${pathToFileURL(source.path).href}?mode=ro&immutable=1`), path: source.path };
+  const { pageBytes } = statedPages(source);
+  let { size } = statSync(source.path);
+  if (!leftovers.length && !(size % pageBytes) && !(await isGzipped(source.path)))
+    return { database: new Sqlite(`${pathToFileURL(source.path).href}?mode=ro&immutable=1`), size };
 
-  // Unpacking, and undoing an unfinished transaction, both need a copy.
+  // Unpacking, dropping a part of a page and undoing an unfinished transaction all need a copy.
   const path = await scratchCopy(source, source.path, sink);
+  ({ size } = statSync(path));
+  // SQLite would fill a cut page with zeros, and so change the rows in it.
+  if (size % pageBytes) await truncate(path, size - (size % pageBytes));
   for (const ending of leftovers) {
     await copyFile(source.path + ending, path + ending);
     await chmod(path + ending, 0o600);
@@ -51,7 +61,7 @@ async function openDatabase(source: Source, sink: Sink): Promise<{ database: Dat
       remedy: 'If the profiler is still running, wait. Otherwise it was killed while writing: record again.',
     });
   }
-  return { database: new Sqlite(path), path };
+  return { database: new Sqlite(path), size };
 }
 
 /** A database's real tables, which SQL names as `{table}`. A view is SQL that came from the capture, and is never run. */
@@ -107,9 +117,9 @@ type Step = () => void | Promise<void>;
 
 /** Runs the steps that `plan` makes. Damage to one table must not cost the others. A preview takes only the first rows of each. */
 export async function readDatabase(source: Source, sink: Sink, plan: (tables: Tables) => Step[]): Promise<void> {
-  const { database, path } = await openDatabase(source, sink);
-  const [pageBytes, pages] = source.head.length >= 32 ? [source.head.readUInt16BE(16), source.head.readUInt32BE(28)] : [0, 0];
-  const [size, statedSize] = [statSync(path).size, (pageBytes === 1 ? 65_536 : pageBytes) * pages];
+  const { database, size } = await openDatabase(source, sink);
+  const { pageBytes, pages } = statedPages(source);
+  const statedSize = pageBytes * pages;
   const remedy = 'If the profiler is still writing, wait. Otherwise copy the file again, or record again.';
   if (size < statedSize)
     sink.report({

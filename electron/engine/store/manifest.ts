@@ -28,8 +28,8 @@ export interface AgentRecord {
   labelled?: boolean;
   /** rocprof v1 numbers GPUs by node, or in old versions from 0. */
   mayGoByIndex?: boolean;
-  /** The id that it had, without its host, in the capture that was exported. */
-  exportedId?: string;
+  /** What it was called in the capture that was exported. The id is without its host. */
+  exported?: { id: string; label?: string; nodeId?: number };
 }
 
 export interface TrackRecord {

@@ -7,8 +7,8 @@ import { intervalOf, Remembered } from '../intervals';
 import { plainPath } from '../plainPath';
 import { NO_FIELDS, NO_ID, SinkError, type Reader, type Sink, type Source } from '../reader';
 
-const textColumns = ['kind', 'track', 'host', 'gpu', 'gpu_arch', 'gpu_name', 'role', 'section'] as const;
-const numberColumns = ['process', 'pid', 'rank', 'thread'] as const;
+const textColumns = ['kind', 'track', 'host', 'gpu', 'gpu_arch', 'gpu_name', 'gpu_label', 'role', 'section'] as const;
+const numberColumns = ['process', 'pid', 'rank', 'thread', 'gpu_node'] as const;
 const trackColumns = [...textColumns, ...numberColumns];
 const locate = columnLocator({
   ...(Object.fromEntries(trackColumns.map((column) => [column, [column]])) as Record<(typeof trackColumns)[number], string[]>),

@@ -51,6 +51,7 @@ class TraceLines {
   private readonly ranges: Ranges;
   private readonly dispatches: Dispatches;
   private readonly known = new Remembered<string>();
+  private readonly startsWithoutId = new Map<string, number>();
   private copyCalls = 0;
   private isInDispatch = false;
 
@@ -121,11 +122,19 @@ class TraceLines {
     const { sink, ranges } = this;
     const [start, thread] = [offsetOfTicks(sink, ticks) ?? NaN, Number(tid)];
     // Pushed ranges nest on their thread. Started ones pair by id, across threads.
-    const key = action === PUSH || action === POP ? `${pid}:${tid}` : `${pid} ${id}`;
+    const key = action === PUSH || action === POP ? `${pid}:${tid}` : `${pid} ${action === START ? this.startedId(pid, id) : id}`;
     if (action !== MARK && action !== PUSH && action !== START) return ranges.end(key, start);
     const [track, name] = [sink.track(callTrack(this.process, 'marker', Number(pid), thread)), sink.name(message)];
     if (action === MARK) sink.event(track, name, start, 0, NO_ID, thread, NO_ID, NO_FIELDS);
     else ranges.begin(key, { track, name, start, thread });
+  }
+
+  /** Ids count from 1. Old versions write a start before its id is given out, which shows in a first one of 0. */
+  private startedId(pid: string, written: string): string {
+    const count = this.startsWithoutId.get(pid) ?? (written === '0' ? 0 : undefined);
+    if (count === undefined) return written;
+    this.startsWithoutId.set(pid, count + 1);
+    return String(count + 1);
   }
 
   private dispatch(line: string, index: string): boolean {
@@ -178,9 +187,9 @@ export async function readTraceText(source: Source, sink: Sink): Promise<void> {
     if ((position += chunk.length) > PREVIEW_BYTES && source.preview) return;
     await sink.drain();
   }
-  // roctracer ends every line, so one without an end may lack digits even if it looks whole.
-  const isCut = /\d$/.test(rest) ? RECORD_START.test(rest) : !lines.take(rest.trimEnd());
-  if (isCut)
+  // roctracer ends every line. Without that end, only a marker and a counter show that they are whole: a cut kernel can look like a call.
+  if (MARKER.test(rest) || COUNTER.test(rest) || rest.endsWith('\r')) lines.take(rest.trimEnd());
+  else if (/^(\d|dispatch|\s+\w)/i.test(rest))
     sink.report({
       code: 'truncated-file',
       line: line + 1,

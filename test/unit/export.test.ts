@@ -1,0 +1,51 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import Papa from 'papaparse';
+import { expect, test } from 'vitest';
+import { fullRun, GEMM, kernel } from '../builders/rocprofCsv';
+import { eventsOf, folderOf, newFolder, open, tracelane } from './harness';
+
+const FORMULA = '=HYPERLINK("x", 1)';
+const records = fullRun();
+records.kernel_trace.push(
+  kernel(FORMULA, 96_000, 96_001, { Dispatch_Id: 4 }),
+  kernel("'=quoted", 96_001, 96_002, { Dispatch_Id: 5 }),
+);
+const capture = folderOf({ 'node1/70': records });
+
+test.each(['chrome', 'csv', 'parquet'])('an export as %s reopens with the same events, GPUs and launches', async (format) => {
+  const path = join(newFolder(), `events.${format}`);
+  const source = await open(capture);
+  const [events, details] = [await eventsOf(source), await source.detailsOf(GEMM)];
+  expect(await source.ask('exportEvents', { format, path })).toEqual({ events: 18, leftOut: 0 });
+  const copy = await open(path);
+  expect([copy.problems, copy.totals, copy.summary.events]).toEqual([[], source.totals, source.summary.events]);
+  expect([await eventsOf(copy), copy.summary.agents[0]]).toEqual([events, source.summary.agents[0]]);
+  expect(await copy.detailsOf(GEMM)).toMatchObject({ fields: details.fields, launchLatencyNs: 2000 });
+});
+
+test('the command writes the events that touch a range, and no formula for a spreadsheet', () => {
+  const path = join(newFolder(), 'part.csv');
+  const { status, json } = tracelane([
+    'export',
+    capture,
+    '--format',
+    'csv',
+    '-o',
+    path,
+    '--from',
+    '90us',
+    '--to',
+    '96.5us',
+    '--json',
+  ]);
+  expect([status, json().events]).toEqual([0, 4]);
+  const cells = Papa.parse<string[]>(readFileSync(path, 'utf8')).data.flat();
+  expect(cells.filter((cell) => cell.includes('HYPERLINK'))).toEqual([`'${FORMULA}`]);
+});
+
+test('nothing is exported into the capture', () => {
+  const { status, stderr } = tracelane(['export', capture, '--format', 'chrome', '-o', join(capture, 'out.json')]);
+  expect([status, readdirSync(capture)]).toEqual([2, ['node1']]);
+  expect(stderr).toMatch(/capture/);
+});
