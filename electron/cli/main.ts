@@ -1,6 +1,7 @@
 import { Command, CommanderError } from 'commander';
 import { description, version } from '../../package.json';
 import { errorText } from '../../shared/model/diagnostics';
+import { analyzeCommand } from './commands/analyze';
 import { countersCommand } from './commands/counters';
 import { exportCommand } from './commands/export';
 import { metricsCommand } from './commands/metrics';
@@ -19,7 +20,15 @@ const program = addCaptureOptions(new Command('tracelane'))
   .showHelpAfterError('See tracelane --help.')
   .exitOverride()
   .action(runOpen);
-for (const command of [summaryCommand, countersCommand, planCommand, metricsCommand, screenshotCommand, exportCommand])
+for (const command of [
+  summaryCommand,
+  analyzeCommand,
+  countersCommand,
+  planCommand,
+  metricsCommand,
+  screenshotCommand,
+  exportCommand,
+])
   program.addCommand(command.copyInheritedSettings(program));
 
 // Options may come before the command's name too.

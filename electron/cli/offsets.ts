@@ -1,4 +1,5 @@
 import { InvalidArgumentError, type Command } from 'commander';
+import type { TimeRange } from '../../shared/time/axis';
 import { parseOffset } from '../../shared/time/format';
 import { UsageError } from './output';
 
@@ -38,4 +39,10 @@ export function rangeIn({ from, to }: RangeOptions, isCycles: boolean): { fromNs
       isCycles ? 'This counts in cycles; give a range such as --from 2000cycles.' : 'Give the range in units of time.',
     );
   return { fromNs: from?.value, toNs: to?.value };
+}
+
+/** The range with both of its ends, if either was given. */
+export function closedRange(options: RangeOptions, isCycles: boolean): TimeRange | undefined {
+  const { fromNs = -Infinity, toNs = Infinity } = rangeIn(options, isCycles);
+  return options.from || options.to ? { fromNs: Math.max(fromNs, -4e18), toNs: Math.min(toNs, 4e18) } : undefined;
 }

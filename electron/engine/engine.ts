@@ -7,6 +7,7 @@ import { locateDemangler } from './codecs/demangle';
 import { exportEvents } from './exports/events';
 import { screenshot } from './exports/screenshot';
 import { ImportPool } from './import/pool';
+import { analysis } from './queries/analysis/analysis';
 import { runsOf, type Context, type RunContext } from './queries/context';
 import { counterCell, counters } from './queries/counters/matrix';
 import { eventDetails } from './queries/events/details';
@@ -27,7 +28,7 @@ import { pcSamples } from './queries/waves/samples';
 import { writeSample } from './sample/sample';
 import { areDefinitions, keepPaste } from './sources/additions';
 import { Cache } from './store/cache';
-import { Database } from './store/duckdb';
+import { columnsIn, Database, rowsIn } from './store/duckdb';
 import { releasePages } from './store/pages';
 import { unionLane } from './store/unionLane';
 
@@ -81,6 +82,7 @@ export class Engine {
     stats: inRun(stats),
     histogram: inRun(histogram),
     dispatches: inRun(dispatches),
+    analysis: inRun(analysis),
     counters,
     counterCell,
     recollect,
@@ -119,7 +121,8 @@ export class Engine {
       capture: session.capture,
       sql: (text, parameters) => this.database.query(text, { parameters, signal }),
       lastingSql: (text, parameters) => this.database.query(text, { parameters }),
-      stream: (text) => this.database.stream(text, signal),
+      stream: <Row extends unknown[]>(text: string) => this.database.stream(text, rowsIn<Row>, signal),
+      columns: (text) => this.database.stream(text, columnsIn, signal),
       union: async (lanes) => {
         const { key, lane } = await unionLane(this.cache, lanes);
         session.keepInUse(key);

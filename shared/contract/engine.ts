@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { analysisQuery, type AnalysisReply } from './analysis';
 import { openQuery, runQuery, type CaptureState, type FileFacts, type ImportProgress } from './capture';
 import { cellQuery, countersQuery, type CounterCell, type CounterMatrix } from './counters';
 import { eventQuery, neighbourQuery, pickQuery, type EventDetails, type Pick, type PlacedEvent } from './events';
@@ -41,6 +42,7 @@ export const querySchemas = {
   stats: statsQuery,
   histogram: namedQuery,
   dispatches: dispatchesQuery,
+  analysis: analysisQuery,
   counters: countersQuery,
   counterCell: cellQuery,
   plan: planQuery,
@@ -77,6 +79,7 @@ interface Replies {
   stats: Page<NameStats> | null;
   histogram: HistogramBin[] | null;
   dispatches: Page<Dispatch> | null;
+  analysis: AnalysisReply | null;
   counters: CounterMatrix;
   counterCell: CounterCell | null;
   plan: Plan;

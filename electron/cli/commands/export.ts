@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { Command, Option } from 'commander';
 import { exportFormats, type ExportFormat } from '../../../shared/contract/export';
 import { plural } from '../../../shared/model/text';
-import { addRangeOptions, rangeIn, type RangeOptions } from '../offsets';
+import { addRangeOptions, closedRange, type RangeOptions } from '../offsets';
 import { exitStatus, print, printDiagnostics, printJson, UsageError, warn } from '../output';
 import { addCaptureOptions, describeChoice, withCapture, type CaptureOptions } from '../withCapture';
 
@@ -14,8 +14,7 @@ interface Options extends CaptureOptions, RangeOptions {
 function run(paths: string[], options: Options): Promise<void> {
   return withCapture(paths, options, async (opened) => {
     const { engine, state, shown } = opened;
-    const { fromNs = -Infinity, toNs = Infinity } = rangeIn(options, shown?.unit === 'cycles');
-    const range = options.from || options.to ? { fromNs: Math.max(fromNs, -4e18), toNs: Math.min(toNs, 4e18) } : undefined;
+    const range = closedRange(options, shown?.unit === 'cycles');
     const path = resolve(options.output);
     const reply = shown && (await engine.request('exportEvents', { run: shown.key, format: options.format, path, range }));
     if (!shown || !reply) {

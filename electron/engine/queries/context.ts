@@ -11,6 +11,8 @@ export interface Context {
   /** Goes on if the request is cancelled, for a result that later requests share. */
   lastingSql: Context['sql'];
   stream<Row extends unknown[]>(text: string): AsyncIterable<Row[]>;
+  /** For millions of rows. Every column must be a DOUBLE, and never NULL. */
+  columns(text: string): AsyncIterable<Float64Array[]>;
   union(lanes: Lane[]): Promise<Lane>;
 }
 

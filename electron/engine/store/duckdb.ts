@@ -21,6 +21,18 @@ export async function* rowsIn<Row extends unknown[]>(connection: DuckDBConnectio
   for await (const rows of (await connection.stream(sql)).yieldRowsJs()) yield rows as Row[];
 }
 
+/** The same as columns of doubles, with no object for each value. */
+export async function* columnsIn(connection: DuckDBConnection, sql: string): AsyncGenerator<Float64Array[]> {
+  const { default: bindings } = await import('@duckdb/node-bindings');
+  for await (const { chunk, rowCount, columnCount } of await connection.stream(sql)) {
+    yield Array.from({ length: columnCount }, (_, column) => {
+      const bytes = bindings.vector_get_data(bindings.data_chunk_get_vector(chunk, column), 8 * rowCount);
+      // Copied, since the bytes are the chunk's and go with it.
+      return new Float64Array(bytes.buffer, bytes.byteOffset, rowCount).slice();
+    });
+  }
+}
+
 export interface SqlOptions {
   /** Text from a capture or from the user reaches SQL only this way. */
   parameters?: Record<string, DuckDBValue>;
@@ -58,12 +70,16 @@ export class Database {
     });
   }
 
-  async *stream<Row extends unknown[]>(sql: string, signal?: AbortSignal): AsyncGenerator<Row[]> {
+  async *stream<Part>(
+    sql: string,
+    read: (connection: DuckDBConnection, sql: string) => AsyncGenerator<Part>,
+    signal?: AbortSignal,
+  ): AsyncGenerator<Part> {
     const connection = await (await this.open()).connect();
     const interrupt = (): void => connection.interrupt();
     signal?.addEventListener('abort', interrupt);
     try {
-      yield* rowsIn<Row>(connection, sql);
+      yield* read(connection, sql);
       // An interrupted result can simply end.
       signal?.throwIfAborted();
     } finally {

@@ -14,6 +14,8 @@ export interface ProcessRecord {
   pid?: number;
   host?: string;
   rank?: number;
+  /** How many the job has. */
+  ranks?: number;
 }
 
 export interface AgentRecord {

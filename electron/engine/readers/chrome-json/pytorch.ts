@@ -93,7 +93,7 @@ export const rootKeys: string[] = [
 /** Only the devices that have events are GPUs of the capture. */
 export function describePytorch(sink: Sink, process: number, root: Json, devices: number[]): void {
   const { rank, world_size: ranks, backend, nccl_version: rccl } = objectOf(root.distributedInfo);
-  sink.amendProcess(process, { rank: numberOf(rank), host: textOf(root.host_name) || undefined });
+  sink.amendProcess(process, { rank: numberOf(rank), ranks: numberOf(ranks), host: textOf(root.host_name) || undefined });
   const listed = Array.isArray(root.deviceProperties) ? root.deviceProperties.map(objectOf) : [];
   // Events number the devices with the CPUs first, and the list does not, so it describes them only if its GPUs are alike.
   const areAlike = new Set(listed.map(({ name, numSms }) => `${name} ${numSms}`)).size === 1;

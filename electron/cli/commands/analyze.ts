@@ -1,0 +1,161 @@
+import { Command } from 'commander';
+import { causeTitles, splitParts, splitTitles, type Analysis, type FlameNode } from '../../../shared/contract/analysis';
+import { formatBytes, formatCount, formatShare, formatValue, plural } from '../../../shared/model/text';
+import { formatDuration, formatTime } from '../../../shared/time/format';
+import { addRangeOptions, closedRange, type RangeOptions } from '../offsets';
+import { print, printDiagnostics, printJson, table } from '../output';
+import { addCaptureOptions, describeChoice, withCapture, type CaptureOptions } from '../withCapture';
+
+const LISTED = 10;
+const [FLAME_DEPTH, FLAME_SHARE] = [5, 0.03];
+
+/** The parts of the JSON that are there even if there is nothing to analyse. */
+const nothing = {
+  gpus: [],
+  families: [],
+  causes: [],
+  gaps: [],
+  findings: [],
+  steps: [],
+  collectives: [],
+  launches: [],
+  health: [],
+};
+
+/** A target's event is the engine's own handle, of which only the time means anything outside. */
+function toJson(analysis: Analysis): object {
+  return JSON.parse(
+    JSON.stringify(analysis, (key, value: { startTicks: string }) =>
+      key === 'colour' ? undefined : key === 'event' && value ? { startNs: value.startTicks } : value,
+    ),
+  ) as object;
+}
+
+function section(title: string, head: string[], rows: string[][], alignment: string, count = rows.length): void {
+  if (rows.length)
+    print(
+      '',
+      count > LISTED ? `${title} (${LISTED} of ${formatCount(count)})` : title,
+      ...table([head, ...rows.slice(0, LISTED)], alignment),
+    );
+}
+
+function flameLines(node: FlameNode, wholeNs: number, depth = 0): string[][] {
+  if (depth > FLAME_DEPTH || node.gpuNs < FLAME_SHARE * wholeNs) return [];
+  const own = [formatDuration(node.gpuNs), formatShare(node.gpuNs / wholeNs), '  '.repeat(depth) + node.label];
+  return [own, ...node.children.flatMap((child) => flameLines(child, wholeNs, depth + 1))];
+}
+
+function printAnalysis({
+  headline,
+  health,
+  gpus,
+  findings,
+  families,
+  causes,
+  gaps,
+  gapCount,
+  steps,
+  flame,
+  collectives,
+  launches,
+}: Analysis): void {
+  const time = (ns: number | null): string => (ns === null ? '' : formatDuration(ns));
+  const value = (number: number | null): string => (number === null ? '' : formatValue(number));
+  const partTitles = splitParts.map((part) => splitTitles[part]);
+  print(headline);
+  if (health.length) print('', 'Capture health', ...health.map(({ text }) => `  ${text}`));
+  print(
+    '',
+    ...table(
+      [
+        ['GPU', 'span', ...partTitles],
+        ...gpus.map((gpu) => [gpu.label, time(gpu.spanNs), ...splitParts.map((part) => time(gpu[part]))]),
+      ],
+      'lrrrrr',
+    ),
+  );
+  print('', findings.length ? 'Findings, by the time at stake' : 'No rule found anything worth 1% of the time.');
+  for (const { title, atStakeNs, evidence, examples, nextStep } of findings)
+    print(
+      `  ${time(atStakeNs)}: ${title}`,
+      `    ${evidence}`,
+      ...examples.map(({ ns, text }) => `    - ${time(ns)}: ${text}`),
+      `    Next: ${nextStep}`,
+    );
+  section(
+    'Kernel time by family',
+    ['family', 'calls', 'total', 'most time'],
+    families.map((one) => [one.family, formatCount(one.calls), time(one.totalNs), one.topKernel]),
+    'lrr',
+  );
+  section(
+    'Idle time by cause',
+    ['cause', 'gaps', 'total'],
+    causes.map((one) => [causeTitles[one.cause], formatCount(one.gaps), time(one.totalNs)]),
+    'lrr',
+  );
+  section(
+    'Longest gaps',
+    ['start', 'length', 'cause', 'evidence'],
+    gaps.map((gap) => [formatTime(gap.startNs, 'ns', 1000), time(gap.durationNs), causeTitles[gap.cause], gap.evidence]),
+    'rr',
+    gapCount,
+  );
+  section(
+    'Steps',
+    ['step', 'GPU', 'host time', 'GPU time', ...partTitles],
+    steps.map((step) => [
+      step.name,
+      step.gpu ?? '',
+      time(step.hostNs),
+      time(step.gpuNs),
+      ...splitParts.map((part) => time(step[part])),
+    ]),
+    'llrrrrrr',
+  );
+  if (launches.length && flame.gpuNs)
+    print('', 'GPU time by marker and operator', ...table(flameLines(flame, flame.gpuNs), 'rr'));
+  section(
+    'Collectives',
+    ['operation', 'size', 'calls', 'total', 'mean GB/s', 'best GB/s', 'bus GB/s'],
+    collectives.map((one) => [
+      one.operation,
+      one.bytes === null ? '' : formatBytes(one.bytes),
+      formatCount(one.calls),
+      time(one.totalNs),
+      ...[one.meanGBs, one.bestGBs, one.busGBs].map(value),
+    ]),
+    'lrrrrrr',
+  );
+  section(
+    'Launches',
+    ['GPU', 'longest latency', 'deepest queue'],
+    launches.map(({ gpu, maxLatencyNs, queueDepth }) => [
+      gpu,
+      time(Math.max(...maxLatencyNs.map(Number))),
+      plural(Math.ceil(Math.max(...queueDepth)), 'launch', 'launches'),
+    ]),
+    'lrr',
+  );
+}
+
+export const analyzeCommand: Command = addRangeOptions(addCaptureOptions(new Command('analyze')))
+  .description('where the GPU time of the newest run goes: idle gaps, steps and findings')
+  .argument('<PATH...>', 'folders, files or archives')
+  .option('--step <TEXT>', 'markers whose name holds this text are the steps')
+  .action((paths: string[], options: CaptureOptions & RangeOptions & { step?: string }) =>
+    withCapture(paths, options, async (opened) => {
+      const { engine, state, shown } = opened;
+      const range = closedRange(options, shown?.unit === 'cycles');
+      const reply = (shown && (await engine.request('analysis', { run: shown.key, range, step: options.step }))) ?? {
+        refusal: 'There are no events.',
+      };
+      const figures = 'refusal' in reply ? { headline: reply.refusal, ...nothing, gapCount: 0, flame: null } : toJson(reply);
+      if (options.json) return printJson({ run: shown?.id ?? null, ...figures }, state.diagnostics);
+      print(`${state.title}: analysis${describeChoice(opened)}`, '');
+      if ('refusal' in reply) print(reply.refusal);
+      else printAnalysis(reply);
+      printDiagnostics(state.diagnostics);
+    }),
+  );

@@ -1,0 +1,132 @@
+import { sum } from 'd3-array';
+import { LRUCache } from 'lru-cache';
+import {
+  gapCauses,
+  type Analysis,
+  type AnalysisQuery,
+  type AnalysisReply,
+  type Finding,
+} from '../../../../shared/contract/analysis';
+import { recordCommands } from '../../../../shared/model/recording';
+import { compareText, formatCount } from '../../../../shared/model/text';
+import type { TimeRange } from '../../../../shared/time/axis';
+import { perRun, type RunContext } from '../context';
+import { CollectiveTally } from './collectives';
+import { FlameTally } from './flame';
+import { describeGap } from './gapEvidence';
+import { GapTally, gapTarget } from './gaps';
+import { FamilyTally, GpuTally } from './gpuTime';
+import { headlineOf } from './headline';
+import { HealthTally, isSerialised } from './health';
+import { idleFindings } from './idleFindings';
+import { kernelFindings } from './kernelFindings';
+import { LaunchTally } from './launchSeries';
+import { launchShapes } from './launchShapes';
+import { LISTED_STEPS, MOST_STEPS, StepTally, type StepMarker } from './steps';
+import { COMMUNICATION, sweepWork, workingGpus, type Work, type WorkingGpu } from './work';
+
+/** A finding must be worth this share of the span or, if it is about kernels, of the busy time. */
+const LEAST_SHARE = 0.01;
+
+async function analyse(
+  context: RunContext,
+  gpus: WorkingGpu[],
+  range: TimeRange | undefined,
+  step: string | undefined,
+): Promise<Analysis> {
+  const { run } = context;
+  const [times, launches] = [gpus.map((gpu) => new GpuTally(gpu)), gpus.map((gpu) => new LaunchTally(gpu))];
+  const [gaps, steps, collectives] = [new GapTally(gpus.length), new StepTally(run, step), await CollectiveTally.of(context)];
+  const [families, flame, health] = [new FamilyTally(), new FlameTally(), new HealthTally()];
+
+  function addGap(fromNs: number, toNs: number, work: Work, marker: StepMarker | undefined): void {
+    if (toNs <= fromNs) return;
+    const unrecorded = run.unrecorded.length ? run.unrecorded.find((gap) => gap.fromNs < toNs && gap.toNs > fromNs) : undefined;
+    if (unrecorded) {
+      addGap(fromNs, unrecorded.fromNs, work, marker);
+      return addGap(unrecorded.toNs, toNs, work, marker);
+    }
+    gaps.add(fromNs, toNs, work);
+    steps.addGap(fromNs, toNs, work, marker);
+  }
+
+  const pastRange = gpus.map(() => false);
+  function visit(work: Work): void {
+    const [time, marker, { toNs }] = [times[work.gpu], steps.stepOf(work), gpus[work.gpu].span];
+    if (!pastRange[work.gpu]) addGap(time.freeFromNs, Math.min(work.start, toNs), work, marker);
+    pastRange[work.gpu] = work.start >= toNs;
+    launches[work.gpu].add(work);
+    health.add(work);
+    if (!work.isInside) return;
+    time.add(work);
+    families.add(work);
+    steps.add(work, marker);
+    flame.add(work, marker);
+    if (work.layer === COMMUNICATION) collectives.add(work);
+  }
+
+  const [shapes] = await Promise.all([
+    launchShapes(
+      context,
+      gpus.flatMap(({ tracks }) => tracks),
+      range,
+    ),
+    sweepWork(context, gpus, range, visit),
+  ]);
+  gaps.finish();
+
+  const byLabel = (a: { agent: string }, b: { agent: string }): number => compareText(a.agent, b.agent);
+  const gpuTimes = times
+    .map((time, gpu) => time.result(context, gaps.byGpu[gpu].top.map(({ item }) => gapTarget(item))[0]))
+    .filter((_, gpu) => gpus[gpu].span.toNs >= gpus[gpu].span.fromNs)
+    .toSorted(byLabel);
+  const worth = (findings: Finding[], total: 'spanNs' | 'busyNs'): Finding[] =>
+    findings.filter(({ atStakeNs }) => atStakeNs > 0 && atStakeNs >= LEAST_SHARE * sum(gpuTimes, (gpu) => gpu[total]));
+  const stepRows = steps.result(context, gpus, range);
+  const notes = health.result(context, range);
+  if (steps.isCut || stepRows.length > LISTED_STEPS)
+    notes.push({
+      check: 'many-steps',
+      text: steps.isCut
+        ? `Over ${formatCount(MOST_STEPS)} markers look like steps, so some processes have none here. Name other markers as the steps.`
+        : `The first ${formatCount(LISTED_STEPS)} of ${formatCount(stepRows.length)} rows of steps are listed. Select a range to see others.`,
+    });
+  const overview = {
+    gpus: gpuTimes,
+    families: families.result(context),
+    causes: gaps.byCause
+      .flatMap(({ totalNs, count, top }, index) =>
+        count ? [{ cause: gapCauses[index], totalNs, gaps: count, target: gapTarget(top[0].item) }] : [],
+      )
+      .toSorted((a, b) => b.totalNs - a.totalNs),
+  };
+  return {
+    headline: headlineOf(overview),
+    ...overview,
+    gaps: gaps.all.top.map(({ item }) => describeGap(context, gpus, item)),
+    gapCount: gaps.all.count,
+    findings: [
+      ...worth(isSerialised(run) || run.processes[0].traces ? [] : idleFindings(context, gpus, gpuTimes, gaps), 'spanNs'),
+      ...worth(kernelFindings(shapes), 'busyNs'),
+    ].toSorted((a, b) => b.atStakeNs - a.atStakeNs),
+    steps: stepRows.slice(0, LISTED_STEPS),
+    flame: flame.result(context),
+    collectives: collectives.result(),
+    launches: launches.flatMap((tally) => tally.result()).toSorted(byLabel),
+    health: notes,
+  };
+}
+
+/** The view asks again each time that the user comes back from the timeline. */
+const recentOf = perRun(() => new LRUCache<string, Analysis>({ max: 4 }));
+
+export async function analysis(context: RunContext, { range, step }: AnalysisQuery): Promise<AnalysisReply> {
+  const whole = range && { fromNs: Math.round(range.fromNs), toNs: Math.round(range.toNs) };
+  const gpus = workingGpus(context.run, whole);
+  if (context.run.info.unit === 'cycles') return { refusal: 'This run has only cycles, and no times to analyse.' };
+  if (!gpus.length) return { refusal: `This run has no kernels or copies with times. Record them with: ${recordCommands.trace}` };
+  const [key, recent] = [JSON.stringify([whole, step]), recentOf(context)];
+  const result = recent.get(key) ?? (await analyse(context, gpus, whole, step));
+  recent.set(key, result);
+  return result;
+}

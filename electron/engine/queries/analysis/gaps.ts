@@ -1,0 +1,119 @@
+import { gapCauses, type Target } from '../../../../shared/contract/analysis';
+import type { TimeRange } from '../../../../shared/time/axis';
+import type { RunTrack } from '../../capture/model';
+import { BLOCKING_COPY, divideGap, LATE, SYNCHRONISE, WAITING } from './gapCauses';
+import type { HostThread } from './hostThreads';
+import { refOf } from './names';
+import type { Work } from './work';
+
+const LISTED_GAPS = 100;
+/** From this length on, a late launch is the host's own work, not the cost of launching. */
+export const LONG_GAP_NS = 1e6;
+export const LEAST_REPEATS = 10;
+/** The share of a stretch that must be idle for it to count as launch-bound. */
+const LAUNCH_BOUND_SHARE = 0.2;
+export const EXAMPLES = 3;
+
+export interface FoundGap extends TimeRange {
+  gpu: number;
+  parts: Float64Array;
+  /** The work that ends it. */
+  next: { track: RunTrack; row: number; name: number; start: number; callStart: number; callEnd: number; call?: string };
+  thread?: HostThread;
+}
+
+export function gapTarget({ fromNs, toNs, next }: FoundGap): Target {
+  return { range: { fromNs, toNs }, event: refOf(next.track, next.row, next.start) };
+}
+
+/** A sum, and the few items that add most to it. An item is made only if it is one of them. */
+export class Ranking<Item> {
+  totalNs = 0;
+  count = 0;
+  readonly top: { ns: number; item: Item }[] = [];
+  private readonly size: number;
+
+  constructor(size: number = EXAMPLES) {
+    this.size = size;
+  }
+
+  add(ns: number, make: () => Item): void {
+    const { top, size } = this;
+    this.totalNs += ns;
+    this.count++;
+    if (top.length === size && ns <= top[size - 1].ns) return;
+    top.splice(top.findLastIndex((other) => other.ns >= ns) + 1, 0, { ns, item: make() });
+    if (top.length > size) top.pop();
+  }
+}
+
+/** Short gaps in a row, each before work that was launched too late to follow on. */
+export interface Stretch extends TimeRange {
+  gpu: number;
+  gaps: number;
+  idleNs: number;
+}
+
+export class GapTally {
+  readonly all = new Ranking<FoundGap>(LISTED_GAPS);
+  readonly byGpu: Ranking<FoundGap>[];
+  /** In the order of `gapCauses`. */
+  readonly byCause = gapCauses.map(() => new Ranking<FoundGap>());
+  /** The idle time inside blocking synchronises and copies. */
+  readonly blocked = new Ranking<FoundGap>();
+  readonly hostWork = new Ranking<FoundGap>();
+  /** Waiting for work that was launched before the GPU ran dry. */
+  readonly queued = new Ranking<FoundGap>();
+  readonly stretches = new Ranking<Stretch>();
+  stretchGaps = 0;
+  private readonly open: (Stretch | undefined)[] = [];
+  private readonly parts = new Float64Array(gapCauses.length);
+  private fromNs = 0.5;
+  private toNs = 0.5;
+  private work!: Work;
+
+  constructor(gpuCount: number) {
+    this.byGpu = Array.from({ length: gpuCount }, () => new Ranking<FoundGap>(1));
+  }
+
+  add(fromNs: number, toNs: number, work: Work): void {
+    const { parts, describe } = this;
+    this.fromNs = fromNs;
+    this.toNs = toNs;
+    this.work = work;
+    divideGap(fromNs, toNs, work, parts);
+    this.all.add(toNs - fromNs, describe);
+    this.byGpu[work.gpu].add(toNs - fromNs, describe);
+    for (let cause = 0; cause < parts.length; cause++) if (parts[cause]) this.byCause[cause].add(parts[cause], describe);
+    if (parts[SYNCHRONISE] || parts[BLOCKING_COPY]) this.blocked.add(parts[SYNCHRONISE] + parts[BLOCKING_COPY], describe);
+    const [isLate, isLong] = [work.callEnd > fromNs && work.callStart <= work.start, toNs - fromNs >= LONG_GAP_NS];
+    if (isLong && parts[LATE]) this.hostWork.add(parts[LATE], describe);
+    if (parts[WAITING] && (isLong || !isLate)) this.queued.add(parts[WAITING], describe);
+    if (isLong) return this.endStretch(work.gpu);
+    if (!isLate) return;
+    // A long time of steady work ends a stretch too.
+    if (fromNs - (this.open[work.gpu]?.toNs ?? fromNs) >= LONG_GAP_NS) this.endStretch(work.gpu);
+    const stretch = (this.open[work.gpu] ??= { gpu: work.gpu, fromNs, toNs, gaps: 0, idleNs: 0 });
+    stretch.toNs = toNs;
+    stretch.gaps++;
+    stretch.idleNs += parts[LATE] + parts[WAITING];
+  }
+
+  finish(): void {
+    for (const gpu of this.open.keys()) this.endStretch(gpu);
+  }
+
+  private endStretch(gpu: number): void {
+    const stretch = this.open[gpu];
+    this.open[gpu] = undefined;
+    if (!stretch || stretch.gaps < LEAST_REPEATS || stretch.idleNs < LAUNCH_BOUND_SHARE * (stretch.toNs - stretch.fromNs)) return;
+    this.stretches.add(stretch.idleNs, () => stretch);
+    this.stretchGaps += stretch.gaps;
+  }
+
+  private readonly describe = (): FoundGap => {
+    const { gpu, track, row, name, start, callStart, callEnd, thread, hipCall } = this.work;
+    const next = { track, row, name, start, callStart, callEnd, call: hipCall?.track.segment.names[hipCall.name] };
+    return { gpu, fromNs: this.fromNs, toNs: this.toNs, parts: this.parts.slice(), next, thread };
+  };
+}

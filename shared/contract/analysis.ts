@@ -1,0 +1,193 @@
+import { z } from 'zod';
+import type { Family } from '../model/families';
+import type { TimeRange } from '../time/axis';
+import { runQuery, timeRange } from './capture';
+import type { EventRef } from './events';
+
+export const analysisQuery = runQuery.extend({
+  range: timeRange.optional(),
+  /** Markers whose name holds this text are the steps. Without it, the usual names are. */
+  step: z.string().optional(),
+});
+export type AnalysisQuery = z.infer<typeof analysisQuery>;
+
+/** Where on the timeline a figure comes from. */
+export interface Target {
+  event?: EventRef;
+  range?: TimeRange;
+}
+
+/** Unions of intervals, which never overlap each other. */
+export interface TimeSplit {
+  computeNs: number;
+  exposedCommNs: number;
+  exposedCopyNs: number;
+  idleNs: number;
+}
+export type SplitPart = keyof TimeSplit;
+
+export const splitTitles: Record<SplitPart, string> = {
+  computeNs: 'compute',
+  exposedCommNs: 'exposed communication',
+  exposedCopyNs: 'exposed copies',
+  idleNs: 'idle',
+};
+export const splitParts = Object.keys(splitTitles) as SplitPart[];
+
+export interface GpuTime extends TimeSplit {
+  agent: string;
+  label: string;
+  spanNs: number;
+  busyNs: number;
+  /** The longest event, or gap, of each part. */
+  targets: Partial<Record<SplitPart, Target>>;
+}
+
+export interface FamilyTime {
+  family: Family;
+  calls: number;
+  totalNs: number;
+  /** The label of the kernel with the most time. */
+  topKernel: string;
+  target: Target;
+}
+
+export const causeTitles = {
+  late: 'the host launched late',
+  synchronise: 'a blocking synchronise',
+  copy: 'a blocking copy',
+  allocation: 'an allocation',
+  load: 'a code-object load',
+  waiting: 'launched and waiting',
+  unknown: 'unknown',
+} as const;
+export type GapCause = keyof typeof causeTitles;
+export const gapCauses = Object.keys(causeTitles) as GapCause[];
+
+export interface Gap {
+  agent: string;
+  gpu: string;
+  startNs: number;
+  durationNs: number;
+  /** The one with the largest part. */
+  cause: GapCause;
+  parts: Partial<Record<GapCause, number>>;
+  evidence: string;
+  target: Target;
+}
+
+export interface CauseTime {
+  cause: GapCause;
+  totalNs: number;
+  gaps: number;
+  target: Target;
+}
+
+export type Rule =
+  | 'launch-bound'
+  | 'synchronise-loop'
+  | 'host-work'
+  | 'allocations'
+  | 'code-loads'
+  | 'queued-idle'
+  | 'unexplained-idle'
+  | 'exposed-communication'
+  | 'small-copies'
+  | 'scratch'
+  | 'small-grid'
+  | 'low-occupancy'
+  | 'outliers';
+
+export interface Example {
+  text: string;
+  ns: number;
+  target: Target;
+}
+
+export interface Finding {
+  rule: Rule;
+  title: string;
+  /** The most that mending it could save. */
+  atStakeNs: number;
+  evidence: string;
+  nextStep: string;
+  examples: Example[];
+}
+
+/** The work on one GPU of one step, or the work that belongs to no step. */
+export interface Step extends TimeSplit {
+  kind: 'step' | 'outside' | 'unlaunched';
+  name: string;
+  process: string | null;
+  agent: string | null;
+  gpu: string | null;
+  startNs: number | null;
+  hostNs: number | null;
+  /** The union of its work. */
+  gpuNs: number;
+  launches: number;
+  target: Target;
+}
+
+/** Markers and operators, with the summed time of the GPU work that was launched inside them. The leaves are that work. */
+export interface FlameNode {
+  label: string;
+  /** Of the timeline's palette. */
+  colour: number;
+  gpuNs: number;
+  count: number;
+  target: Target;
+  children: FlameNode[];
+}
+
+export interface Collective {
+  operation: string;
+  bytes: number | null;
+  ranks: number | null;
+  calls: number;
+  totalNs: number;
+  minNs: number;
+  /** Bytes over time, of all calls and of the fastest, which waited least for other ranks. */
+  meanGBs: number | null;
+  bestGBs: number | null;
+  /** The best, scaled by the share of the data that each link carries. */
+  busGBs: number | null;
+  target: Target;
+}
+
+/** Equal buckets of time. A bucket in which no launched work starts has no latency. */
+export interface LaunchSeries {
+  agent: string;
+  gpu: string;
+  fromNs: number;
+  bucketNs: number;
+  meanLatencyNs: (number | null)[];
+  maxLatencyNs: (number | null)[];
+  /** The mean number of launches that have been made and have not started. */
+  queueDepth: number[];
+}
+
+export interface HealthNote {
+  check:
+    'missing-ranks' | 'short-rank' | 'empty-graph' | 'before-launch' | 'serialised' | 'no-launch' | 'wave-trace' | 'many-steps';
+  text: string;
+  target?: Target;
+}
+
+export interface Analysis {
+  headline: string;
+  gpus: GpuTime[];
+  families: FamilyTime[];
+  causes: CauseTime[];
+  /** The longest. */
+  gaps: Gap[];
+  gapCount: number;
+  findings: Finding[];
+  steps: Step[];
+  flame: FlameNode;
+  collectives: Collective[];
+  launches: LaunchSeries[];
+  health: HealthNote[];
+}
+
+export type AnalysisReply = Analysis | { refusal: string };
