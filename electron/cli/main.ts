@@ -3,11 +3,13 @@ import { description, version } from '../../package.json';
 import { errorText } from '../../shared/model/diagnostics';
 import { analyzeCommand } from './commands/analyze';
 import { countersCommand } from './commands/counters';
+import { diffCommand } from './commands/diff';
 import { exportCommand } from './commands/export';
 import { metricsCommand } from './commands/metrics';
 import { runOpen } from './commands/open';
 import { planCommand } from './commands/plan';
 import { screenshotCommand } from './commands/screenshot';
+import { sqlCommand } from './commands/sql';
 import { summaryCommand } from './commands/summary';
 import { exitStatus, UsageError, warn } from './output';
 import { addCaptureOptions } from './withCapture';
@@ -23,6 +25,8 @@ const program = addCaptureOptions(new Command('tracelane'))
 for (const command of [
   summaryCommand,
   analyzeCommand,
+  diffCommand,
+  sqlCommand,
   countersCommand,
   planCommand,
   metricsCommand,

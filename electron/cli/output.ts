@@ -1,7 +1,7 @@
 import type { Diagnostic } from '../../shared/model/diagnostics';
 import { formatCount, printable } from '../../shared/model/text';
 
-export const exitStatus = { done: 0, nothingReadable: 1, wrongUsage: 2 } as const;
+export const exitStatus = { done: 0, nothingReadable: 1, wrongUsage: 2, overThreshold: 3 } as const;
 
 /** The arguments cannot be acted on. */
 export class UsageError extends Error {}

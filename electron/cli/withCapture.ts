@@ -21,11 +21,13 @@ export interface Opened {
 }
 
 /** Says which run a command took, if there was a choice. */
-export function describeChoice({ state: { runs }, run, shown }: Opened): string {
-  return shown && runs.length > 1 ? ` of run ${shown.id} of ${runs.length}${run ? '' : ', the newest; --run picks another'}` : '';
+export function describeChoice({ state: { runs }, run, shown }: Opened, option = '--run'): string {
+  return shown && runs.length > 1
+    ? ` of run ${shown.id} of ${runs.length}${run ? '' : `, the newest; ${option} picks another`}`
+    : '';
 }
 
-function parseRun(text: string): number {
+export function parseRun(text: string): number {
   if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('Runs count from 1.');
   return Number(text);
 }
@@ -51,6 +53,15 @@ async function settle(engine: Engine): Promise<CaptureState> {
   });
 }
 
+const isUnreadable = ({ paths, recognised }: CaptureState): boolean => paths.length > 0 && !recognised;
+
+export function openedAs(engine: Engine, state: CaptureState, runId: number | undefined): Opened {
+  const run = state.runs.find(({ id }) => id === runId);
+  if (runId && !run && !isUnreadable(state))
+    throw new UsageError(`There is no run ${runId}: the capture has ${plural(state.runs.length, 'run')}.`);
+  return { engine, state, run, shown: run ?? state.runs.find(({ key }) => key === state.newestRun) };
+}
+
 /** Reads the paths, lets `answer` ask about them, and sets the exit status. */
 export async function withCapture(
   paths: string[],
@@ -61,12 +72,8 @@ export async function withCapture(
   try {
     await engine.request('open', { paths });
     const state = await settle(engine);
-    const nothingReadable = paths.length > 0 && !state.recognised;
-    const run = state.runs.find(({ id }) => id === options.run);
-    if (options.run && !run && !nothingReadable)
-      throw new UsageError(`There is no run ${options.run}: the capture has ${plural(state.runs.length, 'run')}.`);
-    process.exitCode = nothingReadable ? exitStatus.nothingReadable : exitStatus.done;
-    await answer({ engine, state, run, shown: run ?? state.runs.find(({ key }) => key === state.newestRun) });
+    process.exitCode = isUnreadable(state) ? exitStatus.nothingReadable : exitStatus.done;
+    await answer(openedAs(engine, state, options.run));
   } finally {
     await engine.dispose();
   }

@@ -1,6 +1,7 @@
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { ImportProgress } from '../../shared/contract/capture';
+import type { CaptureState, ImportProgress } from '../../shared/contract/capture';
+import { OTHER_CAPTURE } from '../../shared/contract/compare';
 import { querySchemas, type EngineEvents, type Query, type Reply, type RequestName } from '../../shared/contract/engine';
 import { Session } from './capture/session';
 import { locateDemangler } from './codecs/demangle';
@@ -8,6 +9,7 @@ import { exportEvents } from './exports/events';
 import { screenshot } from './exports/screenshot';
 import { ImportPool } from './import/pool';
 import { analysis } from './queries/analysis/analysis';
+import { counterDiff, diff } from './queries/compare/diff';
 import { runsOf, type Context, type RunContext } from './queries/context';
 import { counterCell, counters } from './queries/counters/matrix';
 import { eventDetails } from './queries/events/details';
@@ -19,6 +21,7 @@ import { countedKernels, kernelMetrics } from './queries/metrics/metrics';
 import { plan } from './queries/plan/plan';
 import { recollect } from './queries/plan/recollect';
 import { search, searchStep } from './queries/search/search';
+import { SqlConsole } from './queries/sql/console';
 import { summary } from './queries/summary/summary';
 import { busy } from './queries/timeline/bands';
 import { timeline } from './queries/timeline/model';
@@ -27,10 +30,10 @@ import { instructions } from './queries/waves/instructions';
 import { pcSamples } from './queries/waves/samples';
 import { writeSample } from './sample/sample';
 import { areDefinitions, keepPaste } from './sources/additions';
-import { Cache } from './store/cache';
+import { Cache, cacheKey } from './store/cache';
+import { derivedLanes } from './store/derivedLanes';
 import { columnsIn, Database, rowsIn } from './store/duckdb';
 import { releasePages } from './store/pages';
-import { unionLane } from './store/unionLane';
 
 /** Loading DuckDB blocks, so the importers are started first. */
 const DATABASE_DELAY_MS = 50;
@@ -43,7 +46,9 @@ export interface EngineOptions {
   listener?: EngineEvents;
 }
 
-type Handlers = { [Name in RequestName]: (context: Context, query: Query<Name>) => Reply<Name> | Promise<Reply<Name>> };
+type Handlers = {
+  [Name in RequestName]: (context: Context, query: Query<Name>, signal?: AbortSignal) => Reply<Name> | Promise<Reply<Name>>;
+};
 
 function inRun<Request extends { run: string }, Result>(
   handle: (context: RunContext, query: Request) => Result,
@@ -60,18 +65,21 @@ export class Engine {
   private readonly cache: Cache;
   private readonly pool: ImportPool;
   private readonly database: Database;
+  private readonly console: SqlConsole;
   private session: Session;
+  private other?: Session;
   private housekeeping: Promise<unknown> = Promise.resolve();
 
   private readonly handlers: Handlers = {
     open: (_, { paths }) => this.open(paths.map((path) => resolve(path))),
+    openOther: (_, { paths }) => this.openOther(paths.map((path) => resolve(path))),
     close: () => this.open([]),
     settled: () => this.session.settled(),
     cancelImport: () => this.session.cancel(),
     resumeImport: () => this.session.resume(),
     writeSample: () => writeSample(join(this.cache.root, 'sample')),
     summary,
-    timeline: inRun(timeline),
+    timeline: inRun((context, { projected }: Query<'timeline'>) => timeline(context, projected)),
     viewport: inRun(viewport),
     busy: inRun(busy),
     pick: inRun(pick),
@@ -83,6 +91,9 @@ export class Engine {
     histogram: inRun(histogram),
     dispatches: inRun(dispatches),
     analysis: inRun(analysis),
+    diff: this.inBothRuns(diff),
+    counterDiff: this.inBothRuns(counterDiff),
+    sql: (context, query, signal) => this.console.ask(context.capture, runsOf(context, query.run), query, signal),
     counters,
     counterCell,
     recollect,
@@ -108,32 +119,21 @@ export class Engine {
     this.cache = new Cache(options.cacheFolder);
     this.pool = new ImportPool(join(options.distFolder, 'importer.cjs'));
     this.database = new Database(this.cache.workPath());
+    this.console = new SqlConsole(this.cache.workPath());
     this.session = new Session([], { cache: this.cache, pool: this.pool });
   }
 
   async request<Name extends RequestName>(name: Name, query: Query<Name>, signal?: AbortSignal): Promise<Reply<Name>> {
     if (!Object.hasOwn(querySchemas, name)) throw new Error(`There is no request named ${name}.`);
     const checked = querySchemas[name].parse(query) as Query<Name>;
-    const { session } = this;
+    const session = this.sessionOf('run' in checked ? checked.run : undefined);
     // With nothing open, no change is announced when the installed definitions have been read.
     if (!session.paths.length && name !== 'open') await session.settled();
-    const context: Context = {
-      capture: session.capture,
-      sql: (text, parameters) => this.database.query(text, { parameters, signal }),
-      lastingSql: (text, parameters) => this.database.query(text, { parameters }),
-      stream: <Row extends unknown[]>(text: string) => this.database.stream(text, rowsIn<Row>, signal),
-      columns: (text) => this.database.stream(text, columnsIn, signal),
-      union: async (lanes) => {
-        const { key, lane } = await unionLane(this.cache, lanes);
-        session.keepInUse(key);
-        return lane;
-      },
-    };
     try {
-      return await this.handlers[name](context, checked);
+      return await this.handlers[name](this.contextOf(session, signal), checked, signal);
     } catch (error) {
       // The likeliest cause is a cache that was cleared under us.
-      if (!signal?.aborted) await session.checkCache();
+      if (!signal?.aborted) await Promise.all([this.session.checkCache(), this.other?.checkCache()]);
       throw error;
     }
   }
@@ -143,14 +143,57 @@ export class Engine {
   }
 
   async dispose(): Promise<void> {
-    await Promise.all([this.session.close(), this.housekeeping]);
+    await Promise.all([this.session.close(), this.other?.close(), this.console.close(), this.housekeeping]);
     this.pool.close();
     await this.database.close();
     releasePages();
   }
 
+  private sessionOf(run: unknown): Session {
+    return (typeof run === 'string' && run.startsWith(OTHER_CAPTURE) && this.other) || this.session;
+  }
+
+  private contextOf(session: Session, signal?: AbortSignal): Context {
+    const { database, cache } = this;
+    return {
+      capture: session.capture,
+      sql: (text, parameters) => database.query(text, { parameters, signal }),
+      lastingSql: (text, parameters) => database.query(text, { parameters }),
+      stream: <Row extends unknown[]>(text: string) => database.stream(text, rowsIn<Row>, signal),
+      columns: (text) => database.stream(text, columnsIn, signal),
+      lastingColumns: (text) => database.stream(text, columnsIn),
+      derive: async (identity, write) => {
+        const lanes = await derivedLanes(cache, cacheKey(identity), write);
+        session.keepInUse(cacheKey(identity));
+        return lanes;
+      },
+    };
+  }
+
+  /** Either run can be of either capture. */
+  private inBothRuns<Request extends { before: { run: string }; after: { run: string } }, Result>(
+    handle: (sides: RunContext[], query: Request) => Result,
+  ): (context: Context, query: Request, signal?: AbortSignal) => Result | null {
+    return (_, query, signal) => {
+      const sides = [query.before, query.after].flatMap((side) => {
+        const context = this.contextOf(this.sessionOf(side.run), signal);
+        return runsOf(context, side.run).map((run) => ({ ...context, run }));
+      });
+      return sides.length === 2 ? handle(sides, query) : null;
+    };
+  }
+
+  private openOther(paths: string[]): Promise<CaptureState> {
+    if (!this.other || JSON.stringify(this.other.paths) !== JSON.stringify(paths)) {
+      this.housekeeping = Promise.allSettled([this.housekeeping, this.other?.close()]);
+      this.other = new Session(paths, { cache: this.cache, pool: this.pool, runPrefix: OTHER_CAPTURE });
+    }
+    return this.other.settled();
+  }
+
   private open(paths: string[]): void {
-    const closing = this.session.close();
+    const closing = Promise.all([this.session.close(), this.other?.close(), this.console.close()]);
+    this.other = undefined;
     releasePages();
     const session = new Session(paths, { cache: this.cache, pool: this.pool, listener: this.options.listener });
     this.session = session;

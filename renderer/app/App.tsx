@@ -1,10 +1,13 @@
 import { useEffect, useState, type DragEvent, type ReactNode } from 'react';
+import { AnalysisView } from '../views/analysis/AnalysisView';
 import { CaptureView } from '../views/capture/CaptureView';
+import { CompareView } from '../views/compare/CompareView';
 import { CountersView } from '../views/counters/CountersView';
 import { KernelsView } from '../views/kernels/KernelsView';
 import { MetricsView } from '../views/metrics/MetricsView';
 import { PlannerView } from '../views/planner/PlannerView';
 import { ProblemsView } from '../views/problems/ProblemsView';
+import { SqlView } from '../views/sql/SqlView';
 import { TimelineView } from '../views/timeline/TimelineView';
 import { WavesView } from '../views/waves/WavesView';
 import { WelcomeView } from '../views/welcome/WelcomeView';
@@ -30,6 +33,9 @@ function CurrentView(): ReactNode {
   if (tab === 'capture') return <CaptureView />;
   if (tab === 'waves') return <WavesView />;
   if (!run) return <NoRun />;
+  if (tab === 'analysis') return <AnalysisView key={run} run={run} />;
+  if (tab === 'compare') return <CompareView run={run} />;
+  if (tab === 'sql') return <SqlView key={run} run={run} />;
   if (tab === 'metrics') return <MetricsView key={run} run={run} />;
   return tab === 'kernels' ? <KernelsView key={run} run={run} /> : <TimelineView run={run} />;
 }

@@ -10,11 +10,14 @@ import { currentRun, useApp, type Tab } from './store';
 
 const tabs: [Tab, string][] = [
   ['timeline', 'Timeline'],
+  ['analysis', 'Analysis'],
   ['waves', 'Waves'],
   ['counters', 'Counters'],
   ['kernels', 'Kernels'],
   ['metrics', 'Metrics'],
   ['planner', 'Planner'],
+  ['compare', 'Compare'],
+  ['sql', 'SQL'],
   ['capture', 'Capture'],
 ];
 

@@ -28,6 +28,9 @@ const actions: Record<CommandId, () => unknown> = {
   showProblems: show('problems'),
   showWaves: show('waves'),
   showCapture: show('capture'),
+  showAnalysis: show('analysis'),
+  showCompare: show('compare'),
+  showSql: show('sql'),
   themeSystem: () => window.desktop.request('setTheme', 'system'),
   themeLight: () => window.desktop.request('setTheme', 'light'),
   themeDark: () => window.desktop.request('setTheme', 'dark'),
@@ -47,20 +50,23 @@ function chordOf({ key, ctrlKey, metaKey, shiftKey }: KeyboardEvent): string {
   return `${ctrlKey || metaKey ? 'Ctrl+' : ''}${shifted ? 'Shift+' : ''}${key.length === 1 ? key.toUpperCase() : key}`;
 }
 
+function takesText(target: EventTarget | null): boolean {
+  return target instanceof HTMLTextAreaElement || (target instanceof HTMLInputElement && target.type === 'search');
+}
+
 export function listenToKeys(): void {
   window.addEventListener('keydown', (event) => {
     const { dialog, tab } = useApp.getState();
     const chord = chordOf(event);
     const command = commandList.find(({ keys }) => keys?.includes(chord));
-    const typing = event.target instanceof HTMLInputElement && event.target.type === 'search';
     if (!command || dialog || event.defaultPrevented || (event.altKey && /^\w$/.test(event.key))) return;
-    if ((typing && !/Ctrl|F3/.test(chord)) || (command.id in timelineCommands && !hasTracks(tab))) return;
+    if ((takesText(event.target) && !/Ctrl|F3/.test(chord)) || (command.id in timelineCommands && !hasTracks(tab))) return;
     event.preventDefault();
     if (!holdKey(command.id, event)) runCommand(command.id);
   });
   window.addEventListener('paste', ({ target, clipboardData }) => {
     const text = clipboardData?.getData('text/plain');
-    if (text && !(target instanceof HTMLInputElement && target.type === 'search')) void openPasted(text);
+    if (text && !takesText(target)) void openPasted(text);
   });
   window.addEventListener('keyup', ({ code }) => releaseKeys(code));
   window.addEventListener('blur', () => releaseKeys());

@@ -1,5 +1,6 @@
 import { greatest } from 'd3-array';
 import { create } from 'zustand';
+import type { Target } from '../../shared/contract/analysis';
 import type { CaptureState, ImportProgress, RunInfo } from '../../shared/contract/capture';
 import type { Settings } from '../../shared/contract/desktop';
 import type { EventRef } from '../../shared/contract/events';
@@ -10,7 +11,11 @@ import { errorText } from '../../shared/model/diagnostics';
 import type { TimeUnit } from '../../shared/time/format';
 import { Abandoned } from './engine';
 
-export type Tab = 'timeline' | 'counters' | 'kernels' | 'metrics' | 'planner' | 'waves' | 'capture' | 'problems';
+export type Tab =
+  'timeline' | 'counters' | 'kernels' | 'analysis' | 'compare' | 'sql' | 'metrics' | 'planner' | 'waves' | 'capture' | 'problems';
+
+/** With `highlights`, the range is what is meant, and the event only its edge. */
+export type Revealed = Pick<TraceLink, 'event' | 'range'> & { highlights?: boolean };
 
 export interface Notice {
   text: string;
@@ -43,7 +48,7 @@ interface AppState {
   /** The dispatch whose PC samples were asked for. */
   sampled: SampleLink | null;
   /** What another view asks the tracks to show. */
-  revealed: Pick<TraceLink, 'event' | 'range'> | null;
+  revealed: Revealed | null;
   /** A counter that another view asks the timeline to give a track. */
   plotted: { name: string } | null;
   /** What another view asks the planner to plan. */
@@ -125,6 +130,10 @@ export function reportFailure(error: unknown): void {
 
 export function reveal({ track, row, startTicks }: EventRef): void {
   useApp.setState({ tab: 'timeline', revealed: { event: { track, row, startTicks } } });
+}
+
+export function revealTarget({ event, range }: Target): void {
+  if (event ?? range) useApp.setState({ tab: 'timeline', revealed: { event, range, highlights: range !== undefined } });
 }
 
 export function revealInWaves({ run, ...revealed }: TraceLink): void {

@@ -18,7 +18,7 @@ const tracksCanvas: CanvasSpec = {
     if (!model || !placement) return false;
     const scale = scaleOf(state);
     const { reply, exact } = feed.replyFor({ model, scale, lanes: placement.visibleLanes(), search: state.search.trim() });
-    const range = state.draft ?? state.range;
+    const range = state.draft ?? state.range ?? state.highlight;
     drawTimeline(
       painter,
       {

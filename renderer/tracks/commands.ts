@@ -5,7 +5,7 @@ import { ask } from '../app/engine';
 import { notify, reportFailure } from '../app/store';
 import { fitTo, goTo, loadSelection, move, rangeOf, select, selectRange } from './navigate';
 import { stepSearch } from './search';
-import { placementOf, useTimeline, viewOf } from './store';
+import { chooseTracks, placementOf, useTimeline, viewOf } from './store';
 
 type Direction = 1 | -1;
 
@@ -114,6 +114,7 @@ export const timelineCommands = {
   panRight: () => move({ pan: 0.25 }),
   fit,
   fitRun: () => useTimeline.setState({ view: null }),
+  project: () => chooseTracks(({ projected }) => ({ projected: !projected })),
   foldGaps: () => useTimeline.setState(({ foldGaps }) => ({ foldGaps: !foldGaps })),
   selectView: () => selectRange(viewOf(useTimeline.getState())),
   mark,

@@ -1,10 +1,13 @@
 import type { PointerEvent as ReactPointerEvent } from 'react';
 import type { Pick } from '../../shared/contract/events';
+import type { Placement } from '../../shared/draw/trackLayout';
+import type { TimeScale } from '../../shared/time/axis';
+import type { Move } from '../../shared/time/navigation';
 import { ask } from '../app/engine';
 import { fitTo, move, rangeOf, scrollTo, select, selectRange } from './navigate';
 import { placementOf, scaleOf, useTimeline } from './store';
 
-const DRAG_PIXELS = 4;
+export const DRAG_PIXELS = 4;
 const REACH_PIXELS = 3;
 
 /** Follows a pressed pointer until it is let go. */
@@ -22,17 +25,21 @@ export function trackDrag(
   currentTarget.addEventListener('lostpointercapture', () => controller.abort(), { signal });
 }
 
-async function pickAt(x: number, y: number): Promise<Pick | null> {
-  const state = useTimeline.getState();
-  const lane = placementOf(state)?.laneAt(y);
-  if (!lane || !state.model) return null;
-  const scale = scaleOf(state);
+export async function pickIn(run: string, placement: Placement, scale: TimeScale, x: number, y: number): Promise<Pick | null> {
+  const lane = placement.laneAt(y);
+  if (!lane) return null;
   return ask('pick', {
-    run: state.model.run,
+    run,
     lane,
     atNs: scale.time(x),
     reach: { fromNs: scale.time(x - REACH_PIXELS), toNs: scale.time(x + REACH_PIXELS) },
   });
+}
+
+async function pickAt(x: number, y: number): Promise<Pick | null> {
+  const state = useTimeline.getState();
+  const placement = placementOf(state);
+  return placement && state.model && pickIn(state.model.run, placement, scaleOf(state), x, y);
 }
 
 let picking = false;
@@ -93,16 +100,18 @@ export async function zoomToEventAt({ offsetX, offsetY }: MouseEvent): Promise<v
 }
 
 /** A pinch arrives as a wheel with Ctrl. A plain wheel is left to scroll the tracks. */
+export function wheelMove(event: WheelEvent, width: number, pointerX = width / 2): Move | undefined {
+  const sideways = event.shiftKey ? event.deltaX || event.deltaY : event.deltaX;
+  // A pinch reports small steps, and a mouse wheel steps of a hundred or so.
+  if (event.ctrlKey || event.metaKey)
+    return { zoom: 2 ** Math.max(-0.6, Math.min(0.6, event.deltaY / 70)), anchor: pointerX / width };
+  return event.shiftKey || Math.abs(sideways) > Math.abs(event.deltaY) ? { pan: sideways / width } : undefined;
+}
+
 export function wheel(event: WheelEvent): void {
   const { size, pointer } = useTimeline.getState();
-  const sideways = event.shiftKey ? event.deltaX || event.deltaY : event.deltaX;
-  if (event.ctrlKey || event.metaKey) {
-    // A pinch reports small steps, and a mouse wheel steps of a hundred or so.
-    move({ zoom: 2 ** Math.max(-0.6, Math.min(0.6, event.deltaY / 70)), anchor: pointer ? pointer.x / size.width : 0.5 });
-  } else if (event.shiftKey || Math.abs(sideways) > Math.abs(event.deltaY)) {
-    move({ pan: sideways / size.width });
-  } else {
-    return;
-  }
+  const change = wheelMove(event, size.width, pointer?.x);
+  if (!change) return;
+  move(change);
   event.preventDefault();
 }

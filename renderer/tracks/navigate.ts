@@ -46,6 +46,7 @@ export function select(event: PlacedEvent | null): void {
     selected: event,
     details: event && details,
     range: null,
+    highlight: null,
     matchPosition: null,
     follows: false,
   }));
@@ -60,7 +61,7 @@ export function selectRange(range: TimeRange): void {
   });
 }
 
-function uncoverTrack(event: PlacedEvent): void {
+export function uncoverTrack(event: PlacedEvent): void {
   const { model, tracks } = useTimeline.getState();
   if (placementOf(useTimeline.getState())?.layout.rowOfTrack.get(event.track)?.type !== 'track') {
     const group = model?.groups.find((candidate) => candidate.tracks.some(({ key }) => key === event.track));

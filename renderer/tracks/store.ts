@@ -32,6 +32,8 @@ export interface TimelineState extends RunChoices {
   details: EventDetails | null;
   /** The range while it is being dragged. */
   draft: TimeRange | null;
+  /** What another view has led to. It is drawn like a range until something else is selected. */
+  highlight: TimeRange | null;
   pointer: { x: number; y: number } | null;
   hover: Pick | null;
   runHits: SearchHits | null;
@@ -59,6 +61,7 @@ export const useTimeline = create<TimelineState>(() => ({
   tracksHeight: null,
   details: null,
   draft: null,
+  highlight: null,
   pointer: null,
   hover: null,
   runHits: null,

@@ -1,12 +1,11 @@
 // Keeps the timeline's store in step with the capture, the chosen run and the other views.
 import { parseCounterTrack, type TimelineModel } from '../../shared/contract/timeline';
-import type { TraceLink } from '../../shared/contract/waves';
 import { trackedCounters } from '../../shared/draw/trackLayout';
 import { Axis, type TimeRange } from '../../shared/time/axis';
 import { padded } from '../../shared/time/navigation';
 import { ask, latestOnly } from '../app/engine';
-import { drawnRun, onNewCapture, useApp } from '../app/store';
-import { bringIntoView, fitTo, loadSelection, scrollTo, select } from './navigate';
+import { drawnRun, onNewCapture, useApp, type Revealed } from '../app/store';
+import { bringIntoView, fitTo, loadSelection, scrollTo, select, uncoverTrack } from './navigate';
 import { chooseTracks, freshChoices, useTimeline, type RunChoices } from './store';
 
 const modelSignal = latestOnly();
@@ -39,8 +38,13 @@ function carriedOver(choices: RunChoices, model: TimelineModel): RunChoices {
   };
 }
 
+function tracksIn(run: string): RunChoices['tracks'] {
+  const state = useTimeline.getState();
+  return (state.model?.run === run ? state : (choicesByRun.get(run) ?? freshChoices)).tracks;
+}
+
 async function loadModel(run: string, complete: boolean): Promise<void> {
-  const model = await ask('timeline', { run }, modelSignal());
+  const model = await ask('timeline', { run, projected: tracksIn(run).projected }, modelSignal());
   if (!model) return;
   const {
     model: old,
@@ -63,6 +67,7 @@ async function loadModel(run: string, complete: boolean): Promise<void> {
     details: choices.selected && old?.run === run ? details : null,
     hover: null,
     draft: null,
+    highlight: null,
     matchPosition: null,
   });
   scrollTo(choices.scrollTop);
@@ -75,12 +80,18 @@ onNewCapture(() => {
   useTimeline.setState(({ size, tracksHeight }) => ({ ...useTimeline.getInitialState(), size, tracksHeight }));
 });
 
-async function show({ event, range }: Pick<TraceLink, 'event' | 'range'>): Promise<void> {
+async function show({ event, range, highlights }: Revealed): Promise<void> {
   select(null);
-  if (range) fitTo(range, event ? 1 : 0.04);
+  if (range) fitTo(range, highlights ? 0.3 : event ? 1 : 0.04);
+  if (highlights) useTimeline.setState({ highlight: range });
   const placed = event && (await loadSelection(event));
-  if (placed) bringIntoView(placed, true);
+  if (placed && highlights) uncoverTrack(placed);
+  else if (placed) bringIntoView(placed, true);
 }
+
+useTimeline.subscribe(({ model, tracks }, previous) => {
+  if (model && model === previous.model && tracks.projected !== previous.tracks.projected) void loadModel(model.run, false);
+});
 
 useApp.subscribe((state, previous) => {
   const { capture, revealed, plotted } = state;

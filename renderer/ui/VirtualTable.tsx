@@ -1,5 +1,6 @@
 import { useEffect, useMemo, useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
 import { useVirtualizer } from '@tanstack/react-virtual';
+import { compareText } from '../../shared/model/text';
 import { Icon } from './widgets';
 
 const ROW_HEIGHT = 22;
@@ -19,6 +20,20 @@ export interface Column<Row, Key extends string> {
 export interface Sort<Key extends string> {
   column: Key;
   descending: boolean;
+}
+
+/** Rows without a value come last, either way. */
+export function sortedBy<Row, Key extends string>(
+  rows: Row[],
+  sort: Sort<Key> | undefined,
+  valueOf: (row: Row, key: Key) => unknown,
+): Row[] {
+  if (!sort) return rows;
+  return rows.toSorted((first, second) => {
+    const [a, b] = [valueOf(first, sort.column), valueOf(second, sort.column)];
+    if (a === null || b === null) return Number(a === null) - Number(b === null);
+    return (sort.descending ? -1 : 1) * (typeof a === 'string' ? compareText(a, String(b)) : Number(a) - Number(b));
+  });
 }
 
 interface Props<Row, Key extends string> {

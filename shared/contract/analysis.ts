@@ -52,6 +52,15 @@ export interface FamilyTime {
   target: Target;
 }
 
+export interface KernelTime {
+  name: string;
+  label: string;
+  family: Family;
+  calls: number;
+  totalNs: number;
+  target: Target;
+}
+
 export const causeTitles = {
   late: 'the host launched late',
   synchronise: 'a blocking synchronise',
@@ -111,6 +120,8 @@ export interface Finding {
   atStakeNs: number;
   evidence: string;
   nextStep: string;
+  /** A line that the next step asks to run. */
+  command?: string;
   examples: Example[];
 }
 
@@ -169,7 +180,15 @@ export interface LaunchSeries {
 
 export interface HealthNote {
   check:
-    'missing-ranks' | 'short-rank' | 'empty-graph' | 'before-launch' | 'serialised' | 'no-launch' | 'wave-trace' | 'many-steps';
+    | 'missing-ranks'
+    | 'short-rank'
+    | 'empty-graph'
+    | 'before-launch'
+    | 'serialised'
+    | 'no-launch'
+    | 'no-gpu'
+    | 'wave-trace'
+    | 'many-steps';
   text: string;
   target?: Target;
 }
@@ -178,6 +197,8 @@ export interface Analysis {
   headline: string;
   gpus: GpuTime[];
   families: FamilyTime[];
+  /** Those with the most time. */
+  kernels: KernelTime[];
   causes: CauseTime[];
   /** The longest. */
   gaps: Gap[];

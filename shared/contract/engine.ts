@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { analysisQuery, type AnalysisReply } from './analysis';
-import { openQuery, runQuery, type CaptureState, type FileFacts, type ImportProgress } from './capture';
+import { openQuery, type CaptureState, type FileFacts, type ImportProgress } from './capture';
+import { counterDiffQuery, diffQuery, type DiffReply, type ValueChange } from './compare';
 import { cellQuery, countersQuery, type CounterCell, type CounterMatrix } from './counters';
 import { eventQuery, neighbourQuery, pickQuery, type EventDetails, type Pick, type PlacedEvent } from './events';
 import { exportQuery, type ExportReply } from './export';
@@ -17,21 +18,23 @@ import { planQuery, recollectQuery, type Plan, type Recollection } from './plan'
 import { samplesQuery, type Samples } from './samples';
 import { screenshotQuery, type ScreenshotReply } from './screenshot';
 import { searchQuery, searchStepQuery, type SearchHits, type SearchStep } from './search';
+import { sqlQuery, type SqlReply } from './sql';
 import { summaryQuery, type Summary } from './summary';
-import { busyQuery, viewportQuery, type GpuBusy, type TimelineModel, type ViewportReply } from './timeline';
+import { busyQuery, timelineQuery, viewportQuery, type GpuBusy, type TimelineModel, type ViewportReply } from './timeline';
 import { instructionsQuery, type Instructions } from './waves';
 
 const nothing = z.object({});
 
 export const querySchemas = {
   open: openQuery,
+  openOther: openQuery,
   close: nothing,
   settled: nothing,
   cancelImport: nothing,
   resumeImport: nothing,
   writeSample: nothing,
   summary: summaryQuery,
-  timeline: runQuery,
+  timeline: timelineQuery,
   viewport: viewportQuery,
   busy: busyQuery,
   pick: pickQuery,
@@ -43,6 +46,9 @@ export const querySchemas = {
   histogram: namedQuery,
   dispatches: dispatchesQuery,
   analysis: analysisQuery,
+  diff: diffQuery,
+  counterDiff: counterDiffQuery,
+  sql: sqlQuery,
   counters: countersQuery,
   counterCell: cellQuery,
   plan: planQuery,
@@ -62,6 +68,8 @@ export const querySchemas = {
 /** A query about a run or an event that is no longer there gets `null`. */
 interface Replies {
   open: void;
+  /** A second capture, to compare with. It is read once and not watched. No paths close it. */
+  openOther: CaptureState;
   close: void;
   settled: CaptureState;
   cancelImport: void;
@@ -80,6 +88,9 @@ interface Replies {
   histogram: HistogramBin[] | null;
   dispatches: Page<Dispatch> | null;
   analysis: AnalysisReply | null;
+  diff: DiffReply | null;
+  counterDiff: ValueChange[] | null;
+  sql: SqlReply;
   counters: CounterMatrix;
   counterCell: CounterCell | null;
   plan: Plan;

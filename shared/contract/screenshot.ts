@@ -10,6 +10,8 @@ export const trackChoices = z.object({
   hidden: z.array(z.string()),
   filter: z.string(),
   showIdleGpus: z.boolean(),
+  /** Whether markers and operators also get tracks on the GPU, where their work ran. */
+  projected: z.boolean().optional(),
   /** The counters that get a track. Null until the user chooses: then all do, if they are few. */
   counters: z.array(z.string()).nullable(),
 });

@@ -67,7 +67,11 @@ export interface TimelineModel {
   folds: Folds;
   /** Whether hosts with unrelated clocks were lined up at their first events. */
   hostsUnaligned: boolean;
+  /** Whether it has markers or operators that can be projected onto the GPU. */
+  canProject: boolean;
 }
+
+export const timelineQuery = runQuery.extend({ projected: z.boolean().optional() });
 
 export const laneRef = z.object({ track: z.string(), lane: z.int().nonnegative() });
 export type LaneRef = z.infer<typeof laneRef>;

@@ -5,10 +5,11 @@ import { Batch, eventColumns } from '../../electron/engine/import/batch';
 import { LaneBuilder } from '../../electron/engine/import/laneBuilder';
 import { longestGaps } from '../../electron/engine/queries/timeline/bands';
 import { slicesOf } from '../../electron/engine/queries/timeline/slices';
-import { Cache } from '../../electron/engine/store/cache';
+import { Cache, cacheKey } from '../../electron/engine/store/cache';
+import { derivedLanes } from '../../electron/engine/store/derivedLanes';
 import { Lane } from '../../electron/engine/store/lane';
 import { PageWriter } from '../../electron/engine/store/pages';
-import { unionLane } from '../../electron/engine/store/unionLane';
+import { writeUnion } from '../../electron/engine/store/unionLane';
 import { Axis } from '../../shared/time/axis';
 import { cacheFolder, newFolder } from './harness';
 
@@ -74,7 +75,9 @@ test('the union of lanes gives the busy time of any range, and the gaps', async 
   await fc.assert(
     fc.asyncProperty(intervals, fc.nat(SPAN), fc.nat(SPAN), async (input, a, b) => {
       const lasting = input.map(([start, length]): Interval => [start, length + 1]);
-      const { lane } = await unionLane(new Cache(cacheFolder), build(lasting, 100));
+      const [[lane]] = await derivedLanes(new Cache(cacheFolder), cacheKey(lasting), async (file) => [
+        [await writeUnion(build(lasting, 100), file)],
+      ]);
       const covered = coverage(lasting);
       expect(lane.busyNs(Math.min(a, b), Math.max(a, b))).toBe(count(covered, Math.min(a, b), Math.max(a, b)));
       const gaps = [...covered.join('').matchAll(/0+/g)].map((match) => ({

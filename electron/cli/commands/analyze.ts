@@ -13,6 +13,7 @@ const [FLAME_DEPTH, FLAME_SHARE] = [5, 0.03];
 const nothing = {
   gpus: [],
   families: [],
+  kernels: [],
   causes: [],
   gaps: [],
   findings: [],
@@ -76,12 +77,12 @@ function printAnalysis({
     ),
   );
   print('', findings.length ? 'Findings, by the time at stake' : 'No rule found anything worth 1% of the time.');
-  for (const { title, atStakeNs, evidence, examples, nextStep } of findings)
+  for (const { title, atStakeNs, evidence, examples, nextStep, command = '' } of findings)
     print(
       `  ${time(atStakeNs)}: ${title}`,
       `    ${evidence}`,
       ...examples.map(({ ns, text }) => `    - ${time(ns)}: ${text}`),
-      `    Next: ${nextStep}`,
+      `    Next: ${nextStep} ${command}`,
     );
   section(
     'Kernel time by family',

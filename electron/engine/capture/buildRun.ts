@@ -82,7 +82,12 @@ function tracksOf(host: HostRun, agents: Agents): RunTrack[] {
 
 /** Gives each run the key that any of its processes had before, so that a view stays on its run while files land. */
 export class RunKeys {
+  private readonly prefix: string;
   private byProcess = new Map<string, string>();
+
+  constructor(prefix = '') {
+    this.prefix = prefix;
+  }
 
   assign(runs: HostRun[][]): string[] {
     const next = new Map<string, string>();
@@ -93,7 +98,7 @@ export class RunKeys {
       const key = known.find((candidate) => candidate && !taken.has(candidate)) ?? randomUUID();
       taken.add(key);
       for (const processKey of processKeys) next.set(processKey, key);
-      return key;
+      return this.prefix + key;
     });
     this.byProcess = next;
     return keys;

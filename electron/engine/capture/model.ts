@@ -111,6 +111,8 @@ export interface RunTrack extends SourceTrack {
   legend?: Legend;
   /** The wave slot of each lane, in the Waves view. */
   places?: number[];
+  /** The host's track, if this one shows its events where their GPU work ran. */
+  projectedFrom?: RunTrack;
 }
 
 export interface RunCurve extends Pick<StoredCurve, 'section' | 'name' | 'unit' | 'description' | 'isBand'> {

@@ -27,6 +27,8 @@ export interface SessionOptions {
   pool: ImportPool;
   /** A session with a listener is live: it watches, and shows files as they are read. */
   listener?: EngineEvents;
+  /** Begins the key of each of its runs. */
+  runPrefix?: string;
 }
 
 let lastRevision = 0;
@@ -45,7 +47,7 @@ export class Session {
   readonly paths: string[];
   private readonly options: SessionOptions;
   private readonly files = new Map<string, TrackedFile>();
-  private readonly runKeys = new RunKeys();
+  private readonly runKeys: RunKeys;
   private readonly services: ImportServices;
   private readonly watcher?: Watcher;
   private readonly firstReading: Promise<void>;
@@ -71,7 +73,8 @@ export class Session {
   constructor(paths: string[], options: SessionOptions) {
     this.paths = paths;
     this.options = options;
-    const { cache, pool, listener } = options;
+    const { cache, pool, listener, runPrefix } = options;
+    this.runKeys = new RunKeys(runPrefix);
     this.services = {
       cache,
       pool,

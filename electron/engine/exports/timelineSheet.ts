@@ -46,7 +46,7 @@ export async function gatherTimeline(
   picture: TimelinePicture,
   title: string,
 ): Promise<Sheet | string> {
-  const model = await timeline(context);
+  const model = await timeline(context, picture.tracks?.projected);
   if (!model.groups.length) return 'This run has no events with times, so it has no timeline. Export the counters instead.';
   const run = model.run;
   const axis = new Axis(picture.foldGaps ? model.folds : noFolds);

@@ -1,5 +1,6 @@
 import type { Capture } from '../capture/capture';
 import type { Run } from '../capture/model';
+import type { LaneSource } from '../store/derivedLanes';
 import type { SqlOptions } from '../store/duckdb';
 import type { Lane } from '../store/lane';
 import { engineRun } from './waves/engineRun';
@@ -10,10 +11,12 @@ export interface Context {
   sql<Row>(text: string, parameters?: SqlOptions['parameters']): Promise<Row[]>;
   /** Goes on if the request is cancelled, for a result that later requests share. */
   lastingSql: Context['sql'];
+  lastingColumns: Context['columns'];
   stream<Row extends unknown[]>(text: string): AsyncIterable<Row[]>;
   /** For millions of rows. Every column must be a DOUBLE, and never NULL. */
   columns(text: string): AsyncIterable<Float64Array[]>;
-  union(lanes: Lane[]): Promise<Lane>;
+  /** Lanes that are written once and kept in the cache. `identity` must cover all that they depend on. */
+  derive(identity: unknown, write: LaneSource): Promise<Lane[][]>;
 }
 
 export interface RunContext extends Context {

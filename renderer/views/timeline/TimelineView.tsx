@@ -16,14 +16,25 @@ function Panel({ run }: { run: string }): ReactNode {
   return details ? <EventPanel details={details} /> : <RangePanel run={run} range={range ?? undefined} />;
 }
 
-function GapTools(): ReactNode {
+function Tools(): ReactNode {
   const foldGaps = useTimeline((state) => state.foldGaps);
   const gapCount = useTimeline(({ model }) => model?.folds.gaps.length ?? 0);
   const isPieced = useTimeline(({ model }) => Boolean(model?.unrecorded.length));
+  const canProject = useTimeline(({ model }) => model?.canProject);
+  const projected = useTimeline(({ tracks }) => tracks.projected ?? false);
   const noGaps = gapCount ? undefined : 'This run has no long idle gaps';
   const stretch = isPieced ? 'capture' : 'burst';
   return (
     <>
+      {canProject && (
+        <button
+          title="O: shows markers and operators where the work that they launched ran"
+          aria-pressed={projected}
+          onClick={commands.project}
+        >
+          Project onto GPU
+        </button>
+      )}
       <button title={noGaps ?? 'P'} disabled={!gapCount} onClick={commands.previousBurst}>
         Previous {stretch}
       </button>
@@ -71,7 +82,7 @@ export function TimelineView({ run }: { run: string }): ReactNode {
   return (
     <>
       <Recording run={run} />
-      <TrackArea model={model} tools={<GapTools />}>
+      <TrackArea model={model} tools={<Tools />}>
         <Panel run={run} />
       </TrackArea>
     </>

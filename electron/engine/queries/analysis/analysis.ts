@@ -94,6 +94,7 @@ async function analyse(
   const overview = {
     gpus: gpuTimes,
     families: families.result(context),
+    kernels: families.topKernels(context),
     causes: gaps.byCause
       .flatMap(({ totalNs, count, top }, index) =>
         count ? [{ cause: gapCauses[index], totalNs, gaps: count, target: gapTarget(top[0].item) }] : [],

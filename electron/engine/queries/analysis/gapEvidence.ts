@@ -43,7 +43,7 @@ function activityOf(context: RunContext, thread: HostThread, fromNs: number, toN
 export function evidenceOf(context: RunContext, { fromNs, toNs, next, thread }: FoundGap, cause: GapCause): string {
   const label = eventLabel(context, next.track, next.name);
   if (cause === 'unknown')
-    return `It ends with ${label}, ${Number.isNaN(next.callStart) ? 'whose launch was not recorded' : 'which starts before its launch'}.`;
+    return `A gap before ${label}, ${Number.isNaN(next.callStart) ? 'whose launch was not recorded' : 'which starts before its launch'}.`;
   const launch = `${next.call ?? 'The launch'} of ${label}`;
   if (cause === 'waiting')
     return `${launch} had returned ${formatDuration(next.start - next.callEnd)} before it started. The capture does not say what it waited for.`;

@@ -1,5 +1,5 @@
 import { greatest, groups, sum } from 'd3-array';
-import type { FamilyTime, GpuTime, Target } from '../../../../shared/contract/analysis';
+import type { FamilyTime, GpuTime, KernelTime, Target } from '../../../../shared/contract/analysis';
 import type { Family } from '../../../../shared/model/families';
 import type { Segment } from '../../store/segment';
 import type { RunContext } from '../context';
@@ -8,6 +8,8 @@ import { recordedWithin } from '../timeline/bands';
 import { Coverage } from './coverage';
 import { Longest } from './names';
 import type { Work, WorkingGpu } from './work';
+
+const TOP_KERNELS = 8;
 
 /** How one GPU's span divides. */
 export class GpuTally {
@@ -80,6 +82,13 @@ export class FamilyTally {
         };
       })
       .toSorted((a, b) => b.totalNs - a.totalNs);
+  }
+
+  topKernels(context: RunContext): KernelTime[] {
+    return [...this.byName.values()]
+      .toSorted((a, b) => b.totalNs - a.totalNs)
+      .slice(0, TOP_KERNELS)
+      .map(({ longest, ...kernel }) => ({ ...kernel, label: labelOf(context, 'kernel', kernel.name), target: longest.target }));
   }
 
   private totalOf(name: string, family: Family): KernelTotal {

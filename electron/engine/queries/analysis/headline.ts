@@ -5,8 +5,22 @@ import { formatDuration } from '../../../../shared/time/format';
 
 const NOTABLE_SHARE = 0.05;
 
+function describeIdling(causes: Analysis['causes']): string {
+  const [{ cause, totalNs }] = causes;
+  const part = formatShare(totalNs / sum(causes, (one) => one.totalNs));
+  if (cause !== 'unknown') return `The main cause of idling (${part}): ${causeTitles[cause]}.`;
+  return causes.length > 1
+    ? `The capture cannot explain ${part} of the idle time.`
+    : 'The capture lacks the launches that would say why.';
+}
+
 /** The analysis in two or three sentences. */
-export function headlineOf({ gpus, causes, families }: Pick<Analysis, 'gpus' | 'causes' | 'families'>): string {
+export function headlineOf({
+  gpus,
+  causes,
+  families,
+  kernels,
+}: Pick<Analysis, 'gpus' | 'causes' | 'families' | 'kernels'>): string {
   const spanNs = sum(gpus, (gpu) => gpu.spanNs);
   if (!spanNs) return 'No GPU works in this range. Time before a GPU’s first event, or after its last, does not count as idle.';
   const share = (part: SplitPart): number => sum(gpus, (gpu) => gpu[part]) / spanNs;
@@ -22,21 +36,13 @@ export function headlineOf({ gpus, causes, families }: Pick<Analysis, 'gpus' | '
       ? `Over ${formatDuration(spanNs / gpus.length)} on average, the ${gpus.length} GPUs are`
       : `Over ${formatDuration(spanNs)}, the GPU is`;
   const sentences = [`${subject} ${listed([`computing for ${formatShare(share('computeNs'))}`, ...rest])}.`];
-  const [cause] = causes;
-  if (share('idleNs') >= NOTABLE_SHARE) {
-    const part = formatShare(cause.totalNs / sum(causes, ({ totalNs }) => totalNs));
-    sentences.push(
-      cause.cause === 'unknown'
-        ? `The capture cannot explain ${part} of the idle time.`
-        : `The main cause of idling (${part}): ${causeTitles[cause.cause]}.`,
-    );
-  }
-  const [top, kernelNs] = [families.at(0), sum(families, ({ totalNs }) => totalNs)];
-  if (top && kernelNs) {
-    const part = formatShare(top.totalNs / kernelNs);
-    sentences.push(
-      `${top.family === 'other' ? `Kernels of no known family take ${part} of kernel time` : `Of kernel time, ${part} is ${top.family}`}, led by ${top.topKernel}.`,
-    );
+  if (share('computeNs') >= 1 - NOTABLE_SHARE) sentences.push('Only faster or fewer kernels can shorten this.');
+  else if (share('idleNs') >= NOTABLE_SHARE) sentences.push(describeIdling(causes));
+  const kernelNs = sum(families, ({ totalNs }) => totalNs);
+  if (kernelNs) {
+    const [{ family, totalNs }, [top]] = [families[0], kernels];
+    const ofFamily = family === 'other' ? '' : `${formatShare(totalNs / kernelNs)} is ${family}, and `;
+    sentences.push(`Of kernel time, ${ofFamily}${top.label} alone takes ${formatShare(top.totalNs / kernelNs)}.`);
   }
   return sentences.join(' ');
 }

@@ -4,6 +4,7 @@ import { formatCount, listed, plural } from '../../../../shared/model/text';
 import type { TimeRange } from '../../../../shared/time/axis';
 import { formatDuration } from '../../../../shared/time/format';
 import type { Run, RunTrack } from '../../capture/model';
+import { isGpuWork } from '../../store/manifest';
 import type { RunContext } from '../context';
 import { processLabel } from '../labels';
 import { lanesOf } from './hostThreads';
@@ -100,6 +101,14 @@ export class HealthTally {
         check: 'before-launch',
         text: `In ${plural(earlyCount, 'case')}, work starts before its launch, by up to ${formatDuration(early.ns)}. The GPU’s clock and the host’s disagree, so latencies and the causes of short gaps are off by about that much.`,
         target: early.target,
+      });
+    const homeless = sum(run.tracks, ({ gpu, stored }) =>
+      !gpu && isGpuWork(stored) && stored.label !== 'copies on host' ? stored.count : 0,
+    );
+    if (homeless)
+      notes.push({
+        check: 'no-gpu',
+        text: `The capture names no GPU for ${plural(homeless, 'copy', 'copies')}, so that time counts as idle.`,
       });
     if (isSerialised(run))
       notes.push({

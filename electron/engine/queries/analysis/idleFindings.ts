@@ -85,7 +85,8 @@ export function idleFindings(context: RunContext, gpus: WorkingGpu[], times: Gpu
       evidence: `${idleFor(unknown)}, before work with no usable launch.${unknown.count > unknown.top.length ? ` The ${unknown.top.length} longest make up ${formatShare(sum(unknown.top, ({ ns }) => ns) / unknown.totalNs)} of that.` : ''}`,
       nextStep: hasCalls
         ? 'Select a range that begins after the first recorded launch.'
-        : `The capture has no HIP calls, so it cannot say what the host did. Record them too: ${recordCommands.trace}`,
+        : 'The capture has no HIP calls, so it cannot say what the host did. Record them too:',
+      command: hasCalls ? undefined : recordCommands.trace,
     },
     {
       rule: 'exposed-communication',

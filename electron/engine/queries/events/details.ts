@@ -1,4 +1,4 @@
-import type { EventDetails, EventQuery } from '../../../../shared/contract/events';
+import type { EventDetails, EventQuery, PlacedEvent } from '../../../../shared/contract/events';
 import type { EventFields } from '../../../../shared/model/events';
 import { trackAt } from '../../capture/model';
 import { readableName } from '../../codecs/demangle';
@@ -31,9 +31,12 @@ export async function eventDetails(context: RunContext, { event: ref }: EventQue
   for (const field of ['agent', 'source', 'destination'] as const)
     fields[field] &&= context.capture.agents.describe(track.process, fields[field]);
 
+  const origin = track.projectedFrom && place(context, { track: track.projectedFrom.key, row: row.row, startTicks: row.ticks });
+  if (origin) fields.note = 'Projected: it lasts from the first GPU work that was launched inside it to the last.';
+
   const [launch, flows, samples, counters] = await Promise.all([
     launchOf(context, track, event, row),
-    flowArrows(context, track, event),
+    origin ? [[origin, event] as [PlacedEvent, PlacedEvent]] : flowArrows(context, track, event),
     sampleLinkOf(context, track.process, event, row.dispatch),
     event.kind === 'kernel' ? countersOf(context, track, row, fields.grid ?? '') : [],
   ]);

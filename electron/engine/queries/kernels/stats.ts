@@ -10,7 +10,8 @@ import { perRun, type Context, type RunContext } from '../context';
 import { labelOf } from '../labels';
 import { sqlInteger, touches, withEvents } from '../tables';
 
-export type Aggregate = Omit<NameStats, 'label'>;
+/** `spreadNs` is the interquartile range. */
+export type Aggregate = Omit<NameStats, 'label'> & { spreadNs: number };
 
 /** Statistics by name over any tracks, largest total first. Events that end before they start, or have no times, are left out. */
 export async function aggregate(
@@ -31,11 +32,12 @@ export async function aggregate(
     numbered AS MATERIALIZED (SELECT segment, name, text, dense_rank() OVER (ORDER BY text) AS number FROM names),
     totals AS (
       SELECT number, ${byGrid ? "coalesce(grid, '')" : "''"} AS size, count(*)::DOUBLE AS calls, sum(${length})::DOUBLE AS totalNs,
-        min(${length})::DOUBLE AS minNs, max(${length})::DOUBLE AS maxNs, quantile_cont(${length}, [0.5, 0.95]) AS quantiles
+        min(${length})::DOUBLE AS minNs, max(${length})::DOUBLE AS maxNs, quantile_cont(${length}, [0.5, 0.95, 0.25, 0.75]) AS quantiles
       FROM events JOIN (SELECT segment, name, number FROM numbered) USING (segment, name) ${byGrid ? 'LEFT JOIN fields USING (segment, fields)' : ''}
       WHERE duration >= 0 AND ${touches(range)} GROUP BY number, size
     )
-    SELECT text AS name, size AS grid, calls, totalNs, minNs, maxNs, quantiles[1]::DOUBLE AS medianNs, quantiles[2]::DOUBLE AS p95Ns
+    SELECT text AS name, size AS grid, calls, totalNs, minNs, maxNs, quantiles[1]::DOUBLE AS medianNs, quantiles[2]::DOUBLE AS p95Ns,
+      (quantiles[4] - quantiles[3])::DOUBLE AS spreadNs
     FROM totals JOIN (SELECT DISTINCT number, text FROM numbered) USING (number) ORDER BY totalNs DESC, number, size`,
   );
   const allNs = sum(rows, ({ totalNs }) => totalNs);
@@ -45,15 +47,24 @@ export async function aggregate(
 /** A table asks for the same statistics again as it scrolls, sorts and filters. */
 const recentOf = perRun(() => new LRUCache<string, Aggregate[]>({ max: 8 }));
 
-export async function stats(
+export async function aggregateOf(
   context: RunContext,
-  { kind, byGrid, range, filter, sort, offset, limit }: StatsQuery,
-): Promise<Page<NameStats>> {
+  kind: EventKind,
+  byGrid: boolean,
+  range?: TimeRange,
+): Promise<Aggregate[]> {
   const key = JSON.stringify([kind, byGrid, range]);
   const recent = recentOf(context);
   const all = recent.get(key) ?? (await aggregate(context.sql, context.run.tracks, kind, byGrid, range));
   recent.set(key, all);
-  const rows = all
+  return all;
+}
+
+export async function stats(
+  context: RunContext,
+  { kind, byGrid, range, filter, sort, offset, limit }: StatsQuery,
+): Promise<Page<NameStats>> {
+  const rows = (await aggregateOf(context, kind, byGrid, range))
     .filter(({ name }) => nameIncludes(name, filter))
     .map((row) => ({ ...row, label: labelOf(context, kind, row.name) }));
   const { column, descending } = sort;

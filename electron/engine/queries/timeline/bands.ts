@@ -5,10 +5,15 @@ import { MOST_FOLDS } from '../../../../shared/time/navigation';
 import type { Run } from '../../capture/model';
 import type { Lane } from '../../store/lane';
 import { isGpuWork } from '../../store/manifest';
+import { writeUnion } from '../../store/unionLane';
 import { perRun, type RunContext } from '../context';
 
 /** When each GPU that worked was busy, by agent id, and the activity band. */
-export const bandsOf = perRun(async ({ run, union }) => {
+export const bandsOf = perRun(async ({ run, derive }) => {
+  const union = async (lanes: Lane[]): Promise<Lane> => {
+    const identity = ['union', lanes.map(({ path, index, offsetNs }) => [path, index.pageOffsets[0]?.[0], offsetNs])];
+    return (await derive(identity, async (file) => [[await writeUnion(lanes, file)]]))[0][0];
+  };
   const bands = new Map<string, Lane>();
   if (run.engine) return bands;
   // A draw is no kernel, and only its waves show that the GPU worked.

@@ -12,6 +12,7 @@ import { noFolds } from '../../../../shared/time/axis';
 import { chooseFolds } from '../../../../shared/time/navigation';
 import type { Process, RunCurve, RunTrack } from '../../capture/model';
 import { cacheKey } from '../../store/cache';
+import { canProject, projectedTracks } from '../analysis/projection';
 import { perRun, type RunContext } from '../context';
 import { processLabel, trackLabel } from '../labels';
 import { bandsOf, longestGaps, recordedWithin } from './bands';
@@ -41,7 +42,11 @@ function toTrackInfos(context: RunContext, tracks: RunTrack[], shared: boolean):
     label: owner(same[0]) + trackLabel(same[0]),
     laneCount: max(same, ({ lanes }) => lanes.length) ?? 0,
     eventCount: sum(same, ({ stored }) => stored.count),
-    isThin: same[0].stored.section !== undefined && !same[0].stored.role && same[0].legend?.role !== 'instructions',
+    isThin:
+      same[0].stored.section !== undefined &&
+      !same[0].stored.role &&
+      !same[0].projectedFrom &&
+      same[0].legend?.role !== 'instructions',
   }));
 }
 
@@ -76,12 +81,20 @@ function sectionsOf(context: RunContext, owner: string, tracks: RunTrack[], curv
   });
 }
 
-export const timeline = perRun(async (context): Promise<TimelineModel> => {
+async function modelOf(context: RunContext, projected: RunTrack[]): Promise<TimelineModel> {
   const { run, capture } = context;
   const bands = await bandsOf(context);
-  const drawn = run.tracks.filter(({ lanes }) => lanes.length);
+  const drawn = [...run.tracks, ...projected].filter(({ lanes }) => lanes.length);
   const { unrecorded, spanNs, hostsUnaligned } = run;
-  const common = { run: run.info.key, zeroTicks: String(run.zeroTicks), unit: run.info.unit, spanNs, unrecorded, hostsUnaligned };
+  const common = {
+    run: run.info.key,
+    zeroTicks: String(run.zeroTicks),
+    unit: run.info.unit,
+    spanNs,
+    unrecorded,
+    hostsUnaligned,
+    canProject: canProject(context),
+  };
   if (run.engine) {
     const { cycles } = run.engine.stored;
     const sections = drawn.length ? sectionsOf(context, '', drawn, run.curves) : [];
@@ -168,4 +181,11 @@ export const timeline = perRun(async (context): Promise<TimelineModel> => {
     // Nothing is known of an unrecorded stretch, so it must never be folded into an idle one.
     folds: chooseFolds(unrecorded.length || !activity ? unrecorded : longestGaps(activity, spanNs), spanNs),
   };
-});
+}
+
+const plainModel = perRun((context) => modelOf(context, []));
+const projectedModel = perRun(async (context) => modelOf(context, await projectedTracks(context)));
+
+export function timeline(context: RunContext, projected = false): Promise<TimelineModel> {
+  return projected && canProject(context) ? projectedModel(context) : plainModel(context);
+}

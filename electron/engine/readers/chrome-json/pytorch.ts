@@ -74,7 +74,7 @@ export function pytorchFields(args: Json): EventFields | undefined {
 }
 
 function archOf({ computeMajor: major, computeMinor: minor, name, warpSize }: Json, root: Json): string {
-  if (!(root.roctracer_version ?? root.hip_runtime_version) && warpSize !== 64) return '';
+  if (!(root.roctracer_version ?? root.hip_runtime_version) && numberOf(warpSize) !== 64) return '';
   const byName = /MI2\d\d/.test(textOf(name)) ? 'gfx90a' : /MI100/.test(textOf(name)) ? 'gfx908' : undefined;
   const byVersion: Partial<Record<string, string>> = { '9.4': 'gfx942', '9.5': 'gfx950' };
   return byVersion[`${major}.${minor}`] ?? byName ?? (major ? `gfx${major}.${minor}` : '');

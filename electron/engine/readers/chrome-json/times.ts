@@ -1,7 +1,16 @@
 import type { Sink } from '../reader';
 
+/** Writes a number with an exponent out, since a double may not hold its digits. */
+function withoutExponent(text: string): string {
+  const [, whole, fraction = '', power] = /^(\d+)(?:\.(\d*))?e\+?(\d\d?)$/i.exec(text) ?? [];
+  if (!whole) return text;
+  const digits = fraction.padEnd(Number(power), '0');
+  return `${whole}${digits.slice(0, Number(power))}.${digits.slice(Number(power))}0`;
+}
+
 /** Decimal microseconds as an offset from the segment's base, to the nanosecond. NaN if they are no time. */
-export function offsetOfMicros(sink: Sink, value: unknown): number {
+export function offsetOfMicros(sink: Sink, written: unknown): number {
+  const value = typeof written === 'string' && /e/i.test(written) ? withoutExponent(written) : written;
   let [whole, nanos] = [NaN, 0];
   const point = typeof value === 'string' ? value.indexOf('.') : -1;
   if (point > 0 && typeof value === 'string' && !/[e-]/i.test(value)) {

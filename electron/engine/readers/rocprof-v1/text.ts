@@ -41,7 +41,10 @@ export function isTraceText(head: Buffer): boolean {
   return head
     .toString()
     .split(/\r?\n/, 2000)
-    .some((line) => RECORD_START.test(line) && [CALL, OPERATION, COPY, MARKER, DISPATCH].some((pattern) => pattern.test(line)));
+    .some(
+      (line) =>
+        RECORD_START.test(line) && [CALL, OPERATION, COPY, MARKER, DISPATCH].some((pattern) => pattern.test(line.trimEnd())),
+    );
 }
 
 /** roctracer's lines, of any mix of kinds. What a program printed between them is passed over. */
@@ -187,8 +190,8 @@ export async function readTraceText(source: Source, sink: Sink): Promise<void> {
     if ((position += chunk.length) > PREVIEW_BYTES && source.preview) return;
     await sink.drain();
   }
-  // roctracer ends every line. Without that end, only a marker and a counter show that they are whole: a cut kernel can look like a call.
-  if (MARKER.test(rest) || COUNTER.test(rest) || rest.endsWith('\r')) lines.take(rest.trimEnd());
+  // roctracer ends every line. Without that end, only these show that what is read of them is whole: a cut kernel can look like a call.
+  if ([OPERATION, MARKER, COUNTER].some((pattern) => pattern.test(rest)) || rest.endsWith('\r')) lines.take(rest.trimEnd());
   else if (/^(\d|dispatch|\s+\w)/i.test(rest))
     sink.report({
       code: 'truncated-file',

@@ -1,0 +1,177 @@
+import { Command, InvalidArgumentError } from 'commander';
+import type { RunInfo } from '../../../shared/contract/capture';
+import { verdictTitles, type Diff, type KernelChange, type ValueChange } from '../../../shared/contract/compare';
+import { changeLabel, describeDiff, formatChange, formatDelta } from '../../../shared/model/changes';
+import { formatCount, formatShare, formatValue, plural } from '../../../shared/model/text';
+import type { TimeRange } from '../../../shared/time/axis';
+import { formatDuration, parseOffset } from '../../../shared/time/format';
+import type { Engine } from '../../engine/engine';
+import { exitStatus, print, printDiagnostics, printJson, table, UsageError, warn } from '../output';
+import {
+  addCaptureOptions,
+  describeChoice,
+  openedAs,
+  parseRun,
+  withCapture,
+  type CaptureOptions,
+  type Opened,
+} from '../withCapture';
+
+const [LISTED_KERNELS, KERNELS_WITH_VALUES, LISTED_VALUES] = [30, 3, 12];
+
+interface Options extends CaptureOptions {
+  map: [string, string][];
+  failAbove?: number;
+  beforeRun?: number;
+  afterRun?: number;
+  beforeRange?: TimeRange;
+  afterRange?: TimeRange;
+}
+
+/** A name can hold `operator=` or `==`, so the sign that separates is one that stands alone. */
+function parsePair(text: string, pairs: Options['map']): Options['map'] {
+  const parts = text.split(/(?<![=<>!]|operator[-+*/]?)=(?!=)/);
+  if (parts.length !== 2 || !parts.every((part) => part.trim()))
+    throw new InvalidArgumentError('Give OLD=NEW, with a part of each name that has no "=" in it.');
+  return [...pairs, [parts[0], parts[1]]];
+}
+
+function parsePercent(text: string): number {
+  if (!/^\d+(\.\d+)?\s*%$/.test(text.trim())) throw new InvalidArgumentError('Give a percentage with its sign, such as 5%.');
+  return Number.parseFloat(text);
+}
+
+function parseRange(text: string): TimeRange {
+  const [fromNs = NaN, toNs = NaN, ...more] = text.split('..').map((offset) => parseOffset(offset) ?? NaN);
+  if (more.length || !(fromNs < toNs))
+    throw new InvalidArgumentError('Give two offsets from the start of the run, such as 1ms..2.5ms.');
+  return { fromNs, toNs };
+}
+
+async function valuesOf(
+  engine: Engine,
+  [before, after]: RunInfo[],
+  { beforeName, afterName }: KernelChange,
+): Promise<ValueChange[]> {
+  if (beforeName === null || afterName === null) return [];
+  return (
+    (await engine.request('counterDiff', {
+      before: { run: before.key, name: beforeName },
+      after: { run: after.key, name: afterName },
+    })) ?? []
+  );
+}
+
+function printDiff(diff: Diff, values: ValueChange[][]): void {
+  const time = (ns: number | null): string => (ns === null ? '' : formatDuration(ns));
+  const rows = diff.kernels.slice(0, LISTED_KERNELS).map((kernel) => {
+    const { beforeCalls, afterCalls, beforeNs, afterNs, beforeMedianNs, afterMedianNs, verdict } = kernel;
+    const calls =
+      beforeCalls === afterCalls ? formatCount(afterCalls) : `${formatCount(beforeCalls)} → ${formatCount(afterCalls)}`;
+    const medians = [time(beforeMedianNs), time(afterMedianNs), formatChange(beforeMedianNs, afterMedianNs)];
+    return [
+      changeLabel(kernel),
+      calls,
+      time(beforeCalls ? beforeNs : null),
+      time(afterCalls ? afterNs : null),
+      formatDelta(afterNs - beforeNs),
+      ...medians,
+      verdictTitles[verdict],
+    ];
+  });
+  print(
+    '',
+    describeDiff(diff),
+    '',
+    ...table(
+      [['kernel', 'calls', 'total before', 'after', 'change', 'median before', 'after', 'change', 'verdict'], ...rows],
+      'lrrrrrrr',
+    ),
+  );
+  if (diff.kernels.length > rows.length) print(`  --json lists ${plural(diff.kernels.length - rows.length, 'more kernel')}.`);
+  if (['added', 'gone'].every((wanted) => diff.kernels.some(({ verdict }) => verdict === wanted)))
+    print('', 'If a kernel was renamed, pair it with --map OLD=NEW.');
+  for (const index of values.flatMap((own, at) => (own.length ? [at] : [])).slice(0, KERNELS_WITH_VALUES)) {
+    const listed = values[index]
+      .slice(0, LISTED_VALUES)
+      .map(({ title, unit, before, after }) => [
+        title,
+        formatValue(before),
+        formatValue(after),
+        unit,
+        formatChange(before, after),
+      ]);
+    print('', `Metrics and counters of ${changeLabel(diff.kernels[index])}; --json has all`, ...table(listed, 'lrrlr'));
+  }
+}
+
+async function compare(sides: [Opened, Opened], options: Options): Promise<void> {
+  const [{ engine }, runs] = [sides[0], sides.flatMap(({ shown }) => shown ?? [])];
+  const diagnostics =
+    sides[0].state.paths[0] === sides[1].state.paths[0]
+      ? sides[0].state.diagnostics
+      : sides.flatMap(({ state }) => state.diagnostics);
+  const reply =
+    runs.length === 2
+      ? await engine.request('diff', {
+          before: { run: runs[0].key, range: options.beforeRange },
+          after: { run: runs[1].key, range: options.afterRange },
+          pairs: options.map,
+        })
+      : null;
+  if (reply && 'refusal' in reply) throw new UsageError(reply.refusal);
+  // A gate must not pass because a run recorded nothing.
+  if (!reply || !reply.kernels.some(({ beforeCalls }) => beforeCalls) || !reply.kernels.some(({ afterCalls }) => afterCalls)) {
+    process.exitCode = exitStatus.nothingReadable;
+    warn('One side has no kernels with times, so there is nothing to compare.');
+    return options.json ? printJson({ kernels: [] }, diagnostics) : printDiagnostics(diagnostics);
+  }
+  const { beforeNs, afterNs, kernels, haveCounters } = reply;
+  const failed = options.failAbove !== undefined && 100 * (afterNs - beforeNs) > options.failAbove * beforeNs;
+  if (failed) process.exitCode = exitStatus.overThreshold;
+  const values = haveCounters ? await Promise.all(kernels.map((kernel) => valuesOf(engine, runs, kernel))) : [];
+  if (options.json) {
+    const byId = (index: number, wanted: boolean): object =>
+      Object.fromEntries(
+        (values[index] ?? [])
+          .filter(({ isMetric }) => isMetric === wanted)
+          .map(({ id, before, after }) => [id, { before, after }]),
+      );
+    const listed = kernels.map((kernel, index) => ({
+      ...kernel,
+      label: undefined,
+      beforeLabel: undefined,
+      metrics: byId(index, true),
+      counters: byId(index, false),
+    }));
+    return printJson({ beforeRun: runs[0].id, afterRun: runs[1].id, beforeNs, afterNs, failed, kernels: listed }, diagnostics);
+  }
+  print(
+    ...sides.map(
+      (side, index) =>
+        `${index ? 'After: ' : 'Before:'} ${side.state.title}${describeChoice(side, index ? '--after-run' : '--before-run').replace(' of', ',')}`,
+    ),
+  );
+  printDiff(reply, values);
+  if (options.failAbove !== undefined)
+    print('', `${failed ? 'Failed: over' : 'Passed: within'} the threshold of +${formatShare(options.failAbove / 100)}.`);
+  printDiagnostics(diagnostics);
+}
+
+export const diffCommand: Command = addCaptureOptions(new Command('diff'))
+  .description('what changed, by kernel, between two captures, runs or ranges')
+  .argument('<BEFORE>', 'a folder, a file or an archive')
+  .argument('<AFTER>', 'another, or the same again')
+  .option('--map <OLD=NEW>', 'take two kernels for the same; a part of each name is enough', parsePair, [])
+  .option('--fail-above <PERCENT>', 'exit with 3 if total kernel time grew by more, such as 5%', parsePercent)
+  .option('--before-run <N>', 'the run of BEFORE; by default the newest', parseRun)
+  .option('--after-run <N>', 'the run of AFTER', parseRun)
+  .option('--before-range <T..T>', 'only this part of BEFORE, such as 1ms..2ms', parseRange)
+  .option('--after-range <T..T>', 'only this part of AFTER', parseRange)
+  .action((before: string, after: string, options: Options) =>
+    withCapture([before], { run: options.beforeRun ?? options.run }, async (first) => {
+      const { engine } = first;
+      const state = after === before ? first.state : await engine.request('openOther', { paths: [after] });
+      await compare([first, openedAs(engine, state, options.afterRun ?? options.run)], options);
+    }),
+  );

@@ -1,0 +1,94 @@
+import type { ReactNode } from 'react';
+import type { CompareSide, Diff, KernelChange } from '../../../shared/contract/compare';
+import { changeLabel, formatChange } from '../../../shared/model/changes';
+import { formatValue } from '../../../shared/model/text';
+import { formatDuration } from '../../../shared/time/format';
+import { useQuery } from '../../app/useQuery';
+import { useCompare, type SideName } from './store';
+
+const MOST_CANDIDATES = 500;
+
+function pair(a: KernelChange, b: KernelChange): void {
+  const [before, after] = [a.beforeName ?? b.beforeName ?? '', a.afterName ?? b.afterName ?? ''];
+  useCompare.setState(({ pairs }) => ({ pairs: [...pairs, [before, after]], selected: after }));
+}
+
+function Pairing({ diff, change }: { diff: Diff; change: KernelChange }): ReactNode {
+  const { verdict, beforeName, afterName } = change;
+  const wanted = { added: 'gone', gone: 'added' }[verdict as string];
+  const candidates = diff.kernels.filter((other) => other.verdict === wanted).slice(0, MOST_CANDIDATES);
+  if (!wanted && beforeName !== afterName)
+    return (
+      <button onClick={() => useCompare.setState(({ pairs }) => ({ pairs: pairs.filter(([before]) => before !== beforeName) }))}>
+        Unpair
+      </button>
+    );
+  if (!candidates.length) return null;
+  return (
+    <select aria-label="Pair with" value="" onChange={({ target }) => pair(change, candidates[Number(target.value)])}>
+      <option value="">Pair with a kernel of another name…</option>
+      {candidates.map(({ name, label }, index) => (
+        <option key={name} value={index}>
+          {label}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+function explain({ verdict, noiseNs, beforeMedianNs, afterMedianNs }: KernelChange): string {
+  if (verdict === 'added' || verdict === 'gone') return `It runs only ${verdict === 'added' ? 'after' : 'before'}.`;
+  if (noiseNs === null) return 'With fewer than five calls on a side, a change cannot be told from chance.';
+  return `Its median moved by ${formatDuration(Math.abs(Number(afterMedianNs) - Number(beforeMedianNs)))}. Chance explains up to ${formatDuration(noiseNs)}, given the spread of its dispatches.`;
+}
+
+export function ChangeDetails({
+  sides,
+  diff,
+  change,
+}: {
+  sides: Record<SideName, CompareSide>;
+  diff: Diff;
+  change?: KernelChange;
+}): ReactNode {
+  const { beforeName = null, afterName = null } = change ?? {};
+  const isCounted = diff.haveCounters && beforeName !== null && afterName !== null;
+  const { reply, stale } = useQuery(
+    'counterDiff',
+    isCounted ? { before: { run: sides.before.run, name: beforeName }, after: { run: sides.after.run, name: afterName } } : null,
+  );
+  return (
+    <aside className="change-details" aria-label="Selected kernel">
+      {change ? (
+        <>
+          <h3 className="selectable">{changeLabel(change)}</h3>
+          <p>{explain(change)}</p>
+          <Pairing diff={diff} change={change} />
+          {reply && !stale && !reply.length && <p className="muted">The two sides have no counter of it in common.</p>}
+          {reply && !stale && reply.length > 0 && (
+            <table aria-label="Metrics and counters">
+              <tbody>
+                {reply.map(({ id, title, unit, before, after }) => (
+                  <tr key={id}>
+                    <th scope="row">
+                      {title} <span className="muted">{unit}</span>
+                    </th>
+                    <td>
+                      <span className="muted">{formatValue(before)} →</span> {formatValue(after)}
+                    </td>
+                    <td>{formatChange(before, after)}</td>
+                  </tr>
+                ))}
+              </tbody>
+            </table>
+          )}
+        </>
+      ) : (
+        <p className="muted">
+          Choose a kernel to line the timelines up at it{diff.haveCounters ? ', to compare its counters' : ''}, or to pair it with
+          one of another name.
+        </p>
+      )}
+    </aside>
+  );
+}

@@ -1,0 +1,187 @@
+import './compare.css';
+import type { ReactNode } from 'react';
+import type { CaptureState } from '../../../shared/contract/capture';
+import type { CompareSide, KernelChange } from '../../../shared/contract/compare';
+import { describeDiff } from '../../../shared/model/changes';
+import { cutMiddle } from '../../../shared/model/text';
+import { formatRange } from '../../../shared/time/format';
+import { ask } from '../../app/engine';
+import { useApp } from '../../app/store';
+import { useQuery } from '../../app/useQuery';
+import { useTimeline } from '../../tracks/store';
+import { ChangeDetails } from './ChangeDetails';
+import { ChangeTable } from './ChangeTable';
+import { chooseSides, sideNames, sideTitles, useCompare, type SideName } from './store';
+import { TwinTimelines } from './TwinTimelines';
+
+type Sides = Record<SideName, CompareSide>;
+
+async function openOther(what: 'folder' | 'files'): Promise<void> {
+  const paths = await window.desktop.request('choosePaths', what);
+  if (paths.length) chooseSides({}, paths);
+}
+
+function closeOther(): void {
+  chooseSides({}, []);
+  void ask('openOther', { paths: [] });
+}
+
+/** Unless chosen: the other capture against this one, or else the run before this one, or else this run twice, for two ranges. */
+function sidesOf(chosen: Partial<Sides>, run: string, own: CaptureState, other: CaptureState | undefined): Sides {
+  const index = own.runs.findIndex(({ key }) => key === run);
+  const likely = other?.newestRun
+    ? [other.newestRun, run]
+    : index
+      ? [own.runs[index - 1].key, run]
+      : [run, own.runs.at(1)?.key ?? run];
+  const exists = (side?: CompareSide): side is CompareSide =>
+    [...own.runs, ...(other?.runs ?? [])].some(({ key }) => key === side?.run);
+  return {
+    before: exists(chosen.before) ? chosen.before : { run: likely[0] },
+    after: exists(chosen.after) ? chosen.after : { run: likely[1] },
+  };
+}
+
+function SidePicker({ name, sides, captures }: { name: SideName; sides: Sides; captures: CaptureState[] }): ReactNode {
+  const selected = useTimeline((state) => state.range);
+  const shownRun = useApp((state) => state.run);
+  const { run, range } = sides[name];
+  const choose = (side: CompareSide): void => chooseSides({ ...sides, [name]: side });
+  return (
+    <span className="row side">
+      <strong>{sideTitles[name]}</strong>
+      <select aria-label={sideTitles[name]} value={run} onChange={({ target }) => choose({ run: target.value })}>
+        {captures.flatMap(({ title, runs }) =>
+          runs.map(({ key, id, name: own }) => (
+            <option key={key} value={key}>
+              {runs.length > 1 ? `run ${id} · ${cutMiddle(own, 24)} · ` : ''}
+              {title}
+            </option>
+          )),
+        )}
+      </select>
+      {range ? (
+        <button aria-pressed title="Use the whole run" onClick={() => choose({ run })}>
+          {formatRange(range.fromNs, range.toNs).replace(/ \(.*/, '')} ×
+        </button>
+      ) : (
+        <button
+          aria-label={`Use the selected range for ${sideTitles[name]}`}
+          title={selected ? undefined : 'Drag over a range on the timeline first'}
+          disabled={!selected}
+          onClick={() => shownRun && selected && choose({ run: shownRun, range: selected })}
+        >
+          Use selected range
+        </button>
+      )}
+    </span>
+  );
+}
+
+/** Lines both timelines up at the kernel's first dispatch. */
+async function selectKernel(sides: Sides, change: KernelChange): Promise<void> {
+  useCompare.setState({ selected: change.name });
+  const page = { kind: 'kernel', grid: '', sort: { column: 'startNs', descending: false }, offset: 0, limit: 1 } as const;
+  const [before, after] = await Promise.all(
+    sideNames.map(async (side) => {
+      const name = change[`${side}Name`];
+      return name === null ? undefined : (await ask('dispatches', { ...sides[side], name, ...page }))?.rows[0];
+    }),
+  );
+  if (!before || !after || useCompare.getState().selected !== change.name) return;
+  const lengthNs = Math.max(before.durationNs, after.durationNs, 100);
+  useCompare.setState({
+    anchors: {
+      before: { ns: before.startNs, label: change.beforeLabel ?? '' },
+      after: { ns: after.startNs, label: change.label },
+    },
+    view: { fromNs: -lengthNs, toNs: 7 * lengthNs },
+  });
+}
+
+function Comparison({ sides }: { sides: Sides }): ReactNode {
+  const [pairs, selected] = [useCompare((state) => state.pairs), useCompare((state) => state.selected)];
+  const { reply, stale } = useQuery('diff', { ...sides, pairs });
+  if (!reply) return <div className="empty muted">Comparing…</div>;
+  if ('refusal' in reply)
+    return (
+      <div className="empty">
+        {reply.refusal}
+        {pairs.length > 0 && <button onClick={() => useCompare.setState({ pairs: [] })}>Undo the pairs</button>}
+      </div>
+    );
+  const change = reply.kernels.find(({ name }) => name === selected);
+  return (
+    <>
+      <p className="diff-summary selectable" data-testid="diff-summary">
+        {describeDiff(reply)}
+      </p>
+      <div className="split">
+        <ChangeTable kernels={reply.kernels} selected={change} busy={stale} onActivate={(row) => void selectKernel(sides, row)} />
+        <ChangeDetails sides={sides} diff={reply} change={change} />
+      </div>
+      <TwinTimelines sides={sides} />
+    </>
+  );
+}
+
+export function CompareView({ run }: { run: string }): ReactNode {
+  const own = useApp(({ capture }) => capture) as CaptureState;
+  const [paths, chosen] = [useCompare((state) => state.paths), useCompare((state) => state.sides)];
+  const { reply, query } = useQuery('openOther', paths.length ? { paths } : null);
+  const other = query?.paths.join() === paths.join() ? reply : undefined;
+  const sides = sidesOf(chosen, run, own, other);
+  const problems = other?.diagnostics.filter(({ severity }) => severity !== 'info') ?? [];
+  const isSame = JSON.stringify(sides.before) === JSON.stringify(sides.after);
+  const openers = (
+    <>
+      <button onClick={() => void openOther('folder')}>Other folder…</button>
+      <button onClick={() => void openOther('files')}>Other files…</button>
+    </>
+  );
+  if (own.provisional || !own.settled) return <div className="empty muted">The comparison begins when all files are read.</div>;
+  if (paths.length && !other)
+    return (
+      <div className="empty">
+        <h2>Reading {paths[0]}…</h2>
+        <button onClick={closeOther}>Cancel</button>
+      </div>
+    );
+  return (
+    <>
+      <div className="toolbar">
+        <SidePicker name="before" sides={sides} captures={other ? [own, other] : [own]} />
+        <button
+          aria-label="Swap the sides"
+          title="Swap the sides"
+          onClick={() => chooseSides({ before: sides.after, after: sides.before })}
+        >
+          Swap
+        </button>
+        <SidePicker name="after" sides={sides} captures={other ? [own, other] : [own]} />
+        <span className="spacer" />
+        {openers}
+      </div>
+      {other && problems.length > 0 && (
+        <div className="banner" role="alert">
+          <span className="clip" title={problems.map(({ file, message }) => `${file ?? ''} ${message}`).join('\n')}>
+            <strong>
+              ⚠ {other.title}
+              {problems.length > 1 ? ` has ${problems.length} problems` : ''}:
+            </strong>{' '}
+            {problems[0].file} {problems[0].message}
+          </span>
+        </div>
+      )}
+      {isSame ? (
+        <div className="empty">
+          <h2>Choose what to compare this run with</h2>
+          <p>Open another capture. Or select a range on the timeline and use it for Before, then another for After.</p>
+          <span className="row">{openers}</span>
+        </div>
+      ) : (
+        <Comparison key={JSON.stringify(sides)} sides={sides} />
+      )}
+    </>
+  );
+}

@@ -1,0 +1,69 @@
+import { z } from 'zod';
+import { runQuery, timeRange } from './capture';
+
+/** The keys of the second capture's runs begin with this, so that every query about a run can name one. */
+export const OTHER_CAPTURE = 'other:';
+
+const side = runQuery.extend({ range: timeRange.optional() });
+export type CompareSide = z.infer<typeof side>;
+
+export const diffQuery = z.object({
+  before: side,
+  after: side,
+  /** Kernels to take for the same. Each is a name, or a part that only one name has. */
+  pairs: z.array(z.tuple([z.string(), z.string()])),
+});
+export type DiffQuery = z.infer<typeof diffQuery>;
+
+export const verdictTitles = {
+  slower: 'slower',
+  faster: 'faster',
+  noise: 'within noise',
+  few: 'too few calls to tell',
+  added: 'added',
+  gone: 'gone',
+} as const;
+export type Verdict = keyof typeof verdictTitles;
+
+export interface KernelChange {
+  /** The later name, if they differ. */
+  name: string;
+  label: string;
+  beforeName: string | null;
+  afterName: string | null;
+  beforeLabel: string | null;
+  beforeCalls: number;
+  afterCalls: number;
+  beforeNs: number;
+  afterNs: number;
+  beforeMedianNs: number | null;
+  afterMedianNs: number | null;
+  /** How far the medians may differ by chance. */
+  noiseNs: number | null;
+  verdict: Verdict;
+}
+
+export interface Diff {
+  beforeNs: number;
+  afterNs: number;
+  /** Largest change in total first. */
+  kernels: KernelChange[];
+  /** Whether both sides are whole runs that have counters. */
+  haveCounters: boolean;
+}
+
+export type DiffReply = Diff | { refusal: string };
+
+const namedSide = runQuery.extend({ name: z.string() });
+export const counterDiffQuery = z.object({ before: namedSide, after: namedSide });
+export type CounterDiffQuery = z.infer<typeof counterDiffQuery>;
+
+/** A metric, or a counter's mean for each dispatch, that both sides have. */
+export interface ValueChange {
+  id: string;
+  title: string;
+  unit: string;
+  isMetric: boolean;
+  before: number;
+  after: number;
+}
