@@ -18,6 +18,10 @@ try {
   await drawn(page);
   await page.screenshot({ path: 'docs/images/timeline.png' });
 
+  await clickMenu(app, 'showAnalysis');
+  await page.getByTestId('headline').waitFor();
+  await page.screenshot({ path: 'docs/images/analysis.png' });
+
   await clickMenu(app, 'showCounters');
   await page.getByText('TCC_EA0_RDREQ_128B').click();
   await page.getByText('block TCC').first().waitFor();

@@ -4,7 +4,7 @@ const patterns = [
   ['copy and fill', /__amd_rocclr_|CatArrayBatchedCopy|direct_copy_kernel|FillFunctor|copy_blocks|memcpy|memset/i],
   ['attention', /attention|attn|fmha|flash_?(fwd|bwd)|(^|[^a-z])(pa|mla)_(fwd|bwd|decode|prefill|a8w8|bf16)/i],
   ['convolution', /(^|[^a-z])(conv(?!ert)|igemm_)|(miopen|Sp3Asm|Grid)Conv|winograd|im2d?2?col|col2im/i],
-  ['GEMM', /^(Custom_)?Cijk_|gemm|gemv|mat_?mul|wvSplitK|(^|[^a-z])(b?mm|addmm|fmoe|fused_moe)([^a-z]|$)/i],
+  ['GEMM', /^(Custom_)?Cijk_|gemm|gemv|mat_?mul|mul_mat|wvSplitK|(^|[^a-z])(b?mm|addmm|fmoe|fused_moe)([^a-z]|$)/i],
   ['rotary and KV cache', /(^|[^a-z])rope|rotary|_and_cache|kv_?cache/i],
   ['normalisation', /(layer|batch|group|instance|rms)_?norm|softmax/i],
   ['reduction', /reduc|argmax|argmin|topk|(^|[^a-z])(scan|sum)([^a-z]|$)|sort|pool|triton_(red|per)_/i],

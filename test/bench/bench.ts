@@ -5,6 +5,7 @@ import { availableParallelism, cpus, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { writeLargeTrace, type Truth } from '../builders/largeTrace';
+import { benchAnalysis } from './analysis';
 import { benchCommandLine } from './commandLine';
 import { benchMatrix, benchWorkloads } from './counters';
 import { benchFormats } from './formats';
@@ -28,6 +29,7 @@ try {
   );
   const parts = {
     command: benchCommandLine(folder, truth, join(work, 'cache')),
+    analysis: benchAnalysis(folder, truth, join(work, 'cache')),
     window: benchWindow(folder, truth, join(work, 'home')),
     watching: benchWatching(join(work, 'home')),
     workloads: benchWorkloads(join(work, 'home'), values.workloads && fromCaller(values.workloads)),

@@ -131,3 +131,19 @@ test('a mangled name is shown demangled and found by either form; a broken one s
     expect(await detailsOf(text)).toMatchObject({ name: mangled, demangled: 'blas::saxpy<float, 2>(float*, int)' });
   expect((await detailsOf('kernel_gemm')).event.label).toMatch(/^(ck::)?kernel_gemm/);
 });
+
+test.each([
+  ['hipLaunchKernel', '200704 × 1 × 2', '784 × 1 × 2'],
+  ['hipExtModuleLaunchKernel', '784 × 1 × 2', '4 × 1 × 2'],
+])('a grid that PyTorch took from %s has the unit of that call', async (name, grid, groups) => {
+  const args = { correlation: 61, grid: [784, 1, 2], block: [256, 1, 1] };
+  const { detailsOf } = await open(chrome([span('cuda_runtime', name, 1, { args }), span('kernel', 'saxpy', 9, { args })]));
+  expect((await detailsOf('saxpy')).fields).toMatchObject({ grid, groups });
+});
+
+test('microseconds with an exponent keep their nanoseconds, and blanks after a line of rocprof v1 do no harm', async () => {
+  const folder = newFolder();
+  writeFile(folder, 'trace.json', '[{"ph":"X","name":"a","pid":1,"tid":1,"ts":1.2000000000000001e+13,"dur":1}]');
+  expect((await open(folder)).summary.startNs).toBe('12000000000000001');
+  expect((await open(writeFile(newFolder(), 'ops.txt', '100:300 0:1 saxpy:5:70  \n'))).totals).toEqual({ saxpy: [1, 200] });
+});

@@ -6,6 +6,7 @@ import { afterAll } from 'vitest';
 import { Engine } from '../../electron/engine/engine';
 import type { CaptureState } from '../../shared/contract/capture';
 import { writeCsvFiles, writeFile, type Records } from '../builders/rocprofCsv';
+import type { Story } from '../builders/story';
 
 export const distFolder = resolve('dist');
 const scratch = mkdtempSync(join(tmpdir(), 'tracelane-test-'));
@@ -96,4 +97,8 @@ export async function eventsOf({ ask }: Awaited<ReturnType<typeof open>>): Promi
     }
   }
   return events.toSorted((a, b) => Number(BigInt(a[2]) - BigInt(b[2])) || a[0].localeCompare(b[0]));
+}
+
+export async function analysisOf({ records }: Story, query = {}) {
+  return (await open(folderOf({ 70: records }))).ask('analysis', query);
 }

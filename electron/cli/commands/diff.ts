@@ -30,7 +30,7 @@ interface Options extends CaptureOptions {
 
 /** A name can hold `operator=` or `==`, so the sign that separates is one that stands alone. */
 function parsePair(text: string, pairs: Options['map']): Options['map'] {
-  const parts = text.split(/(?<![=<>!]|operator[-+*/]?)=(?!=)/);
+  const parts = text.split(/(?<![=!]|operator[-+*/]?)=(?!=)/);
   if (parts.length !== 2 || !parts.every((part) => part.trim()))
     throw new InvalidArgumentError('Give OLD=NEW, with a part of each name that has no "=" in it.');
   return [...pairs, [parts[0], parts[1]]];
@@ -93,6 +93,7 @@ function printDiff(diff: Diff, values: ValueChange[][]): void {
     print('', 'If a kernel was renamed, pair it with --map OLD=NEW.');
   for (const index of values.flatMap((own, at) => (own.length ? [at] : [])).slice(0, KERNELS_WITH_VALUES)) {
     const listed = values[index]
+      .filter(({ before, after }) => before || after)
       .slice(0, LISTED_VALUES)
       .map(({ title, unit, before, after }) => [
         title,

@@ -21,15 +21,26 @@ export async function* rowsIn<Row extends unknown[]>(connection: DuckDBConnectio
   for await (const rows of (await connection.stream(sql)).yieldRowsJs()) yield rows as Row[];
 }
 
-/** The same as columns of doubles, with no object for each value. */
+/** The same as columns of doubles, with no object for each value. Each part is valid until the next. */
 export async function* columnsIn(connection: DuckDBConnection, sql: string): AsyncGenerator<Float64Array[]> {
   const { default: bindings } = await import('@duckdb/node-bindings');
-  for await (const { chunk, rowCount, columnCount } of await connection.stream(sql)) {
-    yield Array.from({ length: columnCount }, (_, column) => {
-      const bytes = bindings.vector_get_data(bindings.data_chunk_get_vector(chunk, column), 8 * rowCount);
-      // Copied, since the bytes are the chunk's and go with it.
-      return new Float64Array(bytes.buffer, bytes.byteOffset, rowCount).slice();
-    });
+  const result = await connection.stream(sql);
+  const buffers = Array.from({ length: result.columnCount }, () => new Float64Array(bindings.vector_size()));
+  let next = result.fetchChunk();
+  try {
+    for (let fetched = await next; fetched?.rowCount; fetched = await next) {
+      const { chunk, rowCount } = fetched;
+      // DuckDB makes the next chunk while this one is used.
+      next = result.fetchChunk();
+      yield buffers.map((buffer, column) => {
+        const bytes = bindings.vector_get_data(bindings.data_chunk_get_vector(chunk, column), 8 * rowCount);
+        // Copied, since the bytes are the chunk's and go with it.
+        new Uint8Array(buffer.buffer).set(bytes);
+        return buffer.subarray(0, rowCount);
+      });
+    }
+  } finally {
+    await Promise.allSettled([next]);
   }
 }
 

@@ -10,7 +10,7 @@ export class LaneSeeker {
   name = 0;
   row = 0;
   readonly lane: Lane;
-  private nextStart: number;
+  private nextStart = Infinity;
   private page?: Page;
   private pageNumber = -1;
 
@@ -21,7 +21,11 @@ export class LaneSeeker {
 
   /** Goes to the last event that starts at or before a time, or else to before the first. */
   seek(ns: number): void {
-    if (ns >= this.start && ns < this.nextStart) return;
+    if (ns >= this.nextStart) this.moveTo(this.position + 1);
+    if (ns < this.start || ns >= this.nextStart) this.search(ns);
+  }
+
+  private search(ns: number): void {
     let [low, high] = [this.position, this.position + 1];
     for (let step = 1; this.startAt(high) <= ns; step *= 2) {
       low = high;
@@ -56,7 +60,8 @@ export class LaneSeeker {
     this.position = position;
     this.start = this.end = -Infinity;
     if (position >= 0) {
-      const [{ doubles, words }, at] = [this.pageOf(position), (position % PAGE_RECORDS) * EVENT_DOUBLES];
+      const { doubles, words } = this.pageOf(position);
+      const at = (position % PAGE_RECORDS) * EVENT_DOUBLES;
       this.start = doubles[at + START] + this.lane.offsetNs;
       this.end = doubles[at + END] + this.lane.offsetNs;
       this.name = words[2 * (at + IDS)];

@@ -68,17 +68,19 @@ export function ChangeDetails({
           {reply && !stale && reply.length > 0 && (
             <table aria-label="Metrics and counters">
               <tbody>
-                {reply.map(({ id, title, unit, before, after }) => (
-                  <tr key={id}>
-                    <th scope="row">
-                      {title} <span className="muted">{unit}</span>
-                    </th>
-                    <td>
-                      <span className="muted">{formatValue(before)} →</span> {formatValue(after)}
-                    </td>
-                    <td>{formatChange(before, after)}</td>
-                  </tr>
-                ))}
+                {reply
+                  .filter(({ before, after }) => before || after)
+                  .map(({ id, title, unit, before, after }) => (
+                    <tr key={id}>
+                      <th scope="row">
+                        {title} <span className="muted">{unit}</span>
+                      </th>
+                      <td>
+                        <span className="muted">{formatValue(before)} →</span> {formatValue(after)}
+                      </td>
+                      <td>{formatChange(before, after)}</td>
+                    </tr>
+                  ))}
               </tbody>
             </table>
           )}

@@ -41,8 +41,8 @@ async function analyse(
 
   function addGap(fromNs: number, toNs: number, work: Work, marker: StepMarker | undefined): void {
     if (toNs <= fromNs) return;
-    const unrecorded = run.unrecorded.length ? run.unrecorded.find((gap) => gap.fromNs < toNs && gap.toNs > fromNs) : undefined;
-    if (unrecorded) {
+    for (const unrecorded of run.unrecorded) {
+      if (unrecorded.fromNs >= toNs || unrecorded.toNs <= fromNs) continue;
       addGap(fromNs, unrecorded.fromNs, work, marker);
       return addGap(unrecorded.toNs, toNs, work, marker);
     }
@@ -52,8 +52,10 @@ async function analyse(
 
   const pastRange = gpus.map(() => false);
   function visit(work: Work): void {
-    const [time, marker, { toNs }] = [times[work.gpu], steps.stepOf(work), gpus[work.gpu].span];
-    if (!pastRange[work.gpu]) addGap(time.freeFromNs, Math.min(work.start, toNs), work, marker);
+    const time = times[work.gpu];
+    const marker = steps.stepOf(work);
+    const { toNs } = gpus[work.gpu].span;
+    if (!pastRange[work.gpu] && work.start > time.freeFromNs) addGap(time.freeFromNs, Math.min(work.start, toNs), work, marker);
     pastRange[work.gpu] = work.start >= toNs;
     launches[work.gpu].add(work);
     health.add(work);
@@ -102,7 +104,7 @@ async function analyse(
       .toSorted((a, b) => b.totalNs - a.totalNs),
   };
   return {
-    headline: headlineOf(overview),
+    headline: headlineOf(overview, isSerialised(run)),
     ...overview,
     gaps: gaps.all.top.map(({ item }) => describeGap(context, gpus, item)),
     gapCount: gaps.all.count,
@@ -125,7 +127,8 @@ export async function analysis(context: RunContext, { range, step }: AnalysisQue
   const whole = range && { fromNs: Math.round(range.fromNs), toNs: Math.round(range.toNs) };
   const gpus = workingGpus(context.run, whole);
   if (context.run.info.unit === 'cycles') return { refusal: 'This run has only cycles, and no times to analyse.' };
-  if (!gpus.length) return { refusal: `This run has no kernels or copies with times. Record them with: ${recordCommands.trace}` };
+  if (!gpus.some(({ tracks }) => tracks.some(({ stored }) => stored.totalNs)))
+    return { refusal: `This run has no kernels or copies with a duration. Record them with: ${recordCommands.trace}` };
   const [key, recent] = [JSON.stringify([whole, step]), recentOf(context)];
   const result = recent.get(key) ?? (await analyse(context, gpus, whole, step));
   recent.set(key, result);

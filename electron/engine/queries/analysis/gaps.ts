@@ -32,18 +32,24 @@ export class Ranking<Item> {
   count = 0;
   readonly top: { ns: number; item: Item }[] = [];
   private readonly size: number;
+  /** What an item must beat. */
+  private leastNs = -Infinity;
 
   constructor(size: number = EXAMPLES) {
     this.size = size;
   }
 
   add(ns: number, make: () => Item): void {
-    const { top, size } = this;
     this.totalNs += ns;
     this.count++;
-    if (top.length === size && ns <= top[size - 1].ns) return;
+    if (ns > this.leastNs) this.insert(ns, make);
+  }
+
+  private insert(ns: number, make: () => Item): void {
+    const { top, size } = this;
     top.splice(top.findLastIndex((other) => other.ns >= ns) + 1, 0, { ns, item: make() });
     if (top.length > size) top.pop();
+    if (top.length === size) this.leastNs = top[size - 1].ns;
   }
 }
 
@@ -86,11 +92,16 @@ export class GapTally {
     this.byGpu[work.gpu].add(toNs - fromNs, describe);
     for (let cause = 0; cause < parts.length; cause++) if (parts[cause]) this.byCause[cause].add(parts[cause], describe);
     if (parts[SYNCHRONISE] || parts[BLOCKING_COPY]) this.blocked.add(parts[SYNCHRONISE] + parts[BLOCKING_COPY], describe);
-    const [isLate, isLong] = [work.callEnd > fromNs && work.callStart <= work.start, toNs - fromNs >= LONG_GAP_NS];
+    const isLate = work.callEnd > fromNs && work.callStart <= work.start;
+    const isLong = toNs - fromNs >= LONG_GAP_NS;
     if (isLong && parts[LATE]) this.hostWork.add(parts[LATE], describe);
     if (parts[WAITING] && (isLong || !isLate)) this.queued.add(parts[WAITING], describe);
-    if (isLong) return this.endStretch(work.gpu);
-    if (!isLate) return;
+    if (isLong) this.endStretch(work.gpu);
+    else if (isLate) this.extendStretch();
+  }
+
+  private extendStretch(): void {
+    const { fromNs, toNs, work, parts } = this;
     // A long time of steady work ends a stretch too.
     if (fromNs - (this.open[work.gpu]?.toNs ?? fromNs) >= LONG_GAP_NS) this.endStretch(work.gpu);
     const stretch = (this.open[work.gpu] ??= { gpu: work.gpu, fromNs, toNs, gaps: 0, idleNs: 0 });

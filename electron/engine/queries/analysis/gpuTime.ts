@@ -13,20 +13,19 @@ const TOP_KERNELS = 8;
 
 /** How one GPU's span divides. */
 export class GpuTally {
+  /** Since when the GPU has had nothing to do, or until when it is busy. */
+  freeFromNs = 0.5;
   private readonly gpu: WorkingGpu;
   private readonly coverage = new Coverage();
   private readonly longest = [new Longest(), new Longest(), new Longest()];
 
   constructor(gpu: WorkingGpu) {
     this.gpu = gpu;
-  }
-
-  /** Since when the GPU has had nothing to do, or until when it is busy. */
-  get freeFromNs(): number {
-    return Math.max(this.gpu.span.fromNs, this.coverage.endNs);
+    this.freeFromNs = gpu.span.fromNs;
   }
 
   add(work: Work): void {
+    if (work.to > this.freeFromNs) this.freeFromNs = work.to;
     this.coverage.add(work.layer, work.from, work.to);
     this.longest[work.layer].note(work.to - work.from, work);
   }

@@ -15,12 +15,10 @@ function describeIdling(causes: Analysis['causes']): string {
 }
 
 /** The analysis in two or three sentences. */
-export function headlineOf({
-  gpus,
-  causes,
-  families,
-  kernels,
-}: Pick<Analysis, 'gpus' | 'causes' | 'families' | 'kernels'>): string {
+export function headlineOf(
+  { gpus, causes, families, kernels }: Pick<Analysis, 'gpus' | 'causes' | 'families' | 'kernels'>,
+  isSerialised: boolean,
+): string {
   const spanNs = sum(gpus, (gpu) => gpu.spanNs);
   if (!spanNs) return 'No GPU works in this range. Time before a GPU’s first event, or after its last, does not count as idle.';
   const share = (part: SplitPart): number => sum(gpus, (gpu) => gpu[part]) / spanNs;
@@ -37,7 +35,8 @@ export function headlineOf({
       : `Over ${formatDuration(spanNs)}, the GPU is`;
   const sentences = [`${subject} ${listed([`computing for ${formatShare(share('computeNs'))}`, ...rest])}.`];
   if (share('computeNs') >= 1 - NOTABLE_SHARE) sentences.push('Only faster or fewer kernels can shorten this.');
-  else if (share('idleNs') >= NOTABLE_SHARE) sentences.push(describeIdling(causes));
+  else if (share('idleNs') >= NOTABLE_SHARE)
+    sentences.push(isSerialised ? 'Collecting counters adds idle time of its own.' : describeIdling(causes));
   const kernelNs = sum(families, ({ totalNs }) => totalNs);
   if (kernelNs) {
     const [{ family, totalNs }, [top]] = [families[0], kernels];

@@ -35,6 +35,11 @@ export function lanesOf(tracks: RunTrack[]): HostLane[] {
   return tracks.flatMap((track) => track.lanes.map((_, lane) => new HostLane(track, lane)));
 }
 
+interface Call {
+  callStart: number;
+  callEnd: number;
+}
+
 const outerFirst = (a: HostLane, b: HostLane): number => a.start - b.start || b.end - a.end;
 
 /** What one thread was doing at any time. */
@@ -60,15 +65,15 @@ export class HostThread {
     );
   }
 
-  /** The innermost HIP call around an interval. */
-  hipCallAround(start: number, end: number): HostLane | undefined {
+  /** The innermost HIP call around a call. */
+  hipCallAround({ callStart: start, callEnd: end }: Call): HostLane | undefined {
     let found: HostLane | undefined;
     for (const lane of this.hip) if (lane.covers(start) && lane.end >= end && !(found && found.start > lane.start)) found = lane;
     return found;
   }
 
   /** Outermost first. Valid until the next call. */
-  scopesAt(ns: number): HostLane[] {
+  scopesAt({ callStart: ns }: Call): HostLane[] {
     const { stack } = this;
     if (stack.length) stack.length = 0;
     for (const lane of this.scopes) if (lane.covers(ns)) stack.push(lane);

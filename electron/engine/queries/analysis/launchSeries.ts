@@ -7,7 +7,9 @@ const BUCKETS = 120;
 /** Launch latency and queue depth over one GPU's span. */
 export class LaunchTally {
   private readonly gpu: WorkingGpu;
-  private readonly bucketNs: number;
+  private readonly fromNs: number = 0.5;
+  private readonly toNs: number = 0.5;
+  private readonly bucketNs: number = 0.5;
   private readonly counts = new Float64Array(BUCKETS);
   private readonly sums = new Float64Array(BUCKETS);
   private readonly maxima = new Float64Array(BUCKETS);
@@ -17,13 +19,14 @@ export class LaunchTally {
 
   constructor(gpu: WorkingGpu) {
     this.gpu = gpu;
+    ({ fromNs: this.fromNs, toNs: this.toNs } = gpu.span);
     this.bucketNs = Math.max(1, gpu.span.toNs - gpu.span.fromNs) / BUCKETS;
   }
 
   add({ callStart, callEnd, start }: Work): void {
     if (!(callStart <= start)) return;
     this.hasAny = true;
-    const { fromNs, toNs } = this.gpu.span;
+    const { fromNs, toNs } = this;
     // Work that starts before its call returns has not waited.
     const latencyNs = Math.max(0, start - callEnd);
     this.changeDepth(start - latencyNs, 1);
@@ -52,7 +55,7 @@ export class LaunchTally {
   }
 
   private changeDepth(ns: number, change: number): void {
-    const position = Math.max(0, Math.min(BUCKETS, (ns - this.gpu.span.fromNs) / this.bucketNs));
+    const position = Math.max(0, Math.min(BUCKETS, (ns - this.fromNs) / this.bucketNs));
     const bucket = Math.floor(position);
     this.steps[bucket] += change * (bucket + 1 - position);
     this.steps[bucket + 1] += change * (position - bucket);

@@ -19,17 +19,17 @@ export function refOf({ key, zeroTicks }: RunTrack, row: number, startNs: number
 
 /** Remembers the largest of the events that it is shown. */
 export class Longest {
-  ns = -1;
+  ns = -0.5;
   private track?: RunTrack;
   private row = 0;
-  private startNs = 0;
+  private startNs = 0.5;
 
-  note(ns: number, { track, row, start }: { track: RunTrack; row: number; start: number }): void {
+  note(ns: number, event: { track: RunTrack; row: number; start: number }): void {
     if (ns <= this.ns) return;
     this.ns = ns;
-    this.track = track;
-    this.row = row;
-    this.startNs = start;
+    this.track = event.track;
+    this.row = event.row;
+    this.startNs = event.start;
   }
 
   get target(): { event?: EventRef } {

@@ -56,7 +56,7 @@ async function project(context: RunContext, gpus: WorkingGpu[], sources: RunTrac
     if (!(own[2 * position] <= start)) own[2 * position] = start;
     if (!(own[2 * position + 1] >= end)) own[2 * position + 1] = end;
   };
-  await sweepWork({ ...context, columns: context.lastingColumns }, gpus, undefined, (work) => {
+  await sweepWork({ ...context, sql: context.lastingSql, columns: context.lastingColumns }, gpus, undefined, (work) => {
     const step = steps.stepOf(work);
     if (step) widen(step, work);
     for (const scope of work.scopes) if (isProjected(scope.track)) widen(scope, work);

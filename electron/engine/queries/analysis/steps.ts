@@ -80,6 +80,7 @@ export class StepTally {
 
   /** A gap belongs to the step whose work ends it, from when that step began. */
   addGap(fromNs: number, toNs: number, work: Work, step: StepMarker | undefined): void {
+    if (!this.markers.size) return;
     const ownFromNs = Math.min(toNs, Math.max(fromNs, step?.start ?? fromNs));
     this.shareOf(work, step).idleNs += toNs - ownFromNs;
     if (ownFromNs > fromNs) (this.outside[work.gpu] ??= new Share()).idleNs += ownFromNs - fromNs;

@@ -7,9 +7,9 @@ import type { Run, RunTrack } from '../../capture/model';
 import { readableName } from '../../codecs/demangle';
 import { isCall, isGpuWork } from '../../store/manifest';
 import type { RunContext } from '../context';
-import { sqlInteger, tableOf } from '../tables';
 import { hostThreadsOf, type HostLane, type HostThread } from './hostThreads';
 import { perName } from './names';
+import { workRows } from './workRows';
 
 export const [COMPUTE, COMMUNICATION, COPY] = [0, 1, 2];
 
@@ -29,7 +29,6 @@ export class Work {
   gpu = 0;
   row = 0;
   name = 0;
-  fields = 0;
   /** Only a kernel has one. */
   family: Family | undefined;
   layer = COMPUTE;
@@ -61,40 +60,6 @@ export function workingGpus({ tracks }: Run, range: TimeRange | undefined): Work
   });
 }
 
-/** The work that ends a gap can start after the range, and so can work that waits in a queue during it. */
-function reaches({ fromNs, toNs }: TimeRange, gpus: WorkingGpu[]): string {
-  const nextStarts = gpus.flatMap(
-    ({ tracks }) =>
-      min(
-        tracks.flatMap(({ lanes }) => lanes),
-        (lane) => lane.find(toNs, Infinity, ({ start }) => start > toNs)?.start,
-      ) ?? [],
-  );
-  const to = sqlInteger(toNs);
-  return `w.start + w.duration >= ${sqlInteger(fromNs)} AND (w.start <= ${to} OR callStart <= ${to} OR w.start + least(0, w.correlation + 2) <= ${to}
-    OR w.start IN (${[toNs, ...nextStarts].map(sqlInteger).join()}))`;
-}
-
-/** Each piece of work in order of time, joined to the calls of its process by correlation id. */
-function workSql({ processes }: Run, work: RunTrack[], calls: RunTrack[], condition: string): string {
-  const eventsOf = (tracks: RunTrack[], more: string): string => {
-    const places = tracks.map(
-      ({ segment, index, zeroTicks, process }, place) =>
-        `(${segment.number}::BIGINT, ${index}, ${place}, ${zeroTicks}::BIGINT, ${processes.indexOf(process)})`,
-    );
-    return `(SELECT place, process, start - zero AS start, duration, correlation ${more} FROM ${tableOf(tracks, 'events')}
-      JOIN (VALUES ${places.join()}) t(segment, track, place, zero, process) USING (segment, track) WHERE duration >= 0)`;
-  };
-  const called = calls.length
-    ? eventsOf(calls, '')
-    : '(SELECT 0 AS place, -1 AS process, 0 AS start, 0 AS duration, 0 AS correlation)';
-  return `SELECT w.start::DOUBLE, w.duration::DOUBLE, w.place::DOUBLE, row::DOUBLE, name::DOUBLE, fields::DOUBLE,
-      coalesce(callPlace, -1)::DOUBLE, coalesce(callStart, w.correlation, 0)::DOUBLE, coalesce(callDuration, thread, -1)::DOUBLE
-    FROM ${eventsOf(work, ', row, name, fields, thread')} w
-    LEFT JOIN (SELECT place AS callPlace, process, start AS callStart, duration AS callDuration, correlation FROM ${called} WHERE correlation > 0) USING (process, correlation)
-    WHERE ${condition} ORDER BY w.start, w.place::BIGINT * 4294967296 + row, abs(w.start - callStart)`;
-}
-
 /** Visits the GPUs' work in order of its start. It holds none of it. */
 export async function sweepWork(
   context: RunContext,
@@ -105,57 +70,65 @@ export async function sweepWork(
   const { run } = context;
   const threads = hostThreadsOf(run);
   const places = gpus.flatMap(({ tracks }, gpu) =>
-    tracks.map((track) => ({ track, gpu, familyOf: track.stored.kind === 'kernel' ? familyIn(track.segment) : undefined })),
+    tracks.map((track) => ({
+      track,
+      gpu,
+      layer: track.stored.kind === 'copy' ? COPY : COMPUTE,
+      familyOf: track.stored.kind === 'kernel' ? familyIn(track.segment) : undefined,
+    })),
   );
   if (!places.length) return;
   const callTracks = run.tracks.filter(({ stored }) => isCall(stored));
   const callThreads = callTracks.map(({ process, stored }) => threads.get(process)?.get(stored.thread));
   const { fromNs, toNs } = range ?? { fromNs: -Infinity, toNs: Infinity };
   const [work, noScopes] = [new Work(), [] as HostLane[]];
-  let lastPlace = -1;
-
   /** Without a call, `time` is the correlation id, which can hold a time of launch, and `length` is the thread. */
-  function findLaunch(callPlace: number, time: number, length: number): void {
-    const waitedNs = callPlace < 0 ? waitedNsOf(time) : undefined;
-    work.callStart = callPlace < 0 ? work.start - (waitedNs ?? NaN) : time;
-    work.callEnd = callPlace < 0 ? work.callStart : time + length;
-    work.thread =
-      callPlace >= 0 ? callThreads[callPlace] : waitedNs === undefined ? undefined : threads.get(work.track.process)?.get(length);
-    work.hipCall = work.thread?.hipCallAround(work.callStart, work.callEnd);
+  const found = { workPlace: -1, callPlace: -1, time: 0.5, length: 0.5 };
+
+  function finishWork(): void {
+    const { workPlace, callPlace, time, length } = found;
+    if (workPlace < 0) return;
+    if (callPlace >= 0) {
+      work.callStart = time;
+      work.callEnd = time + length;
+      work.thread = callThreads[callPlace];
+    } else {
+      work.callStart = work.callEnd = work.start - (waitedNsOf(time) ?? NaN);
+      work.thread = Number.isNaN(work.callStart) ? undefined : threads.get(work.track.process)?.get(length);
+    }
+    work.hipCall = work.thread?.hipCallAround(work);
     if (work.hipCall) {
       work.callStart = work.hipCall.start;
       work.callEnd = work.hipCall.end;
     }
-    work.scopes = work.thread?.scopesAt(work.callStart) ?? noScopes;
+    work.scopes = work.thread?.scopesAt(work) ?? noScopes;
+    visit(work);
   }
 
-  function take([starts, durations, placeIds, rows, names, fields, callPlaces, times, lengths]: Float64Array[]): void {
+  function take([starts, durations, placeIds, rows, names, callPlaces, times, lengths]: Float64Array[]): void {
     for (let at = 0; at < starts.length; at++) {
-      // If several calls have its id, the nearest comes first.
-      if (placeIds[at] === lastPlace && rows[at] === work.row) continue;
-      const place = places[(lastPlace = placeIds[at])];
-      work.track = place.track;
-      work.gpu = place.gpu;
-      work.row = rows[at];
-      work.name = names[at];
-      work.fields = fields[at];
-      work.family = place.familyOf?.(work.name);
-      work.layer = work.family === 'collective' ? COMMUNICATION : place.track.stored.kind === 'copy' ? COPY : COMPUTE;
-      work.start = starts[at];
-      work.end = starts[at] + durations[at];
-      work.from = Math.max(work.start, fromNs);
-      work.to = Math.min(work.end, toNs);
-      work.isInside = work.to > work.from || (work.to === work.from && durations[at] === 0);
-      findLaunch(callPlaces[at], times[at], lengths[at]);
-      visit(work);
+      // If several calls have its id, it comes once with each, and the nearest is taken.
+      if (placeIds[at] !== found.workPlace || rows[at] !== work.row) {
+        finishWork();
+        const place = places[(found.workPlace = placeIds[at] | 0)];
+        work.track = place.track;
+        work.gpu = place.gpu;
+        work.row = rows[at] >>> 0;
+        work.name = names[at] | 0;
+        work.family = place.familyOf?.(work.name);
+        work.layer = work.family === 'collective' ? COMMUNICATION : place.layer;
+        work.start = starts[at];
+        work.end = starts[at] + durations[at];
+        work.from = Math.max(work.start, fromNs);
+        work.to = Math.min(work.end, toNs);
+        work.isInside = work.to > work.from || (work.to === work.from && durations[at] === 0);
+      } else if (Math.abs(work.start - times[at]) >= Math.abs(work.start - found.time)) continue;
+      found.callPlace = callPlaces[at] | 0;
+      found.time = times[at];
+      found.length = lengths[at];
     }
   }
 
-  const sql = workSql(
-    run,
-    places.map(({ track }) => track),
-    callTracks,
-    range ? reaches(range, gpus) : 'true',
-  );
-  for await (const columns of context.columns(sql)) take(columns);
+  for await (const columns of workRows(context, gpus, callTracks, range)) take(columns);
+  finishWork();
 }

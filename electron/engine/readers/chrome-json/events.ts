@@ -8,7 +8,7 @@ import { FALSE_CALL } from '../legacyTracks';
 import { Ranges } from '../ranges';
 import { NO_FIELDS, NO_ID, type Sink } from '../reader';
 import { allocationTrack, MEMORY_CURVE, timeProblems } from '../rocprofTracks';
-import { describePytorch, pytorchFields, pytorchTrack } from './pytorch';
+import { describePytorch, pytorchFields, pytorchTrack, WorkItemLaunches } from './pytorch';
 import { v1Fields, v1Track } from './rocprofV1';
 import { offsetOfMicros } from './times';
 
@@ -56,6 +56,7 @@ export class ChromeEvents {
   private readonly hostPids = new Set<number | undefined>();
   private readonly memoryCurves = new Map<number, number>();
   private readonly known = new Remembered<string>();
+  private readonly itemLaunches = new WorkItemLaunches();
   private ownProcess?: number;
 
   constructor(sink: Sink, isV1: boolean) {
@@ -146,8 +147,13 @@ export class ChromeEvents {
     return track;
   }
 
-  private fieldsOf({ dialect }: Track, args: Json): number {
-    const fields = dialect === 'pytorch' ? pytorchFields(args) : dialect === 'other' ? otherFields(args) : undefined;
+  private fieldsOf({ dialect }: Track, name: string, args: Json): number {
+    const fields =
+      dialect === 'pytorch'
+        ? pytorchFields(args, this.itemLaunches.take(name, args))
+        : dialect === 'other'
+          ? otherFields(args)
+          : undefined;
     if (dialect !== 'exported' || !args.details) return fields ? this.sink.fields(fields) : NO_FIELDS;
     return this.known.get(JSON.stringify(args.details), () => this.sink.fields(fieldsOfExport(args.details)));
   }
@@ -173,7 +179,7 @@ export class ChromeEvents {
       numberOf(correlation) ?? NO_ID,
       numberOf(caller) ?? NO_ID,
       numberOf(dispatch) ?? NO_ID,
-      this.fieldsOf(track, args),
+      this.fieldsOf(track, textOf(event.name), args),
     );
   }
 
@@ -207,7 +213,7 @@ export class ChromeEvents {
         name: sink.name(name),
         start: time,
         thread: wholeNumber(thread.tid),
-        fields: this.fieldsOf(track, args),
+        fields: this.fieldsOf(track, name, args),
       };
       return ranges.begin(phase === 'B' ? String(thread.number) : id, range);
     }

@@ -56,16 +56,33 @@ const unlisted = new Set(
   ).split(','),
 );
 
-export function pytorchFields(args: Json): EventFields | undefined {
+/** PyTorch writes a grid as its call gave it: in workgroups, but for these calls in work-items. It writes each call before its kernel. */
+export class WorkItemLaunches {
+  /** Thirty correlation ids to an entry, a bit each. */
+  private readonly words = new Map<number, number>();
+
+  /** Takes every event, and says whether its grid counts work-items. */
+  take(name: string, { correlation }: Json): boolean {
+    const id = numberOf(correlation) ?? NaN;
+    if (!(id > 0)) return false;
+    const [key, bit] = [Math.floor(id / 30), 1 << (id % 30)];
+    const word = this.words.get(key) ?? 0;
+    if (name !== 'hipExtModuleLaunchKernel' && name !== 'hipHccModuleLaunchKernel') return (word & bit) !== 0;
+    this.words.set(key, word | bit);
+    return true;
+  }
+}
+
+export function pytorchFields(args: Json, countsItems: boolean): EventFields | undefined {
   let listed: [string, string][] | undefined;
   for (const key in args) if (!unlisted.has(key)) (listed ??= []).push([key, textOf(args[key])]);
   const { grid, block, bytes } = args;
   if (!Array.isArray(grid) || !Array.isArray(block))
     return listed || bytes ? { bytes: numberOf(bytes), arguments: listed } : undefined;
+  const items = grid.map((count, axis) => Number(count) * (countsItems ? 1 : Number(block[axis])));
   return {
-    // PyTorch counts workgroups, where rocprofv3 counts work-items.
-    grid: dimensions(grid.map((count, axis) => numberOf(Number(count) * Number(block[axis])))),
-    groups: dimensions(grid.map(numberOf)),
+    grid: dimensions(items.map(numberOf)),
+    groups: dimensions(items.map((count, axis) => numberOf(Math.ceil(count / Number(block[axis]))))),
     workgroup: dimensions(block.map(numberOf)),
     ldsBytes: numberOf(args['shared memory']),
     vgprs: numberOf(args['registers per thread']),
