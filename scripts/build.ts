@@ -23,6 +23,7 @@ await Promise.all([
     ...onNode,
     entryPoints: {
       importer: 'electron/engine/import/importer.ts',
+      partReader: 'electron/engine/import/partReader.ts',
       main: 'electron/main/main.ts',
       engine: 'electron/main/engineProcess.ts',
       preload: 'electron/preload/preload.ts',

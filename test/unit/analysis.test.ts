@@ -38,6 +38,7 @@ test('the parts of a span, and the causes of its gaps, equal a count of each nan
               });
             return { from, to: from + length, layer, gpu: layer === 2 ? 0 : gpu, end, own };
           });
+        fc.pre(items.some(({ from, to }) => to > from));
         const { ask } = await open(folderOf({ 70: story.records }));
         for (const range of [undefined, ...ranges.filter(([a, b]) => a !== b).map((ends) => ends.toSorted((a, b) => a - b))]) {
           const { gpus, causes, gaps } = await ask('analysis', {

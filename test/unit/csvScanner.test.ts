@@ -115,8 +115,8 @@ test('digits are parsed as Number parses them, and nothing else passes', () => {
   });
   fc.assert(
     fc.property(text, (cell) => {
-      const bytes = Uint8Array.from(Buffer.from(cell, 'latin1'));
-      expect(parseDigits(new DataView(bytes.buffer), 0, bytes.length)).toBe(/^\d*$(?!\n)/.test(cell) ? Number(cell) : -1);
+      const bytes = Uint8Array.from(Buffer.from(`${cell},7\n\xff`, 'latin1'));
+      expect(parseDigits(new DataView(bytes.buffer), 0, cell.length)).toBe(/^\d*$(?!\n)/.test(cell) ? Number(cell) : -1);
     }),
     { numRuns: 3000 },
   );

@@ -24,7 +24,7 @@ function build(intervals: Interval[], batchRows: number): Lane[] {
       const at = batch.addRow();
       [batch.columns.start[at], batch.columns.duration[at]] = [start, length];
     }
-    builder.add(batch, first);
+    builder.add(batch, first, 1);
   }
   const file = new PageWriter(join(folder, 'lanes'));
   const indexes = builder.writeTrack(0, file);

@@ -1,72 +1,78 @@
 import type { CsvScanner } from './csvScanner';
 
-const SLOT_COUNT = 1 << 14;
-const LONGEST_KEY_BYTES = 1 << 13;
-
-interface Entry {
-  key: DataView;
-  value: number;
-}
+const SLOT_BITS = 14;
+const LONGEST_KEY_WORDS = 1 << 11;
+const MOST_POOL_WORDS = 1 << 21;
+/** The current row's key: the length of each part, then its bytes. */
+const key = new Int32Array(LONGEST_KEY_WORDS);
 
 /**
  * Remembers what `compute` gave for the bytes of some columns, so that a repeated name or launch shape costs a hash and a
- * comparison instead of strings. It is a fixed-size cache: `compute` may be asked about the same bytes again.
+ * comparison instead of strings. It is a cache of bounded size: `compute` may be asked about the same bytes again.
  */
 export class CsvMemo {
-  private readonly slots = Array.from<Entry | undefined>({ length: SLOT_COUNT });
-  /** Neighbouring columns are one stretch of bytes. */
-  private readonly firsts: number[];
-  private readonly lasts: number[];
+  /** Where each slot's key is in the pool; 0 if it has none. */
+  private readonly places = new Int32Array(1 << SLOT_BITS);
+  private readonly values = new Float64Array(1 << SLOT_BITS);
+  private pool = new Int32Array(2 * LONGEST_KEY_WORDS);
+  private used = 1;
+  /** The first and the last column of each part. Neighbouring columns are one stretch of bytes. */
+  private readonly parts: Int32Array;
   private readonly compute: () => number;
 
   constructor(columns: number[], compute: () => number) {
-    const present = columns.filter((column) => column >= 0).toSorted((a, b) => a - b);
-    this.firsts = present.filter((column) => !present.includes(column - 1));
-    this.lasts = present.filter((column) => !present.includes(column + 1));
+    const present = [...new Set(columns)].filter((column) => column >= 0).toSorted((a, b) => a - b);
+    const lasts = present.filter((column) => !present.includes(column + 1));
+    this.parts = Int32Array.from(
+      present.filter((column) => !present.includes(column - 1)).flatMap((first, part) => [first, lasts[part]]),
+    );
     this.compute = compute;
   }
 
-  get(row: CsvScanner): number {
-    const { view, starts, ends } = row;
+  get({ view, starts, ends }: CsvScanner): number {
+    const { parts, places } = this;
     let hash = 0;
-    for (let part = 0; part < this.firsts.length; part++) {
-      const end = ends[this.lasts[part]];
-      let at = starts[this.firsts[part]];
-      for (; at + 4 <= end; at += 4) hash = Math.imul(hash ^ (hash >>> 15) ^ view.getInt32(at, true), 0x9e3779b1);
-      for (; at < end; at++) hash = Math.imul(hash ^ (hash >>> 15) ^ view.getUint8(at), 0x9e3779b1);
+    let length = 0;
+    for (let part = 0; part < parts.length; part += 2) {
+      let at = starts[parts[part]];
+      const end = ends[parts[part + 1]];
+      if (length + ((end - at) >> 2) + 2 > LONGEST_KEY_WORDS) return this.compute();
+      key[length++] = end - at;
+      for (; at + 4 <= end; at += 4) hash = (Math.imul(hash, 31_337) + (key[length++] = view.getInt32(at, true))) | 0;
+      // The scanner leaves room to read a word past the end.
+      hash = (Math.imul(hash, 31_337) + (key[length++] = view.getInt32(at, true) & ((1 << (8 * (end - at))) - 1))) | 0;
     }
     // Two slots for each hash, so that two frequent keys do not keep evicting each other.
-    const slot = (hash >>> 18) & ~1;
-    const recent = this.slots[slot];
-    if (recent && this.matches(recent.key, row)) return recent.value;
-    const older = this.slots[slot + 1];
-    if (older && this.matches(older.key, row)) return older.value;
-    return this.remember(slot, row);
+    const slot = (Math.imul(hash ^ (hash >>> 15), 0x9e3779b1) >>> (32 - SLOT_BITS)) & ~1;
+    if (this.matches(places[slot], length)) return this.values[slot];
+    return this.matches(places[slot + 1], length) ? this.values[slot + 1] : this.remember(slot, length);
   }
 
-  private matches(key: DataView, { view, starts, ends }: CsvScanner): boolean {
-    let keyAt = 0;
-    for (let part = 0; part < this.firsts.length; part++) {
-      const end = ends[this.lasts[part]];
-      let at = starts[this.firsts[part]];
-      if (key.getInt32(keyAt, true) !== end - at) return false;
-      for (keyAt += 4; at + 4 <= end; at += 4, keyAt += 4)
-        if (key.getInt32(keyAt, true) !== view.getInt32(at, true)) return false;
-      for (; at < end; at++, keyAt++) if (key.getUint8(keyAt) !== view.getUint8(at)) return false;
+  private matches(place: number, length: number): boolean {
+    const { pool } = this;
+    let difference = 0;
+    for (let at = 0; at < length; at++) difference |= pool[place + at] ^ key[at];
+    return difference === 0 && place > 0;
+  }
+
+  private remember(slot: number, length: number): number {
+    // A comparison may read a whole key's length past the last.
+    if (this.used + 2 * LONGEST_KEY_WORDS > MOST_POOL_WORDS) {
+      this.places.fill(0);
+      this.used = 1;
+    } else if (this.used + 2 * LONGEST_KEY_WORDS > this.pool.length) {
+      const larger = new Int32Array(2 * this.pool.length);
+      larger.set(this.pool);
+      this.pool = larger;
     }
-    return true;
-  }
-
-  private remember(slot: number, { bytes, starts, ends }: CsvScanner): number {
+    const { places, values, pool, used } = this;
+    for (let at = 0; at < length; at++) pool[used + at] = key[at];
     const value = this.compute();
-    const parts = this.firsts.map((first, part) => bytes.subarray(starts[first], ends[this.lasts[part]]));
-    const length = parts.reduce((total, part) => total + 4 + part.length, 0);
-    if (length > LONGEST_KEY_BYTES) return value;
-    const key = Buffer.alloc(length);
-    let at = 0;
-    for (const part of parts) at = key.writeInt32LE(part.length, at) + part.copy(key, at + 4);
-    this.slots[slot + 1] = this.slots[slot];
-    this.slots[slot] = { key: new DataView(key.buffer, key.byteOffset, length), value };
+    places[slot + 1] = places[slot];
+    values[slot + 1] = values[slot];
+    places[slot] = used;
+    values[slot] = value;
+    this.used += length;
     return value;
   }
 }

@@ -1,4 +1,6 @@
-const [QUOTE, SPACE, CR] = [34, 32, 13];
+const QUOTE = 34;
+const SPACE = 32;
+const CR = 13;
 export const LONGEST_ROW_BYTES = 16 << 20;
 const MOST_LINES_IN_A_ROW = 1000;
 /** How far ahead the end of a properly quoted text of several lines is looked for. */
@@ -8,14 +10,14 @@ const [NEEDS_MORE, OPEN_QUOTE, STRAY_QUOTE] = [-1, -2, -3];
 /** Fields are skipped four bytes at a time, which may read this far past a line's end. */
 const SLACK_BYTES = 4;
 
-/** Whether any of four bytes equals its counterpart in `wanted`, or is a control character up to CR. */
-function mayEndField(word: number, wanted: number): number {
-  const difference = word ^ wanted;
-  return (((difference - 0x01010101) & ~difference) | ((word - 0x0e0e0e0e) & ~word)) & 0x80808080;
-}
-
-function mayEndText(word: number): number {
-  return mayEndField(word, 0x22222222);
+/** The first byte from `start` on that is the one in each byte of `wanted`, or a control character up to CR. */
+function nextStop(view: DataView, start: number, wanted: number): number {
+  for (let at = start; ; at += 4) {
+    const word = view.getInt32(at, true);
+    const difference = word ^ wanted;
+    const stops = (((difference - 0x01010101) & ~difference) | ((word - 0x0e0e0e0e) & ~word)) & 0x80808080;
+    if (stops) return at + ((31 - Math.clz32(stops & (~stops + 1))) >> 3);
+  }
 }
 
 export interface CsvShape {
@@ -60,6 +62,10 @@ export class CsvScanner {
     this.line = firstLine;
     this.starts = new Int32Array(shape.columnCount);
     this.ends = new Int32Array(shape.columnCount);
+  }
+
+  get isBetweenRows(): boolean {
+    return !this.length && !this.skippingRow;
   }
 
   push(chunk: Buffer): void {
@@ -146,7 +152,7 @@ export class CsvScanner {
   private split(start: number, lastLine: number): number {
     const { bytes, view, starts, ends } = this;
     const { delimiter, newline, columnCount } = this.shape;
-    const delimiters = delimiter * 0x01010101;
+    const delimiters = Math.imul(delimiter, 0x01010101);
     let at = start;
     let count = 0;
     for (let column = 0; ; column++) {
@@ -157,10 +163,8 @@ export class CsvScanner {
       if (byte === QUOTE) {
         from++;
         for (;;) {
-          at++;
-          while (!mayEndText(view.getInt32(at, true))) at += 4;
+          at = nextStop(view, at + 1, QUOTE * 0x01010101);
           byte = bytes[at];
-          while (byte !== QUOTE && byte > CR) byte = bytes[++at];
           if (byte === QUOTE) {
             if (bytes[++at] !== QUOTE) break;
           } else if (byte === newline && at >= lastLine) {
@@ -176,7 +180,7 @@ export class CsvScanner {
           return STRAY_QUOTE;
         }
       } else {
-        while (!mayEndField(view.getInt32(at, true), delimiters)) at += 4;
+        at = nextStop(view, at, delimiters);
         byte = bytes[at];
         while (byte !== delimiter && byte !== newline) byte = bytes[++at];
         to = byte === newline && at > from && bytes[at - 1] === CR ? at - 1 : at;

@@ -43,18 +43,15 @@ export function parseDecimal(cell: string, delimiter: string): number {
 
 /** The number that some bytes spell, or -1 unless all are digits. It takes four at a time, being the import's hottest loop. */
 export function parseDigits(view: DataView, from: number, to: number): number {
+  // The first word has the digits that are left over, shifted so that zeros lead. It may reach three bytes past the number.
+  const lead = ((to - from - 1) & 3) + 1;
+  let digits = to > from ? (view.getInt32(from, true) ^ 0x30303030) << (32 - 8 * lead) : 0;
   let value = 0;
-  let at = from;
-  for (; at + 4 <= to; at += 4) {
-    const digits = view.getInt32(at, true) ^ 0x30303030;
+  for (let at = from + lead; ; at += 4) {
     if ((digits | (digits + 0x06060606)) & 0xf0f0f0f0) return -1;
     const pairs = (Math.imul(digits, 10) + (digits >>> 8)) & 0x00ff00ff;
     value = value * 10_000 + ((pairs & 0xff) * 100 + (pairs >>> 16));
+    if (at >= to) return value;
+    digits = view.getInt32(at, true) ^ 0x30303030;
   }
-  for (; at < to; at++) {
-    const digit = view.getUint8(at) ^ 0x30;
-    if (digit > 9) return -1;
-    value = value * 10 + digit;
-  }
-  return value;
 }

@@ -2,10 +2,11 @@
 export class Batch<Column extends string> {
   length = 0;
   columns: Record<Column, Float64Array>;
-  private capacity = 1024;
+  private capacity: number;
   private readonly names: readonly Column[];
 
-  constructor(names: readonly Column[]) {
+  constructor(names: readonly Column[], capacity = 1024) {
+    this.capacity = capacity;
     this.names = names;
     this.columns = Object.fromEntries(names.map((name) => [name, new Float64Array(this.capacity)])) as Record<
       Column,
@@ -21,15 +22,23 @@ export class Batch<Column extends string> {
 
   /** Makes room for a row and returns its index. Read `columns` afterwards, since growing replaces them. */
   addRow(): number {
-    if (this.length === this.capacity) {
-      this.capacity *= 2;
-      for (const name of this.names) {
-        const larger = new Float64Array(this.capacity);
-        larger.set(this.columns[name]);
-        this.columns[name] = larger;
-      }
-    }
+    if (this.length === this.capacity) this.grow();
     return this.length++;
+  }
+
+  append({ columns, length }: Pick<Batch<Column>, 'columns' | 'length'>): void {
+    while (this.length + length > this.capacity) this.grow();
+    for (const name of this.names) this.columns[name].set(columns[name].subarray(0, length), this.length);
+    this.length += length;
+  }
+
+  private grow(): void {
+    this.capacity *= 2;
+    for (const name of this.names) {
+      const larger = new Float64Array(this.capacity);
+      larger.set(this.columns[name]);
+      this.columns[name] = larger;
+    }
   }
 }
 

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { DuckDBInstance } from '@duckdb/node-api';
 import type { Source } from '../readers/reader';
 import { recognise } from '../readers/registry';
-import { contentOf, headOf } from '../sources/content';
+import { contentOf, headOf, isGzipped } from '../sources/content';
 import { signatureOf } from '../sources/scan';
 import { Cache, removeFolder } from '../store/cache';
 import { openDuckDb } from '../store/duckdb';
@@ -13,6 +13,7 @@ import type { ImportJob } from './job';
 import { LaneBuilder } from './laneBuilder';
 import { ParquetWriter } from './parquetWriter';
 import { SegmentWriter } from './segmentWriter';
+import { SharedFile, type Allowance } from './sharedFile';
 
 let database: Promise<DuckDBInstance> | undefined;
 
@@ -20,6 +21,7 @@ let database: Promise<DuckDBInstance> | undefined;
 export async function importFile(
   { file, key, cacheRoot, workFolder, preview }: ImportJob,
   progress: (share: number) => void,
+  allowance: Allowance,
 ): Promise<void> {
   const cache = new Cache(cacheRoot);
   const head = await headOf(file.path, file.size);
@@ -28,12 +30,12 @@ export async function importFile(
 
   const scratchFolder = join(workFolder, 'scratch');
   await mkdir(scratchFolder);
-  // Other imports have the other cores.
-  const instance = await (database ??= openDuckDb(cache.workPath(), { threads: '1', memory_limit: '256MB' }));
-  const connection = await instance.connect();
+  // Few files need it. Other imports have the other cores.
+  const connect: Source['connect'] = async () =>
+    (await (database ??= openDuckDb(cache.workPath(), { threads: '1', memory_limit: '256MB' }))).connect();
   const lanes = new LaneBuilder(join(scratchFolder, 'sorted.bin'));
   const laneFile = new PageWriter(join(workFolder, LANE_FILE));
-  const tables = new ParquetWriter(connection, workFolder, segmentNumber(key));
+  const tables = new ParquetWriter(connect, workFolder, segmentNumber(key));
   try {
     const sink = new SegmentWriter(workFolder, tables, lanes, laneFile);
     const { members = [] } = file;
@@ -51,14 +53,19 @@ export async function importFile(
           progress: members.length ? undefined : (bytes) => progress(bytes / size),
         }),
       members,
-      connect: () => instance.connect(),
+      connect,
       has: (other) => known.has(other),
       member: async (other) => {
         const { size: otherSize } = await stat(other);
         return sourceOf(other, otherSize, await headOf(other, otherSize));
       },
     });
-    await recognised.reader.read(sourceOf(file.path, file.size, head), sink);
+    const source = sourceOf(file.path, file.size, head);
+    const isShared = recognised.isDivisible && !preview && !(await isGzipped(file.path));
+    const shared = isShared ? new SharedFile(file.path, file.size, sink, allowance) : undefined;
+    if (shared)
+      Object.assign(source, { content: () => shared.content(progress), betweenRows: (line: number) => shared.betweenRows(line) });
+    await recognised.reader.read(source, sink).finally(() => shared?.close());
     if (signatureOf(await stat(file.path, { bigint: true })) !== file.signature.split('+')[0]) {
       sink.report({
         code: 'truncated-file',
@@ -72,8 +79,6 @@ export async function importFile(
     await removeFolder(scratchFolder);
     await cache.publish<Manifest>(key, workFolder, { ...written, format: recognised.format, content: recognised.content });
   } finally {
-    await tables.finish().catch(() => {});
-    connection.closeSync();
     lanes.close();
     laneFile.close();
   }

@@ -1,7 +1,8 @@
 // The entry point of an importer process.
+import { join } from 'node:path';
 import { errorText } from '../../../shared/model/diagnostics';
 import { importFile } from './importFile';
-import type { ImporterMessage, ImportJob } from './job';
+import type { ImporterMessage, ImporterOrder } from './job';
 
 const PROGRESS_INTERVAL_MS = 100;
 
@@ -9,14 +10,17 @@ function send(message: ImporterMessage): void {
   if (process.connected) process.send?.(message);
 }
 
-process.on('message', (job: ImportJob) => {
+const allowance = { helpers: 0, script: join(__dirname, 'partReader.cjs') };
+
+process.on('message', (job: ImporterOrder) => {
+  if ('helpers' in job) return void (allowance.helpers = job.helpers);
   let reportedAt = Date.now();
   const progress = (share: number): void => {
     if (Date.now() - reportedAt < PROGRESS_INTERVAL_MS) return;
     reportedAt = Date.now();
     send({ type: 'progress', share });
   };
-  importFile(job, progress).then(
+  importFile(job, progress, allowance).then(
     () => send({ type: 'done' }),
     (error: unknown) => send({ type: 'failed', reason: errorText(error) }),
   );

@@ -9,4 +9,7 @@ export interface ImportJob {
   preview: boolean;
 }
 
+/** A job, or how many more threads it may use from now on. */
+export type ImporterOrder = ImportJob | { helpers: number };
+
 export type ImporterMessage = { type: 'progress'; share: number } | { type: 'done' } | { type: 'failed'; reason: string };

@@ -6,6 +6,24 @@ import { END, EVENT_DOUBLES, IDS, newPage, PAGE_RECORDS, PageWriter, START } fro
 import type { EventBatch } from './batch';
 import { FreeLanes } from './freeLanes';
 
+/** Sorts by start, and the longer first. It gives up, and says so, once it has moved events further than nearly sorted ones need. */
+function sortByInsertion(order: Int32Array, start: Float64Array, duration: Float64Array): boolean {
+  let movesLeft = 4 * order.length;
+  for (let index = 1; index < order.length; index++) {
+    const event = order[index];
+    const own = start[event];
+    let to = index;
+    for (; to > 0 && start[order[to - 1]] >= own; to--) {
+      const other = order[to - 1];
+      if (start[other] === own && Math.max(0, duration[other]) >= Math.max(0, duration[event])) break;
+      order[to] = other;
+    }
+    order[to] = event;
+    if ((movesLeft -= index - to) < 0) return false;
+  }
+  return true;
+}
+
 /** Sorts any number of events in bounded memory: each batch is sorted and set aside on disk, and the stretches are merged at the end. */
 export class LaneBuilder {
   private readonly spillPath: string;
@@ -13,39 +31,36 @@ export class LaneBuilder {
   /** For each track, its sorted stretches. */
   private readonly stretches: Lane[][] = [];
   private page = newPage(0);
+  private order = new Int32Array();
 
   constructor(spillPath: string) {
     this.spillPath = spillPath;
     this.spill = new PageWriter(spillPath);
   }
 
-  add({ columns, length }: EventBatch, firstRow: number): void {
-    const { track, start, duration, name } = columns;
-    const byTrack: number[][] = [];
-    for (let at = 0; at < length; at++) if (!Number.isNaN(start[at])) (byTrack[track[at]] ??= []).push(at);
-    if (this.page.doubles.length < length * EVENT_DOUBLES) this.page = newPage(start.length * EVENT_DOUBLES);
-    const { doubles, words } = this.page;
-
-    byTrack.forEach((order, trackId) => {
-      // Rows come nearly in order, which is the best case of the built-in sort.
-      order.sort((a, b) =>
-        start[a] < start[b] ? -1 : start[a] > start[b] ? 1 : Math.max(0, duration[b]) - Math.max(0, duration[a]),
-      );
-      for (let index = 0; index < order.length; index++) {
-        const from = order[index];
-        const to = index * EVENT_DOUBLES;
-        doubles[to + START] = start[from];
-        doubles[to + END] = start[from] + Math.max(0, duration[from]);
-        words[2 * (to + IDS)] = name[from];
-        words[2 * (to + IDS) + 1] = firstRow + from;
-      }
-      const offset = this.spill.append(doubles, order.length * EVENT_DOUBLES);
+  add(batch: EventBatch, firstRow: number, trackCount: number): void {
+    const { start, duration, name } = batch.columns;
+    if (this.order.length < batch.length)
+      [this.order, this.page] = [new Int32Array(start.length), newPage(start.length * EVENT_DOUBLES)];
+    const ends = this.groupByTrack(batch, trackCount);
+    const ownOf = (track: number): Int32Array => this.order.subarray(track ? ends[track - 1] : 0, ends[track]);
+    for (let track = 0; track < trackCount; track++) {
+      if (!sortByInsertion(ownOf(track), start, duration))
+        ownOf(track).sort((a, b) =>
+          start[a] < start[b] ? -1 : start[a] > start[b] ? 1 : Math.max(0, duration[b]) - Math.max(0, duration[a]),
+        );
+    }
+    const count = ends[trackCount - 1];
+    this.fillPage(count, start, duration, name, firstRow);
+    const offset = this.spill.append(this.page.doubles, count * EVENT_DOUBLES);
+    for (let track = 0; track < trackCount; track++) {
+      const { length } = ownOf(track);
       const offsets = Array.from(
-        { length: Math.ceil(order.length / PAGE_RECORDS) },
-        (_, page) => offset + page * PAGE_RECORDS * EVENT_DOUBLES * 8,
+        { length: Math.ceil(length / PAGE_RECORDS) },
+        (_, page) => offset + (ends[track] - length + page * PAGE_RECORDS) * EVENT_DOUBLES * 8,
       );
-      (this.stretches[trackId] ??= []).push(new Lane(this.spillPath, { count: order.length, pageOffsets: [offsets] }, 0));
-    });
+      if (length) (this.stretches[track] ??= []).push(new Lane(this.spillPath, { count: length, pageOffsets: [offsets] }, 0));
+    }
   }
 
   /** Puts each of a track's events in the first lane that is free. */
@@ -61,5 +76,28 @@ export class LaneBuilder {
 
   close(): void {
     this.spill.close();
+  }
+
+  /** Fills `order` with the rows that have times, track by track, and returns where each track's end. */
+  private groupByTrack({ columns: { track, start }, length }: EventBatch, trackCount: number): Int32Array {
+    const { order } = this;
+    const next = new Int32Array(trackCount + 1);
+    for (let at = 0; at < length; at++) if (!Number.isNaN(start[at])) next[(track[at] | 0) + 1]++;
+    for (let id = 1; id < trackCount; id++) next[id] += next[id - 1];
+    for (let at = 0; at < length; at++) if (!Number.isNaN(start[at])) order[next[track[at] | 0]++] = at;
+    return next;
+  }
+
+  private fillPage(count: number, start: Float64Array, duration: Float64Array, name: Float64Array, firstRow: number): void {
+    const { order } = this;
+    const { doubles, words } = this.page;
+    for (let index = 0; index < count; index++) {
+      const from = order[index];
+      const to = index * EVENT_DOUBLES;
+      doubles[to + START] = start[from];
+      doubles[to + END] = duration[from] > 0 ? start[from] + duration[from] : start[from];
+      words[2 * (to + IDS)] = name[from];
+      words[2 * (to + IDS) + 1] = firstRow + from;
+    }
   }
 }

@@ -1,9 +1,9 @@
 import { fork, type ChildProcess } from 'node:child_process';
 import { availableParallelism } from 'node:os';
-import type { ImporterMessage, ImportJob } from './job';
+import type { ImporterMessage, ImporterOrder, ImportJob } from './job';
 
-/** Each holds about 250 MB at its peak. */
-const MOST_IMPORTERS = 4;
+/** Memory sets these, not cores. One importer cannot store more than three helpers read. */
+const [MOST_IMPORTERS, MOST_THREADS, MOST_HELPERS] = [4, 8, 3];
 const SPARE_IDLE_MS = 10_000;
 
 interface Turn {
@@ -25,7 +25,11 @@ function compareRanks(a: Turn, b: Turn): number {
 /** Runs imports in child processes, which are reused since they are slow to start, and killed to cancel. */
 export class ImportPool {
   private readonly script: string;
-  private readonly size = Math.max(2, Math.min(MOST_IMPORTERS, availableParallelism()));
+  private readonly threads =
+    Math.floor(Number(process.env.TRACELANE_IMPORT_THREADS)) || Math.min(MOST_THREADS, availableParallelism());
+  private readonly size = Math.max(2, Math.min(MOST_IMPORTERS, this.threads), Math.floor(this.threads / (1 + MOST_HELPERS)));
+  /** The size of the file that each is reading. */
+  private readonly busy = new Map<ChildProcess, number>();
   private readonly waiting: Turn[] = [];
   private idle: ChildProcess[] = [];
   private running = 0;
@@ -67,6 +71,16 @@ export class ImportPool {
       this.running++;
       this.waiting.shift()?.start();
     }
+    this.shareThreads();
+  }
+
+  /** The threads that no import has go to the largest files, in turn. */
+  private shareThreads(): void {
+    const spare = Math.max(0, this.threads - this.running);
+    for (const [index, [child]] of [...this.busy].toSorted((a, b) => b[1] - a[1]).entries()) {
+      const helpers = Math.min(MOST_HELPERS, Math.ceil((spare - index) / this.busy.size));
+      if (child.connected) child.send({ helpers: Math.max(0, helpers) } satisfies ImporterOrder, () => {});
+    }
   }
 
   private dismiss(keep: number): void {
@@ -89,6 +103,7 @@ export class ImportPool {
     return new Promise((resolve, reject) => {
       const kill = (): void => void child.kill('SIGKILL');
       const finish = (error?: Error): void => {
+        this.busy.delete(child);
         signal.removeEventListener('abort', kill);
         child.off('message', onMessage).off('exit', onExit).off('error', finish);
         if (error) reject(error);
@@ -110,6 +125,8 @@ export class ImportPool {
       signal.addEventListener('abort', kill);
       child.on('message', onMessage).on('exit', onExit).on('error', finish);
       child.send(job);
+      this.busy.set(child, job.file.size);
+      this.shareThreads();
     });
   }
 }

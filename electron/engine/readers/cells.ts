@@ -4,7 +4,7 @@ import type { CsvHeader } from '../codecs/csvHeader';
 import { CsvMemo } from '../codecs/csvMemo';
 import type { CsvScanner } from '../codecs/csvScanner';
 import { parseDecimal, parseDigits, parseInteger } from '../codecs/numbers';
-import { NO_ID, type Sink } from './reader';
+import { NO_ID, type EventSink } from './reader';
 import { timeProblems } from './rocprofTracks';
 
 /** Times are kept as signed 64-bit numbers. */
@@ -29,11 +29,11 @@ export class Cells<Field extends string> {
   duration = 0;
   readonly columns: Columns<Field>;
   private readonly row: CsvScanner;
-  private readonly sink: Sink;
+  private readonly sink: EventSink;
   private readonly header: CsvHeader;
   private rounded = false;
 
-  constructor(row: CsvScanner, columns: Columns<Field>, header: CsvHeader, sink: Sink) {
+  constructor(row: CsvScanner, columns: Columns<Field>, header: CsvHeader, sink: EventSink) {
     this.row = row;
     this.columns = columns;
     this.header = header;

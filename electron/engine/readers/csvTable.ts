@@ -3,7 +3,7 @@ import { formatCount, plural } from '../../../shared/model/text';
 import { columnKey, type CsvHeader } from '../codecs/csvHeader';
 import { CsvScanner } from '../codecs/csvScanner';
 import { Cells, type Columns } from './cells';
-import type { Sink, Source } from './reader';
+import type { EventSink, RowSource } from './reader';
 
 const PREVIEW_BYTES = 3 << 20;
 
@@ -43,14 +43,14 @@ export function columnLocator<Field extends string>(
 
 /** Streams a table's rows to a function that `rowReader` makes, and reports those that cannot be read. */
 export async function readTable<Field extends string>(
-  source: Source,
-  sink: Sink,
+  source: RowSource,
+  sink: EventSink,
   { header, columns, textColumn, wide }: Table<Field>,
   rowReader: (cells: Cells<Field>) => () => void,
 ): Promise<void> {
   const known = Object.values<number>(columns).filter((column) => column >= 0);
 
-  let position = 0;
+  let position = source.firstByte ?? 0;
 
   function reject(problem: Problem): void {
     // Files joined with `cat` repeat their header.
@@ -82,11 +82,19 @@ export async function readTable<Field extends string>(
   const cells = new Cells(scanner, columns, header, sink);
   const readRow = rowReader(cells);
 
+  async function skipAhead(): Promise<void> {
+    const { bytes = 0, lines = 0 } = (scanner.isBetweenRows && (await source.betweenRows?.(scanner.line))) || {};
+    position += bytes;
+    scanner.line += lines;
+  }
+
+  await skipAhead();
   for await (const chunk of source.content()) {
     scanner.push(chunk.subarray(Math.max(0, header.endByte - position)));
     position += chunk.length;
     if (source.preview && position >= PREVIEW_BYTES) return;
     await sink.drain();
+    await skipAhead();
   }
   scanner.end();
 }

@@ -9,14 +9,28 @@ import type { PageWriter } from '../store/pages';
 import type { TraceDetail, TraceRecord } from '../store/trace';
 import type { SampleFields } from './rocprofTracks';
 
-export interface Source {
-  path: string;
+/** What others have read in a reader's place. */
+export interface Skip {
+  bytes: number;
+  lines: number;
+}
+
+/** All that a table's rows are read from. */
+export interface RowSource {
   head: Buffer;
-  /** A private folder that is deleted after the import. */
-  scratchFolder: string;
   /** Whether only the first events are wanted, for a first picture. */
   preview: boolean;
   content(): AsyncIterable<Buffer>;
+  /** Where the content begins, if it is only a part of the file. */
+  firstByte?: number;
+  /** To be called when all content so far ends with a whole row. The content then goes on after what is skipped. */
+  betweenRows?(line: number): Promise<Skip>;
+}
+
+export interface Source extends RowSource {
+  path: string;
+  /** A private folder that is deleted after the import. */
+  scratchFolder: string;
   progress(share: number): void;
   /** The files that are read along with this one. */
   members: string[];
@@ -34,6 +48,8 @@ export const OWN_DISPATCH_IDS: number = 2 ** 40;
 
 /** What `drain` throws when it cannot write. A reader lets it pass. */
 export class SinkError extends Error {}
+
+export type EventSink = Pick<Sink, 'process' | 'track' | 'name' | 'fields' | 'offset' | 'event' | 'report' | 'drain'>;
 
 export interface Sink {
   /** The same description always gets the same number, here and in `track` and `name`. */
@@ -91,6 +107,8 @@ export interface Recognised {
   defines?: boolean;
   /** False if its first events cannot be had without reading it all. */
   hasPreview?: boolean;
+  /** Set for a table of events whose rows say nothing of each other, so that threads can share it. */
+  isDivisible?: boolean;
 }
 
 export interface Reader {

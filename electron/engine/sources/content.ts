@@ -21,20 +21,22 @@ export function expandsTooFar(packedBytes: number, unpackedBytes: number): boole
 }
 
 export async function isGzipped(path: string): Promise<boolean> {
-  for await (const magic of fileChunks(path, 2, 2)) return magic[0] === 0x1f && magic[1] === 0x8b;
+  for await (const magic of fileChunks(path, 0, 2)) return magic[0] === 0x1f && magic[1] === 0x8b;
   return false;
 }
 
-async function* fileChunks(
+/** The bytes from `first` up to `size`, as they are. */
+export async function* fileChunks(
   path: string,
+  first: number,
   size: number,
-  chunkBytes: number,
+  chunkBytes: number = PLAIN_CHUNK_BYTES,
   progress?: (bytes: number) => void,
 ): AsyncGenerator<Buffer> {
   const file = await open(path);
   try {
-    const buffer = Buffer.allocUnsafe(Math.min(size, chunkBytes));
-    for (let position = 0; position < size;) {
+    const buffer = Buffer.allocUnsafe(Math.max(0, Math.min(size - first, chunkBytes)));
+    for (let position = first; position < size;) {
       const { bytesRead } = await file.read(buffer, 0, Math.min(buffer.length, size - position), position);
       if (!bytesRead) return;
       position += bytesRead;
@@ -86,8 +88,8 @@ async function* gunzipped(packed: AsyncIterable<Buffer>, report: ContentOptions[
 
 /** The file's bytes, unpacked if gzipped. A chunk is valid until the next is asked for. */
 export async function* contentOf(path: string, { size, report, progress }: ContentOptions): AsyncGenerator<Buffer> {
-  if (await isGzipped(path)) yield* gunzipped(fileChunks(path, size, PACKED_CHUNK_BYTES, progress), report);
-  else yield* fileChunks(path, size, PLAIN_CHUNK_BYTES, progress);
+  if (await isGzipped(path)) yield* gunzipped(fileChunks(path, 0, size, PACKED_CHUNK_BYTES, progress), report);
+  else yield* fileChunks(path, 0, size, PLAIN_CHUNK_BYTES, progress);
 }
 
 /** Enough of the content to recognise its format. */

@@ -5,7 +5,7 @@ import { join, resolve } from 'node:path';
 import type { Stored } from './manifest';
 
 /** Raise it with any change to what an import writes. */
-const CACHE_VERSION = 8;
+const CACHE_VERSION = 9;
 const MANIFEST_FILE = 'manifest.json';
 const DEFAULT_LIMIT_GB = 20;
 /** Whatever is open is touched more often than this, so another window never loses what it shows. */

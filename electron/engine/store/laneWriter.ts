@@ -78,7 +78,11 @@ export class LaneWriter {
     const areEvents = recordDoubles === EVENT_DOUBLES;
     const limit = Math.min(used, first + FANOUT) * recordDoubles;
     const start = doubles[first * recordDoubles + START];
-    let [end, busy, longest, longestAt, longestGap] = [start, 0, -1, 0, 0];
+    let end = start;
+    let busy = 0;
+    let longest = -1;
+    let longestAt = 0;
+    let longestGap = 0;
     for (let at = first * recordDoubles; at < limit; at += recordDoubles) {
       const length = doubles[at + END] - doubles[at + START];
       const candidate = areEvents ? length : doubles[at + LONGEST];

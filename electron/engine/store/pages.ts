@@ -6,7 +6,12 @@ export const PAGE_RECORDS = 1024;
 export const FANOUT = 8;
 
 // A record is a few doubles. The third is two 32-bit halves: the name and the row of the event, or of a summary's longest event.
-export const [START, END, IDS, BUSY, LONGEST, LONGEST_GAP] = [0, 1, 2, 3, 4, 5];
+export const START = 0;
+export const END = 1;
+export const IDS = 2;
+export const BUSY = 3;
+export const LONGEST = 4;
+export const LONGEST_GAP = 5;
 export const EVENT_DOUBLES = 3;
 export const SUMMARY_DOUBLES = 6;
 

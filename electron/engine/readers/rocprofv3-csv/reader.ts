@@ -1,10 +1,10 @@
 import { findHeader, type CsvHeader } from '../../codecs/csvHeader';
 import { readTable } from '../csvTable';
 import { Ranges } from '../ranges';
-import type { Reader, Sink, Source } from '../reader';
+import type { EventSink, Reader, RowSource, Sink, Source } from '../reader';
 import { layoutOf, locateColumns, nearestLayout, titleOf, type Columns, type Layout } from './layouts';
 import { UNPAIRED_V2_MARKERS } from './otherRows';
-import { rowReader } from './tables';
+import { divisibleTable, eventRows, rowReader } from './tables';
 
 const HINT = /timestamp|agent|calls/i;
 
@@ -31,6 +31,17 @@ async function read(source: Source, sink: Sink): Promise<void> {
   if (!source.preview) ranges.finish(UNPAIRED_V2_MARKERS);
 }
 
+/** Reads a part of a divisible table. */
+export async function readEventRows(source: RowSource, sink: EventSink): Promise<void> {
+  const described = describe(source.head);
+  const table = described && divisibleTable(described.layout.table, described.columns);
+  if (!table) throw new Error('the file was replaced while it was being read');
+  const { header, columns, layout } = described;
+  await readTable(source, sink, { header, columns, textColumn: layout.text ? columns[layout.text] : -1 }, (cells) =>
+    eventRows(table, cells, sink),
+  );
+}
+
 export const rocprofv3CsvReader: Reader = {
   recognise(head) {
     const described = describe(head);
@@ -41,7 +52,8 @@ export const rocprofv3CsvReader: Reader = {
         ? 'rocprof'
         : 'rocprofv3';
     const format = described.columns.guid >= 0 ? 'CSV from rocpd convert' : `${tool} CSV`;
-    return { format, content: described.layout.content, urgency: described.layout.urgency };
+    const { content, urgency, table } = described.layout;
+    return { format, content, urgency, isDivisible: divisibleTable(table, described.columns) !== undefined };
   },
   nearMiss(head) {
     const header = findHeader(head, HINT, (titles) => nearestLayout(locateColumns(titles)) !== undefined);

@@ -3,7 +3,7 @@ import type { TrackRecord } from '../../store/manifest';
 import type { Cells as AnyCells } from '../cells';
 import { operationTrack } from '../legacyTracks';
 import type { Ranges } from '../ranges';
-import { NO_FIELDS, type Sink } from '../reader';
+import { NO_FIELDS, type EventSink, type Sink } from '../reader';
 import { allocationTrack, apiTrack, copyName, copyTrack, dimensions, kernelTrack, scratchTrack } from '../rocprofTracks';
 import type { Field, TableName } from './layouts';
 import { SeenDispatches } from '../seenDispatches';
@@ -128,17 +128,18 @@ const eventTables: Record<Exclude<TableName, 'agents' | 'statistics' | 'pcSample
   },
 };
 
-function processOf(cells: Cells, sink: Sink): number {
+function processOf(cells: Cells, sink: EventSink): number {
   return sink.process({ guid: cells.text('guid').trim().toLowerCase() || undefined });
 }
 
-function eventRows(table: EventTable, cells: Cells, sink: Sink): () => void {
+/** `counted` takes the values of a counter file. */
+export function eventRows(table: EventTable, cells: Cells, sink: EventSink, counted?: Sink): () => void {
   const { columns } = cells;
   const { fields } = table;
   const trackOfRow = cells.memo(['guid', ...table.track[0]], () => sink.track(table.track[1](cells, processOf(cells, sink))));
   const nameOfRow = cells.memo(table.name[0], () => sink.name(table.name[1](cells, 0)));
   const fieldsOfRow = fields && cells.memo(fields[0], () => sink.fields(fields[1](cells, 0)));
-  const seen = columns.counter >= 0 ? new SeenDispatches() : undefined;
+  const seen = counted && columns.counter >= 0 ? new SeenDispatches() : undefined;
 
   return () => {
     const track = trackOfRow();
@@ -155,8 +156,13 @@ function eventRows(table: EventTable, cells: Cells, sink: Sink): () => void {
     }
     // A value that cannot be read costs only itself, not its dispatch.
     const value = seen ? cells.decimal(columns.value) : NaN;
-    if (!Number.isNaN(value)) sink.counter(track, dispatch, cells.text('counter').trim(), value);
+    if (!Number.isNaN(value)) counted?.counter(track, dispatch, cells.text('counter').trim(), value);
   };
+}
+
+/** The recipes of a table whose rows are each an event by itself. */
+export function divisibleTable(table: TableName, { counter }: Cells['columns']): EventTable | undefined {
+  return counter < 0 && Object.hasOwn(eventTables, table) ? eventTables[table as keyof typeof eventTables] : undefined;
 }
 
 function agentRows(cells: Cells, sink: Sink): () => void {
@@ -177,5 +183,5 @@ function agentRows(cells: Cells, sink: Sink): () => void {
 export function rowReader(table: Exclude<TableName, 'statistics'>, cells: Cells, sink: Sink, ranges: Ranges): () => void {
   if (table === 'pcSamples') return pcSampleRows(cells, sink);
   if (table === 'v2Markers') return v2MarkerRows(cells, sink, ranges);
-  return table === 'agents' ? agentRows(cells, sink) : eventRows(eventTables[table], cells, sink);
+  return table === 'agents' ? agentRows(cells, sink) : eventRows(eventTables[table], cells, sink, sink);
 }

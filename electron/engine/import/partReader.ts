@@ -1,0 +1,61 @@
+// The entry point of a thread that helps an importer. It must never load DuckDB.
+import { parentPort } from 'node:worker_threads';
+import pLimit from 'p-limit';
+import { readEventRows } from '../readers/rocprofv3-csv/reader';
+import { fileChunks, headOf } from '../sources/content';
+import { EventRecorder, type Recording } from './eventRecorder';
+
+const EXPECTED_EVENTS = 1 << 16;
+
+export interface PartJob {
+  path: string;
+  size: number;
+  from: number;
+  to: number;
+  baseSeconds: number;
+}
+
+export interface PartReply {
+  recording: Recording;
+  /** Whether the part ends where a row does. */
+  isWhole: boolean;
+  /** The number that its first line was given, and how many it has. */
+  firstLine: number;
+  lines: number;
+}
+
+let head: Buffer | undefined;
+
+async function readPart({ path, size, from, to, baseSeconds }: PartJob): Promise<void> {
+  const sink = Object.assign(new EventRecorder(EXPECTED_EVENTS), { baseSeconds });
+  const seen = { position: from, isWhole: false, firstLine: 0, lines: 0 };
+  await readEventRows(
+    {
+      head: (head ??= await headOf(path, size)),
+      preview: false,
+      firstByte: from,
+      async *content() {
+        for await (const chunk of fileChunks(path, from, to)) {
+          seen.position += chunk.length;
+          yield chunk;
+        }
+      },
+      async betweenRows(line) {
+        seen.firstLine ||= line;
+        Object.assign(seen, { lines: line - seen.firstLine, isWhole: seen.position === to });
+        return { bytes: 0, lines: 0 };
+      },
+    },
+    sink,
+  );
+  const reply: PartReply = { ...seen, recording: sink.recording() };
+  parentPort?.postMessage(
+    reply,
+    Object.values(reply.recording.events.columns).map(({ buffer }) => buffer as ArrayBuffer),
+  );
+}
+
+const inTurn = pLimit(1);
+// A failure ends the thread, and the importer reads the part itself.
+parentPort?.on('message', (job: PartJob) => void inTurn(readPart, job));
+parentPort?.postMessage(null);

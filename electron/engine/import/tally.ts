@@ -1,0 +1,46 @@
+import type { TimeRange } from '../../../shared/time/axis';
+import type { StoredTrack } from '../store/manifest';
+import type { EventBatch } from './batch';
+
+const COUNT = 0;
+const TOTAL = 1;
+const FIRST = 2;
+const LAST = 3;
+const FIRST_REVERSED = 4;
+const LAST_REVERSED = 5;
+const FIGURES = 6;
+
+function widened(range: TimeRange | null, fromNs: number, toNs: number): TimeRange | null {
+  return fromNs > toNs ? range : { fromNs: Math.min(fromNs, range?.fromNs ?? fromNs), toNs: Math.max(toNs, range?.toNs ?? toNs) };
+}
+
+function addUp({ columns: { track, start, duration }, length }: EventBatch, figures: Float64Array): void {
+  for (let row = 0; row < length; row++) {
+    const at = (track[row] | 0) * FIGURES;
+    figures[at + COUNT]++;
+    const isProper = duration[row] >= 0;
+    const end = isProper ? start[row] + duration[row] : start[row];
+    const first = at + (isProper ? FIRST : FIRST_REVERSED);
+    if (isProper) figures[at + TOTAL] += duration[row];
+    if (start[row] < figures[first]) figures[first] = start[row];
+    if (end > figures[first + 1]) figures[first + 1] = end;
+  }
+}
+
+/** Adds a batch to its tracks' counts and spans, and notes the names that kernels and waves have. */
+export function tally(batch: EventBatch, tracks: StoredTrack[], kernelNames: Set<number>): void {
+  const figures = new Float64Array(tracks.length * FIGURES);
+  for (let at = 0; at < figures.length; at += FIGURES) figures.set([0, 0, Infinity, -Infinity, Infinity, -Infinity], at);
+  addUp(batch, figures);
+  for (const [id, track] of tracks.entries()) {
+    const own = figures.subarray(id * FIGURES);
+    track.count += own[COUNT];
+    track.totalNs += own[TOTAL];
+    track.span = widened(track.span, own[FIRST], own[LAST]);
+    track.extent = widened(widened(track.extent, own[FIRST], own[LAST]), own[FIRST_REVERSED], own[LAST_REVERSED]);
+  }
+  const isKernel = tracks.map(({ kind }) => kind === 'kernel' || kind === 'wave');
+  const { track, name } = batch.columns;
+  for (let row = isKernel.includes(true) ? 0 : batch.length; row < batch.length; row++)
+    if (isKernel[track[row] | 0]) kernelNames.add(name[row] | 0);
+}
