@@ -3,6 +3,8 @@ import { formatCount, printable } from '../../shared/model/text';
 
 export const exitStatus = { done: 0, nothingReadable: 1, wrongUsage: 2, overThreshold: 3 } as const;
 
+const JSON_ROWS = 5000;
+
 /** The arguments cannot be acted on. */
 export class UsageError extends Error {}
 
@@ -32,7 +34,19 @@ export function printJson(answer: object, diagnostics: Diagnostic[]): void {
     line,
     message,
   }));
-  process.stdout.write(`${JSON.stringify({ schemaVersion: 1, ...answer, diagnostics: listed }, null, 2)}\n`);
+  const fields = Object.entries({ schemaVersion: 1, ...answer, diagnostics: listed }).filter(([, value]) => value !== undefined);
+  const indented = (value: unknown): string => JSON.stringify(value, null, 2).replaceAll('\n', '\n  ');
+  for (const [index, [key, value]] of fields.entries()) {
+    process.stdout.write(`${index ? ',' : '{'}\n  ${JSON.stringify(key)}: `);
+    // A list can be longer than a string may be.
+    if (!Array.isArray(value) || !value.length) process.stdout.write(indented(value));
+    else {
+      for (let first = 0; first < value.length; first += JSON_ROWS)
+        process.stdout.write((first ? ',' : '[') + indented(value.slice(first, first + JSON_ROWS)).slice(1, -4));
+      process.stdout.write('\n  ]');
+    }
+  }
+  process.stdout.write('\n}\n');
 }
 
 export function printDiagnostics(diagnostics: Diagnostic[]): void {

@@ -1,4 +1,4 @@
-import { join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { CaptureState, ImportProgress } from '../../shared/contract/capture';
 import { OTHER_CAPTURE } from '../../shared/contract/compare';
@@ -30,13 +30,17 @@ import { instructions } from './queries/waves/instructions';
 import { pcSamples } from './queries/waves/samples';
 import { writeSample } from './sample/sample';
 import { areDefinitions, keepPaste } from './sources/additions';
-import { Cache, cacheKey } from './store/cache';
+import { Cache, cacheKey, removeFolder } from './store/cache';
+import { CacheDamage } from './store/checksums';
 import { derivedLanes } from './store/derivedLanes';
 import { columnsIn, Database, rowsIn } from './store/duckdb';
 import { releasePages } from './store/pages';
 
-/** Loading DuckDB blocks, so the importers are started first. */
-const DATABASE_DELAY_MS = 50;
+/** Loading DuckDB blocks. The first picture does not need it, but the first click does. */
+const DATABASE_DELAY_MS = 700;
+
+/** A request can come upon one damaged folder after another. */
+const MOST_REPAIRS = 20;
 
 export interface EngineOptions {
   /** Holds the importer and the fonts. */
@@ -78,6 +82,8 @@ export class Engine {
     cancelImport: () => this.session.cancel(),
     resumeImport: () => this.session.resume(),
     writeSample: () => writeSample(join(this.cache.root, 'sample')),
+    cacheUse: () => this.cache.use(this.openKeys()),
+    clearCache: () => this.cache.clear(this.openKeys()).then(() => this.cache.use(this.openKeys())),
     summary,
     timeline: inRun((context, { projected }: Query<'timeline'>) => timeline(context, projected)),
     viewport: inRun(viewport),
@@ -118,6 +124,7 @@ export class Engine {
     locateDemangler(join(options.distFolder, 'demangler.wasm'));
     this.cache = new Cache(options.cacheFolder);
     this.pool = new ImportPool(join(options.distFolder, 'importer.cjs'));
+    if (options.listener) this.pool.warmUp();
     this.database = new Database(this.cache.workPath());
     this.console = new SqlConsole(this.cache.workPath());
     this.session = new Session([], { cache: this.cache, pool: this.pool });
@@ -129,12 +136,13 @@ export class Engine {
     const session = this.sessionOf('run' in checked ? checked.run : undefined);
     // With nothing open, no change is announced when the installed definitions have been read.
     if (!session.paths.length && name !== 'open') await session.settled();
-    try {
-      return await this.handlers[name](this.contextOf(session, signal), checked, signal);
-    } catch (error) {
-      // The likeliest cause is a cache that was cleared under us.
-      if (!signal?.aborted) await Promise.all([this.session.checkCache(), this.other?.checkCache()]);
-      throw error;
+    for (let repairs = 0; ; repairs++) {
+      try {
+        return await this.handlers[name](this.contextOf(session, signal), checked, signal);
+      } catch (error) {
+        // The likeliest cause is a cache that was damaged, or cleared under us.
+        if (signal?.aborted || repairs === MOST_REPAIRS || !(await this.repair(error))) throw error;
+      }
     }
   }
 
@@ -149,6 +157,16 @@ export class Engine {
     releasePages();
   }
 
+  private async repair(error: unknown): Promise<boolean> {
+    if (error instanceof CacheDamage) await removeFolder(dirname(error.damagedPath));
+    releasePages();
+    return (await Promise.all([this.session.repair(), this.other?.repair()])).includes(true);
+  }
+
+  private openKeys(): Set<string> {
+    return new Set([...this.session.cacheKeys, ...(this.other?.cacheKeys ?? [])]);
+  }
+
   private sessionOf(run: unknown): Session {
     return (typeof run === 'string' && run.startsWith(OTHER_CAPTURE) && this.other) || this.session;
   }
@@ -157,6 +175,7 @@ export class Engine {
     const { database, cache } = this;
     return {
       capture: session.capture,
+      signal,
       sql: (text, parameters) => database.query(text, { parameters, signal }),
       lastingSql: (text, parameters) => database.query(text, { parameters }),
       stream: <Row extends unknown[]>(text: string) => database.stream(text, rowsIn<Row>, signal),
@@ -197,12 +216,18 @@ export class Engine {
     releasePages();
     const session = new Session(paths, { cache: this.cache, pool: this.pool, listener: this.options.listener });
     this.session = session;
-    const loading = paths.length && sleep(DATABASE_DELAY_MS).then(() => this.database.open());
+    const loading =
+      paths.length &&
+      this.options.listener &&
+      session
+        .settled()
+        .then(() => sleep(DATABASE_DELAY_MS))
+        .then(() => this.database.open());
     this.housekeeping = Promise.allSettled([
       this.housekeeping,
       closing,
       loading,
-      session.settled().then(() => this.cache.prune()),
+      session.settled().then(() => (this.cache.hasGrown ? this.cache.prune() : undefined)),
     ]);
     this.options.listener?.captureChanged(session.state());
     this.options.listener?.progressChanged(null);

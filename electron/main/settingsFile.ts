@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { pathList } from '../../shared/contract/capture';
 import { themeChoice, type Settings } from '../../shared/contract/desktop';
 

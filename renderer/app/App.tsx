@@ -18,6 +18,7 @@ import { DataExportDialog } from './DataExportDialog';
 import { ExportDialog } from './ExportDialog';
 import { Header } from './Header';
 import { NoRun } from './NoRun';
+import { SettingsDialog } from './SettingsDialog';
 import { currentRun, useApp } from './store';
 
 const closeDialog = (): void => useApp.setState({ dialog: null });
@@ -69,6 +70,7 @@ export function App(): ReactNode {
       {dialog === 'export' && <ExportDialog onClose={closeDialog} />}
       {dialog === 'events' && <DataExportDialog onClose={closeDialog} />}
       {dialog === 'palette' && <CommandPalette onClose={closeDialog} />}
+      {dialog === 'settings' && <SettingsDialog onClose={closeDialog} />}
       {dialog === 'shortcuts' && <ShortcutSheet onClose={closeDialog} />}
       {dragging && (
         <div className="drop-cover" onDragLeave={() => setDragging(false)}>

@@ -17,6 +17,7 @@ const actions: Record<CommandId, () => unknown> = {
   addFiles: async () => addToCapture(await window.desktop.request('choosePaths', 'files')),
   openSample: async () => openCapture([await ask('writeSample', {})]),
   closeCapture,
+  settings: () => useApp.setState({ dialog: 'settings' }),
   exportPicture: () => useApp.setState({ dialog: 'export' }),
   exportEvents: () => useApp.setState({ dialog: 'events' }),
   copyPicture: () => copyPicture(2),

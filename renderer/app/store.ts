@@ -38,7 +38,7 @@ interface AppState {
   /** A run that appeared while another was shown. */
   offeredRun: string | null;
   tab: Tab;
-  dialog: 'export' | 'events' | 'palette' | 'shortcuts' | null;
+  dialog: 'export' | 'events' | 'palette' | 'settings' | 'shortcuts' | null;
   notices: Notice[];
   settings: Settings;
   theme: ThemeName;

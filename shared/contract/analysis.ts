@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Family } from '../model/families';
 import type { TimeRange } from '../time/axis';
 import { runQuery, timeRange } from './capture';

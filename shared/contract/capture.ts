@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Diagnostic } from '../model/diagnostics';
 import type { EventCounts } from '../model/events';
 import type { TimeUnit } from '../time/format';
@@ -75,4 +75,12 @@ export interface CaptureState {
   synthetic: boolean;
   /** Whether it holds requests, logs or definitions, which the matrix can show without any events. */
   tellsOfCounters: boolean;
+}
+
+export interface CacheUse {
+  folder: string;
+  bytes: number;
+  /** Of what this engine has open. */
+  openBytes: number;
+  limitBytes: number;
 }

@@ -14,6 +14,7 @@ export const commands = {
   exportPicture: { menu: 'File', title: 'Export picture…', keys: ['Ctrl+E'] },
   exportEvents: { menu: 'File', title: 'Export events…', keys: ['Ctrl+Shift+E'] },
   copyPicture: { menu: 'File', title: 'Copy picture', keys: ['Ctrl+Shift+C'] },
+  settings: { menu: 'File', title: 'Settings…', keys: ['Ctrl+,'] },
   closeCapture: { menu: 'File', title: 'Close capture', keys: ['Ctrl+W'] },
 
   showTimeline: { menu: 'View', title: 'Show timeline', keys: ['Ctrl+1'] },

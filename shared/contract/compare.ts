@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { runQuery, timeRange } from './capture';
 
 /** The keys of the second capture's runs begin with this, so that every query about a run can name one. */

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { pathList } from './capture';
 import type { CommandId } from './commands';
 

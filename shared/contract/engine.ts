@@ -1,6 +1,6 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { analysisQuery, type AnalysisReply } from './analysis';
-import { openQuery, type CaptureState, type FileFacts, type ImportProgress } from './capture';
+import { openQuery, type CacheUse, type CaptureState, type FileFacts, type ImportProgress } from './capture';
 import { counterDiffQuery, diffQuery, type DiffReply, type ValueChange } from './compare';
 import { cellQuery, countersQuery, type CounterCell, type CounterMatrix } from './counters';
 import { eventQuery, neighbourQuery, pickQuery, type EventDetails, type Pick, type PlacedEvent } from './events';
@@ -33,6 +33,8 @@ export const querySchemas = {
   cancelImport: nothing,
   resumeImport: nothing,
   writeSample: nothing,
+  cacheUse: nothing,
+  clearCache: nothing,
   summary: summaryQuery,
   timeline: timelineQuery,
   viewport: viewportQuery,
@@ -75,6 +77,8 @@ interface Replies {
   cancelImport: void;
   resumeImport: void;
   writeSample: string;
+  cacheUse: CacheUse;
+  clearCache: CacheUse;
   summary: Summary;
   timeline: TimelineModel | null;
   viewport: ViewportReply | null;

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { EventFields, EventKind } from '../model/events';
 import type { InstructionClass } from '../model/instructions';
 import { runQuery, timeRange } from './capture';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { runQuery, timeRange } from './capture';
 
 export const exportFormats = { chrome: 'json', csv: 'csv', parquet: 'parquet' } as const;

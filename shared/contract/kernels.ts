@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { eventKinds, type EventKind } from '../model/events';
 import { runQuery, timeRange } from './capture';
 import type { EventRef } from './events';

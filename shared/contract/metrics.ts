@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { runQuery } from './capture';
 import type { EventRef } from './events';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Page } from './kernels';
 
 /** The PC samples of one process. */

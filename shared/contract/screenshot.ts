@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { timeRange } from './capture';
 import { matrixChoices } from './counters';
 import { eventRef } from './events';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { runQuery, timeRange } from './capture';
 import { direction, eventRef, type PlacedEvent } from './events';
 

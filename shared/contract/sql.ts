@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { EventRef } from './events';
 
 export const MOST_RESULT_ROWS = 500_000;

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Agent } from '../model/agents';
 import type { EventCounts } from '../model/events';
 import type { RunInfo } from './capture';
@@ -14,8 +14,8 @@ export interface Summary {
   events: EventCounts;
   runs: RunInfo[];
   agents: Agent[];
-  kernels: NameStats[];
+  kernels: Omit<NameStats, 'label'>[];
   /** Of the runs that have no time. */
-  kernelsInCycles: NameStats[];
+  kernelsInCycles: Omit<NameStats, 'label'>[];
   traces: TraceInfo[];
 }

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { EventKind } from '../model/events';
 import type { Folds, TimeRange } from '../time/axis';
 import type { TimeUnit } from '../time/format';

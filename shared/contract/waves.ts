@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { InstructionClass, InstructionTotals } from '../model/instructions';
 import type { TimeRange } from '../time/axis';
 import type { TimeUnit } from '../time/format';

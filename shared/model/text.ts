@@ -53,8 +53,13 @@ export function formatQuantity(value: number, unit = ''): string {
 export const compareText: (a: string, b: string) => number = new Intl.Collator('en', { numeric: true }).compare;
 
 /** The rule by which every search and filter box matches. */
+export function textMatcher(wanted: string): (text: string) => boolean {
+  const lower = wanted.trim().toLowerCase();
+  return (text) => text.toLowerCase().includes(lower);
+}
+
 export function includesText(text: string, wanted: string): boolean {
-  return text.toLowerCase().includes(wanted.trim().toLowerCase());
+  return textMatcher(wanted)(text);
 }
 
 /** `A, B and 3 more`. */

@@ -19,7 +19,9 @@ test('DuckDB reads back each value of any width, and finds it by the column’s 
       const [path, values] = [join(folder, `${count++}.parquet`), Float64Array.from(numbers)];
       const small = values.map((value) => Math.abs(value % 2 ** 31));
       const texts = numbers.map((_, row) => text.repeat(row % 3));
-      writeParquet(path, {
+      writeParquet(path, values.length, {
+        row: { type: 'int64', first: base, step: 1 },
+
         whole: { type: 'int64', values, base },
         small: { type: 'int32', values: small },
         real: { type: 'double', values },
@@ -28,6 +30,7 @@ test('DuckDB reads back each value of any width, and finds it by the column’s 
       const wholes = numbers.map((value) => (Math.abs(value) < 2 ** 63 ? BigInt(value) + base : null));
       expect(await database.query(`FROM ${readParquet([path])}`)).toEqual(
         wholes.map((whole, row) => ({
+          row: base + BigInt(row),
           whole,
           small: Number.isNaN(small[row]) ? null : small[row],
           real: numbers[row],

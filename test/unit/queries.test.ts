@@ -1,4 +1,7 @@
+import { quantile } from 'd3-array';
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { quantilesOf, SHARES } from '../../electron/engine/queries/kernels/quantiles';
 import { chooseMatrix, defaultMatrixChoices } from '../../shared/counters/matrixView';
 import { noFolds } from '../../shared/time/axis';
 import { writeLargeTrace } from '../builders/largeTrace';
@@ -197,4 +200,21 @@ test('a request with a wrong payload is refused', async () => {
       limit: 1,
     }),
   ).rejects.toThrow('column');
+});
+
+test('quantiles equal those of a sort, with many ties too', () => {
+  const lengths = fc.integer({ min: 0, max: 40 }).chain((bits) =>
+    fc.array(
+      fc.maxSafeNat().map((value) => value % 2 ** bits),
+      { minLength: 1, maxLength: 300 },
+    ),
+  );
+  fc.assert(
+    fc.property(lengths, (values) => {
+      const padded = Float64Array.from([-1, ...values, -1]);
+      const found = quantilesOf(padded, 1, 1 + values.length);
+      for (const [index, share] of SHARES.entries()) expect(found[index]).toBeCloseTo(quantile(values, share), 2);
+    }),
+    { numRuns: 2000 },
+  );
 });

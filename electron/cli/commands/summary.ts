@@ -1,12 +1,11 @@
 import { Command } from 'commander';
-import { index } from 'd3-array';
-import type { NameStats } from '../../../shared/contract/kernels';
 import type { Summary } from '../../../shared/contract/summary';
 import type { TraceInfo } from '../../../shared/contract/waves';
 import type { EventCounts } from '../../../shared/model/events';
 import { describeRecording } from '../../../shared/model/recording';
 import { formatCount, formatShare, plural } from '../../../shared/model/text';
 import { formatDuration, type TimeUnit } from '../../../shared/time/format';
+import { readableLabels } from '../../engine/codecs/demangle';
 import { print, printDiagnostics, printJson, table } from '../output';
 import { addCaptureOptions, withCapture, type CaptureOptions } from '../withCapture';
 
@@ -21,21 +20,14 @@ function describeCounts(counts: EventCounts): string {
 }
 
 /** A name that has only cycles has `null` for its times. */
-function kernelsJson({ kernels, kernelsInCycles }: Summary): object[] {
-  const [timed, counted] = [kernels, kernelsInCycles].map((list) => index(list, ({ name }) => name));
-  return [...new Set([...timed.keys(), ...counted.keys()])].map((name) => {
-    const { calls = 0, totalNs = null, minNs = null, maxNs = null, medianNs = null } = timed.get(name) ?? {};
-    const inCycles = counted.get(name);
-    return {
-      name,
-      calls: calls || inCycles?.calls,
-      totalNs,
-      minNs,
-      maxNs,
-      medianNs,
-      cycles: inCycles && { calls: inCycles.calls, total: inCycles.totalNs },
-    };
-  });
+function* kernelsJson({ kernels, kernelsInCycles }: Summary): Generator<object> {
+  const counted = new Map(kernelsInCycles.map(({ name, calls, totalNs }) => [name, { calls, total: totalNs }]));
+  for (const { name, calls, totalNs, minNs, maxNs, medianNs } of kernels) {
+    yield { name, calls, totalNs, minNs, maxNs, medianNs, cycles: counted.get(name) };
+    counted.delete(name);
+  }
+  for (const [name, cycles] of counted)
+    yield { name, calls: cycles.calls, totalNs: null, minNs: null, maxNs: null, medianNs: null, cycles };
 }
 
 function traceJson({ file, source, dispatchCount, engines, engineCount, unit, recorded }: TraceInfo): object {
@@ -65,7 +57,7 @@ function toJson(summary: Summary): object {
       events: run.events,
     })),
     agents: agents.map(({ id, host, nodeId, arch, name }) => ({ id, host, nodeId, arch, name })),
-    kernels: kernelsJson(summary),
+    kernels: [...kernelsJson(summary)],
     traces: traces.map(traceJson),
   };
 }
@@ -87,12 +79,13 @@ function printSummary(title: string, { events, runs, agents, kernels, kernelsInC
   printKernels(kernelsInCycles, 'cycles');
 }
 
-function printKernels(kernels: NameStats[], unit: TimeUnit): void {
+function printKernels(kernels: Summary['kernels'], unit: TimeUnit): void {
   if (!kernels.length) return;
+  const labels = readableLabels(kernels.map(({ name }) => name));
   const kernelRows = kernels
     .slice(0, LISTED_KERNELS)
-    .map(({ label, calls, totalNs, share, meanNs, medianNs, minNs, maxNs }) => [
-      label,
+    .map(({ name, calls, totalNs, share, meanNs, medianNs, minNs, maxNs }) => [
+      labels.get(name) ?? '',
       formatCount(calls),
       formatDuration(totalNs, unit),
       formatShare(share),

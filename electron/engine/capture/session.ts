@@ -61,6 +61,7 @@ export class Session {
   private unpacked: ImportProgress | null = null;
   private scanProblems: Scan['problems'] = [];
   private revision = ++lastRevision;
+  private repairing?: Promise<boolean>;
   private publishTimer?: NodeJS.Timeout;
   private publishDelayMs = PUBLISH_DELAY_MS;
   private stale = false;
@@ -145,11 +146,33 @@ export class Session {
     this.derivedKeys.add(key);
   }
 
-  /** Reads again whatever has lost its place in the cache, or is damaged there. */
-  async checkCache(): Promise<void> {
+  get cacheKeys(): string[] {
+    return [
+      ...[...this.files.values()].flatMap(({ outcome }) => outcome?.segment?.key ?? []),
+      ...this.archives.keys,
+      ...this.derivedKeys,
+    ];
+  }
+
+  /** Reads again whatever has lost its place in the cache, or is damaged there. Says whether there was any. */
+  async repair(): Promise<boolean> {
+    this.repairing ??= this.checkCache()
+      .then(async (hasLoss) => {
+        if (hasLoss) await this.readAll();
+        return hasLoss;
+      })
+      .finally(() => (this.repairing = undefined));
+    return this.repairing;
+  }
+
+  private async checkCache(): Promise<boolean> {
+    const before = this.cacheKeys.length;
+    let lostFiles = 0;
     this.touchedAt = Date.now();
     for (const file of this.files.values()) {
-      if (file.outcome?.segment && !(await this.options.cache.load(file.outcome.segment.key))) file.invalidate();
+      if (!file.outcome?.segment || (await this.options.cache.load(file.outcome.segment.key))) continue;
+      file.invalidate();
+      lostFiles++;
     }
     for (const key of this.archives.keys) if (!(await this.options.cache.touch(key))) this.archives.forget(key);
     for (const key of this.derivedKeys) {
@@ -157,6 +180,7 @@ export class Session {
       this.derivedKeys.delete(key);
       this.changed('outcome');
     }
+    return lostFiles > 0 || this.cacheKeys.length < before;
   }
 
   async close(): Promise<void> {
@@ -164,7 +188,7 @@ export class Session {
     this.watcher?.stop();
     clearTimeout(this.publishTimer);
     this.cancel();
-    await Promise.all([this.idle(), this.firstReading]);
+    await Promise.all([this.idle(), this.firstReading, this.repairing]);
     await Promise.all([...this.retired.keys()].map((key) => this.remove(key)));
   }
 
@@ -180,6 +204,7 @@ export class Session {
     this.stale = true;
     this.publish();
     if (this.watcher && !this.closed) this.options.pool.warmUp();
+    else if (!this.options.listener) this.options.pool.close();
   }
 
   private async scan(): Promise<string[]> {

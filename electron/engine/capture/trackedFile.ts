@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { LimitFunction } from 'p-limit';
@@ -89,15 +90,27 @@ export class TrackedFile {
   private async read(): Promise<void> {
     const { signal } = this.controller;
     try {
-      const head = await this.services.fileCalls(() => headOf(this.file.path, this.file.size));
-      const recognised = this.file.passedOver ? undefined : recognise(head, this.file.path);
+      // A database's key also has its writer's state, so it is never found here.
+      const cached = this.file.passedOver
+        ? undefined
+        : await Segment.load(this.services.cache, cacheKey(this.file.path, this.file.signature, undefined));
+      if (cached) {
+        this.readSignature = this.file.signature;
+        return this.replace({ file: this.file, segment: cached });
+      }
+      // The head is not kept, since thousands of files may wait for their turn.
+      const { recognised, nearMiss } = await this.services.fileCalls(async () => {
+        const head = await headOf(this.file.path, this.file.size);
+        const found = this.file.passedOver ? undefined : recognise(head, this.file.path);
+        return { recognised: found, nearMiss: found ? undefined : nearMissOf(head) };
+      });
       const writerFiles = recognised?.reader.writerFiles;
       const writerState = writerFiles && (await this.waitForWriter(writerFiles, signal));
       const { file } = this;
       let segment: Segment | undefined;
       if (recognised) {
         const key = cacheKey(file.path, file.signature, writerState);
-        segment = await this.services.fileCalls(() => Segment.load(this.services.cache, key));
+        segment = await Segment.load(this.services.cache, key);
         if (
           !segment &&
           this.services.previews &&
@@ -109,7 +122,7 @@ export class TrackedFile {
         }
         segment ??= await this.import(key, false, recognised.urgency, signal);
       }
-      this.replace({ file, segment, nearMiss: recognised ? undefined : nearMissOf(head) });
+      this.replace({ file, segment, nearMiss });
       this.readSignature = file.signature;
     } catch (error) {
       this.fail(error, signal.aborted);
@@ -152,7 +165,7 @@ export class TrackedFile {
         { rank: [preview || file.size <= PREVIEW_ABOVE_BYTES ? 0 : 1, urgency, -file.size], signal, progress },
       );
     } finally {
-      if (workFolder) await removeFolder(workFolder);
+      if (workFolder && existsSync(workFolder)) await removeFolder(workFolder);
     }
     // A large file that keeps growing must not keep a core busy all the time.
     this.restUntil = Date.now() + Math.max(0, Date.now() - startedAt - 1000);

@@ -2,9 +2,10 @@ import { readFileSync } from 'node:fs';
 import * as glue from 'gecko-profiler-demangle/index_bg.js';
 import { LRUCache } from 'lru-cache';
 import { kernelLabels } from '../../../shared/model/labels';
-import { includesText } from '../../../shared/model/text';
+import { textMatcher } from '../../../shared/model/text';
 
 const [MOST_MANGLED_LENGTH, MOST_READABLE_LENGTH] = [1 << 16, 1 << 17];
+const MOST_COMPARED_NAMES = 5000;
 const recent = new LRUCache<string, string>({
   maxSize: 32 << 20,
   sizeCalculation: (readable, name) => readable.length + name.length,
@@ -62,10 +63,23 @@ export function readableName(name: string): string {
 }
 
 /** Either form of a name can be searched for. */
-export function nameIncludes(name: string, wanted: string): boolean {
-  return includesText(name, wanted) || (name.startsWith('_Z') && includesText(readableName(name), wanted));
+export function nameMatcher(wanted: string): (name: string) => boolean {
+  const matches = textMatcher(wanted);
+  return (name) => matches(name) || (name.startsWith('_Z') && matches(readableName(name)));
 }
 
-export function readableLabels(names: Iterable<string>): Map<string, string> {
-  return kernelLabels(names, readableName);
+export interface Labels {
+  get(name: string): string | undefined;
+}
+
+/** Labels that tell the names apart or, if there are too many to compare, that are made from each name alone. */
+export function readableLabels(names: string[]): Labels {
+  const distinct = new Set<string>();
+  for (const name of names) if (distinct.add(name).size > MOST_COMPARED_NAMES) break;
+  if (distinct.size <= MOST_COMPARED_NAMES) return kernelLabels(distinct, readableName);
+  const made = new LRUCache<string, string>({
+    max: 10_000,
+    memoMethod: (name) => kernelLabels([name], readableName).get(name) ?? '',
+  });
+  return { get: (name) => made.memo(name) };
 }

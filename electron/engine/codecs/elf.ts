@@ -1,5 +1,5 @@
 import { decodeMulti } from '@msgpack/msgpack';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { EventFields } from '../../../shared/model/events';
 import type { ByteRange, Fields } from './binary';
 

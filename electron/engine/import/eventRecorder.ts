@@ -57,6 +57,7 @@ export class EventRecorder implements EventSink {
       count: 0,
       span: null,
       totalNs: 0,
+      reversed: 0,
       extent: null,
       lanes: [],
     }));

@@ -1,11 +1,12 @@
-import { mkdir, stat } from 'node:fs/promises';
+import { mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { DuckDBInstance } from '@duckdb/node-api';
 import type { Source } from '../readers/reader';
 import { recognise } from '../readers/registry';
 import { contentOf, headOf, isGzipped } from '../sources/content';
 import { signatureOf } from '../sources/scan';
-import { Cache, removeFolder } from '../store/cache';
+import { Cache } from '../store/cache';
+import { checksumOf } from '../store/checksums';
 import { openDuckDb } from '../store/duckdb';
 import { LANE_FILE, segmentNumber, type Manifest } from '../store/manifest';
 import { PageWriter, releasePages } from '../store/pages';
@@ -29,7 +30,7 @@ export async function importFile(
   if (!recognised) throw new Error('the file was replaced while it was being read');
 
   const scratchFolder = join(workFolder, 'scratch');
-  await mkdir(scratchFolder);
+  mkdirSync(scratchFolder);
   // Few files need it. Other imports have the other cores.
   const connect: Source['connect'] = async () =>
     (await (database ??= openDuckDb(cache.workPath(), { threads: '1', memory_limit: '256MB' }))).connect();
@@ -56,7 +57,7 @@ export async function importFile(
       connect,
       has: (other) => known.has(other),
       member: async (other) => {
-        const { size: otherSize } = await stat(other);
+        const { size: otherSize } = statSync(other);
         return sourceOf(other, otherSize, await headOf(other, otherSize));
       },
     });
@@ -66,7 +67,7 @@ export async function importFile(
     if (shared)
       Object.assign(source, { content: () => shared.content(progress), betweenRows: (line: number) => shared.betweenRows(line) });
     await recognised.reader.read(source, sink).finally(() => shared?.close());
-    if (signatureOf(await stat(file.path, { bigint: true })) !== file.signature.split('+')[0]) {
+    if (signatureOf(statSync(file.path, { bigint: true })) !== file.signature.split('+')[0]) {
       sink.report({
         code: 'truncated-file',
         cause: 'The file changed while it was being read, so this is only part of it.',
@@ -76,8 +77,15 @@ export async function importFile(
     const written = await sink.finish();
     releasePages();
     laneFile.close();
-    await removeFolder(scratchFolder);
-    await cache.publish<Manifest>(key, workFolder, { ...written, format: recognised.format, content: recognised.content });
+    rmSync(scratchFolder, { recursive: true, force: true });
+    const checked = readdirSync(workFolder).filter((name) => name !== LANE_FILE);
+    const checksums = Object.fromEntries(checked.map((name) => [name, checksumOf(join(workFolder, name))]));
+    await cache.publish<Manifest>(key, workFolder, {
+      ...written,
+      checksums,
+      format: recognised.format,
+      content: recognised.content,
+    });
   } finally {
     lanes.close();
     laneFile.close();

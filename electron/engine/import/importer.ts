@@ -21,7 +21,7 @@ process.on('message', (job: ImporterOrder) => {
     send({ type: 'progress', share });
   };
   importFile(job, progress, allowance).then(
-    () => send({ type: 'done' }),
+    () => send({ type: 'done', residentBytes: process.memoryUsage.rss() }),
     (error: unknown) => send({ type: 'failed', reason: errorText(error) }),
   );
 });

@@ -12,4 +12,5 @@ export interface ImportJob {
 /** A job, or how many more threads it may use from now on. */
 export type ImporterOrder = ImportJob | { helpers: number };
 
-export type ImporterMessage = { type: 'progress'; share: number } | { type: 'done' } | { type: 'failed'; reason: string };
+export type ImporterMessage =
+  { type: 'progress'; share: number } | { type: 'done'; residentBytes: number } | { type: 'failed'; reason: string };

@@ -1,3 +1,4 @@
+import { range } from 'd3-array';
 import { Lane } from '../store/lane';
 import { LaneWriter } from '../store/laneWriter';
 import type { LaneIndex } from '../store/manifest';
@@ -52,12 +53,13 @@ export class LaneBuilder {
     }
     const count = ends[trackCount - 1];
     this.fillPage(count, start, duration, name, firstRow);
-    const offset = this.spill.append(this.page.doubles, count * EVENT_DOUBLES);
     for (let track = 0; track < trackCount; track++) {
       const { length } = ownOf(track);
-      const offsets = Array.from(
-        { length: Math.ceil(length / PAGE_RECORDS) },
-        (_, page) => offset + (ends[track] - length + page * PAGE_RECORDS) * EVENT_DOUBLES * 8,
+      const offsets = range(0, length, PAGE_RECORDS).map((first) =>
+        this.spill.append(
+          this.page.doubles.subarray((ends[track] - length + first) * EVENT_DOUBLES),
+          Math.min(PAGE_RECORDS, length - first) * EVENT_DOUBLES,
+        ),
       );
       if (length) (this.stretches[track] ??= []).push(new Lane(this.spillPath, { count: length, pageOffsets: [offsets] }, 0));
     }

@@ -14,14 +14,18 @@ export interface FieldsRow {
   json: string;
 }
 
+const numberedFrom = (first: number, type: 'int32' | 'int64' = 'int64'): ParquetColumn => ({
+  type,
+  first: BigInt(first),
+  step: 1,
+});
+
 /** Writes a segment's tables, one file for each batch. */
 export class ParquetWriter {
   private readonly connect: () => Promise<DuckDBConnection>;
   private readonly folder: string;
   private readonly segment: number;
   private readonly paths: [TableName, string][] = [];
-  private counting = new Float64Array();
-  private zeros = new Float64Array();
 
   constructor(connect: () => Promise<DuckDBConnection>, folder: string, segment: number) {
     this.connect = connect;
@@ -36,8 +40,8 @@ export class ParquetWriter {
       values: columns[column].subarray(0, length),
       base,
     });
-    this.write('events', {
-      row: this.numbered(length, firstRow),
+    this.write('events', length, {
+      row: numberedFrom(firstRow),
       track: of('track', 'int32'),
       name: of('name', 'int32'),
       start: of('start', 'int64', baseTicks),
@@ -50,20 +54,20 @@ export class ParquetWriter {
   }
 
   counters({ columns, length }: CounterBatch): void {
-    const of = (column: keyof typeof columns, type: 'int32' | 'int64' | 'double'): ParquetColumn => ({
+    const of = (column: keyof typeof columns, type: 'int32' | 'int64'): ParquetColumn => ({
       type,
       values: columns[column].subarray(0, length),
     });
-    this.write('counters', {
+    this.write('counters', length, {
       track: of('track', 'int32'),
       dispatch: of('dispatch', 'int64'),
       name: of('name', 'int32'),
-      value: of('value', 'double'),
+      value: { type: 'double', values: columns.value.subarray(0, length) },
     });
   }
 
   fields(rows: FieldsRow[]): void {
-    this.write('fields', {
+    this.write('fields', rows.length, {
       id: { type: 'int64', values: Float64Array.from(rows, ({ id }) => id) },
       grid: { type: 'text', values: rows.map(({ grid }) => grid) },
       json: { type: 'text', values: rows.map(({ json }) => json) },
@@ -73,7 +77,7 @@ export class ParquetWriter {
   names(names: string[]): void {
     for (let first = 0; first < names.length; first += NAMES_IN_A_FILE) {
       const values = names.slice(first, first + NAMES_IN_A_FILE);
-      this.write('names', { id: this.numbered(values.length, first, 'int32'), text: { type: 'text', values } });
+      this.write('names', values.length, { id: numberedFrom(first, 'int32'), text: { type: 'text', values } });
     }
   }
 
@@ -82,7 +86,7 @@ export class ParquetWriter {
     const doubles = Object.entries(columns).map(
       ([name, values]) => [name, { type: 'double', values: values.subarray(0, length) }] as const,
     );
-    this.write(table, { row: this.numbered(length, this.paths.length * 2 ** 32), ...Object.fromEntries(doubles) });
+    this.write(table, length, { row: numberedFrom(this.paths.length * 2 ** 32), ...Object.fromEntries(doubles) });
   }
 
   /** What to select from, to read a table back. Nothing if it has no rows. */
@@ -104,19 +108,9 @@ export class ParquetWriter {
     for (const [name, path] of this.paths) if (name === table) await rm(path);
   }
 
-  private numbered(length: number, first: number, type: 'int32' | 'int64' = 'int64'): ParquetColumn {
-    if (this.counting.length < length) this.counting = new Float64Array(2 * length).map((_, row) => row);
-    return { type, values: this.counting.subarray(0, length), base: BigInt(first) };
-  }
-
-  private write(table: TableName, columns: Record<string, ParquetColumn>): void {
-    const { length } = Object.values(columns)[0].values;
-    if (this.zeros.length < length) this.zeros = new Float64Array(2 * length);
+  private write(table: TableName, rows: number, columns: Record<string, ParquetColumn>): void {
     const path = join(this.folder, `${table}-${this.paths.length}.parquet`);
     this.paths.push([table, path]);
-    writeParquet(path, {
-      segment: { type: 'int64', values: this.zeros.subarray(0, length), base: BigInt(this.segment) },
-      ...columns,
-    });
+    writeParquet(path, rows, { segment: { type: 'int64', first: BigInt(this.segment), step: 0 }, ...columns });
   }
 }

@@ -1,10 +1,13 @@
 import { fork, type ChildProcess } from 'node:child_process';
 import { availableParallelism } from 'node:os';
+import { bisector } from 'd3-array';
 import type { ImporterMessage, ImporterOrder, ImportJob } from './job';
 
 /** Memory sets these, not cores. One importer cannot store more than three helpers read. */
 const [MOST_IMPORTERS, MOST_THREADS, MOST_HELPERS] = [4, 8, 3];
 const SPARE_IDLE_MS = 10_000;
+/** One that has grown past this, as by a million names, is not used again. */
+const MOST_IDLE_BYTES = 300e6;
 
 interface Turn {
   rank: number[];
@@ -22,6 +25,8 @@ function compareRanks(a: Turn, b: Turn): number {
   return a.rank.map((value, index) => value - b.rank[index]).find((difference) => difference !== 0) ?? 0;
 }
 
+const turns = bisector(compareRanks);
+
 /** Runs imports in child processes, which are reused since they are slow to start, and killed to cancel. */
 export class ImportPool {
   private readonly script: string;
@@ -31,6 +36,7 @@ export class ImportPool {
   /** The size of the file that each is reading. */
   private readonly busy = new Map<ChildProcess, number>();
   private readonly waiting: Turn[] = [];
+  private readonly told = new WeakMap<ChildProcess, number>();
   private idle: ChildProcess[] = [];
   private running = 0;
   private spareTimer?: NodeJS.Timeout;
@@ -47,7 +53,7 @@ export class ImportPool {
   /** `prepare` makes the job when its turn has come. */
   async run(prepare: () => Promise<ImportJob>, { rank, signal, progress }: RunOptions): Promise<void> {
     await new Promise<void>((start) => {
-      this.waiting.push({ rank, start });
+      this.waiting.splice(turns.right(this.waiting, { rank, start }), 0, { rank, start });
       // Let the files of one scan queue up before choosing among them.
       setImmediate(() => this.startTurns());
     });
@@ -66,7 +72,6 @@ export class ImportPool {
   }
 
   private startTurns(): void {
-    if (this.running < this.size) this.waiting.sort(compareRanks);
     while (this.running < this.size && this.waiting.length) {
       this.running++;
       this.waiting.shift()?.start();
@@ -78,8 +83,9 @@ export class ImportPool {
   private shareThreads(): void {
     const spare = Math.max(0, this.threads - this.running);
     for (const [index, [child]] of [...this.busy].toSorted((a, b) => b[1] - a[1]).entries()) {
-      const helpers = Math.min(MOST_HELPERS, Math.ceil((spare - index) / this.busy.size));
-      if (child.connected) child.send({ helpers: Math.max(0, helpers) } satisfies ImporterOrder, () => {});
+      const helpers = Math.min(MOST_HELPERS, Math.max(0, Math.ceil((spare - index) / this.busy.size)));
+      if (child.connected && helpers !== (this.told.get(child) ?? 0)) child.send({ helpers } satisfies ImporterOrder, () => {});
+      this.told.set(child, helpers);
     }
   }
 
@@ -117,6 +123,7 @@ export class ImportPool {
           kill();
           return finish(new Error(message.reason));
         }
+        if (message.residentBytes > MOST_IDLE_BYTES) kill();
         if (!child.killed) this.idle.push(child);
         clearTimeout(this.spareTimer);
         this.spareTimer = setTimeout(() => this.dismiss(1), SPARE_IDLE_MS).unref();

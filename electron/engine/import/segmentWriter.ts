@@ -1,4 +1,4 @@
-import { writeFile } from 'node:fs/promises';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { FactSection } from '../../../shared/contract/capture';
@@ -157,11 +157,11 @@ export class SegmentWriter extends EventRecorder implements Sink {
     await nextTurn();
   }
 
-  async finish(): Promise<Omit<Manifest, 'format' | 'content' | 'fileSizes'>> {
+  async finish(): Promise<Omit<Manifest, 'format' | 'content' | 'fileSizes' | 'checksums'>> {
     this.flush(1, 1);
     this.tables.names(this.names);
-    await writeFile(join(this.folder, NAME_FILE), JSON.stringify(this.names));
-    if (this.traced) await writeFile(join(this.folder, TRACE_FILE), JSON.stringify(this.traced.detail));
+    writeFileSync(join(this.folder, NAME_FILE), JSON.stringify(this.names));
+    if (this.traced) writeFileSync(join(this.folder, TRACE_FILE), JSON.stringify(this.traced.detail));
     for (const [id, track] of this.tracks.entries()) track.lanes = this.lanes.writeTrack(id, this.laneFile);
     const { processes, agents, tracks, counters, problems, pcSamples } = this;
     const curves = [

@@ -8,7 +8,8 @@ const FIRST = 2;
 const LAST = 3;
 const FIRST_REVERSED = 4;
 const LAST_REVERSED = 5;
-const FIGURES = 6;
+const REVERSED = 6;
+const FIGURES = 7;
 
 function widened(range: TimeRange | null, fromNs: number, toNs: number): TimeRange | null {
   return fromNs > toNs ? range : { fromNs: Math.min(fromNs, range?.fromNs ?? fromNs), toNs: Math.max(toNs, range?.toNs ?? toNs) };
@@ -22,6 +23,7 @@ function addUp({ columns: { track, start, duration }, length }: EventBatch, figu
     const end = isProper ? start[row] + duration[row] : start[row];
     const first = at + (isProper ? FIRST : FIRST_REVERSED);
     if (isProper) figures[at + TOTAL] += duration[row];
+    else if (duration[row] < 0) figures[at + REVERSED]++;
     if (start[row] < figures[first]) figures[first] = start[row];
     if (end > figures[first + 1]) figures[first + 1] = end;
   }
@@ -36,6 +38,7 @@ export function tally(batch: EventBatch, tracks: StoredTrack[], kernelNames: Set
     const own = figures.subarray(id * FIGURES);
     track.count += own[COUNT];
     track.totalNs += own[TOTAL];
+    track.reversed += own[REVERSED];
     track.span = widened(track.span, own[FIRST], own[LAST]);
     track.extent = widened(widened(track.extent, own[FIRST], own[LAST]), own[FIRST_REVERSED], own[LAST_REVERSED]);
   }

@@ -8,6 +8,8 @@ import { engineRun } from './waves/engineRun';
 /** What a query may use. It sees one state of the capture from its start to its end. */
 export interface Context {
   capture: Capture;
+  /** Aborted when the answer is no longer wanted. */
+  signal?: AbortSignal;
   sql<Row>(text: string, parameters?: SqlOptions['parameters']): Promise<Row[]>;
   /** Goes on if the request is cancelled, for a result that later requests share. */
   lastingSql: Context['sql'];

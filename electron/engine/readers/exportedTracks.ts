@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { eventKinds, type EventFields } from '../../../shared/model/events';
 import type { Sink } from './reader';
 

@@ -1,4 +1,4 @@
-import { open } from 'node:fs/promises';
+import { closeSync, openSync, readSync } from 'node:fs';
 import { createGunzip } from 'node:zlib';
 import { errorText, type Problem } from '../../../shared/model/diagnostics';
 import { formatCount } from '../../../shared/model/text';
@@ -33,18 +33,18 @@ export async function* fileChunks(
   chunkBytes: number = PLAIN_CHUNK_BYTES,
   progress?: (bytes: number) => void,
 ): AsyncGenerator<Buffer> {
-  const file = await open(path);
+  const file = openSync(path, 'r');
   try {
     const buffer = Buffer.allocUnsafe(Math.max(0, Math.min(size - first, chunkBytes)));
     for (let position = first; position < size;) {
-      const { bytesRead } = await file.read(buffer, 0, Math.min(buffer.length, size - position), position);
+      const bytesRead = readSync(file, buffer, 0, Math.min(buffer.length, size - position), position);
       if (!bytesRead) return;
       position += bytesRead;
       progress?.(position);
       yield buffer.subarray(0, bytesRead);
     }
   } finally {
-    await file.close();
+    closeSync(file);
   }
 }
 

@@ -1,13 +1,17 @@
 import { createHash, randomUUID } from 'node:crypto';
-import { mkdir, readdir, readFile, rename, rm, stat, utimes, writeFile } from 'node:fs/promises';
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import { readdir, rm, stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { crc32 } from 'node:zlib';
+import type { CacheUse } from '../../../shared/contract/capture';
 import type { Stored } from './manifest';
 
 /** Raise it with any change to what an import writes. */
-const CACHE_VERSION = 9;
+const CACHE_VERSION = 11;
 const MANIFEST_FILE = 'manifest.json';
 const DEFAULT_LIMIT_GB = 20;
+const ABANDONED_MS = 24 * 3_600_000;
 /** Whatever is open is touched more often than this, so another window never loses what it shows. */
 export const IN_USE_MS = 30 * 60_000;
 
@@ -25,9 +29,10 @@ export function cacheKey(...parts: unknown[]): string {
     .slice(0, 32);
 }
 
-async function fileSizesOf(folder: string): Promise<Record<string, number>> {
-  const names = (await readdir(folder, { recursive: true })).filter((name) => name !== MANIFEST_FILE);
-  return Object.fromEntries(await Promise.all(names.map(async (name) => [name, (await stat(join(folder, name))).size])));
+// A job has thousands of small folders, and waiting for a thread would take far longer than each of these calls does.
+function fileSizesOf(folder: string): Record<string, number> {
+  const names = readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter((name) => name !== MANIFEST_FILE);
+  return Object.fromEntries(names.map((name) => [name, statSync(join(folder, name)).size]));
 }
 
 export async function removeFolder(folder: string): Promise<void> {
@@ -39,6 +44,9 @@ export async function removeFolder(folder: string): Promise<void> {
 /** Immutable folders that are published by rename, so that no reader sees half of one and no writer needs a lock. */
 export class Cache {
   readonly root: string;
+  /** Whether anything was added since it was last pruned. */
+  hasGrown = false;
+  private readonly limitBytes = (Number(process.env.TRACELANE_CACHE_LIMIT_GB) || DEFAULT_LIMIT_GB) * 1e9;
 
   constructor(root: string = process.env.TRACELANE_CACHE_DIR || userCacheFolder()) {
     this.root = resolve(root);
@@ -54,14 +62,16 @@ export class Cache {
 
   async makeWorkFolder(): Promise<string> {
     const folder = this.workPath();
-    await mkdir(folder, { recursive: true, mode: 0o700 });
+    this.hasGrown = true;
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
     return folder;
   }
 
   async publish<Content extends Stored>(key: string, workFolder: string, content: Omit<Content, keyof Stored>): Promise<void> {
-    await writeFile(join(workFolder, MANIFEST_FILE), JSON.stringify({ ...content, fileSizes: await fileSizesOf(workFolder) }));
+    const json = JSON.stringify({ ...content, fileSizes: fileSizesOf(workFolder) });
+    writeFileSync(join(workFolder, MANIFEST_FILE), `[${crc32(json)},\n${json}]`);
     try {
-      await rename(workFolder, this.folderOf(key));
+      renameSync(workFolder, this.folderOf(key));
     } catch (error) {
       // Another window may have published the same content first.
       if (!(await this.load(key))) throw error;
@@ -71,11 +81,14 @@ export class Cache {
   /** The folder's manifest. A damaged folder is deleted, so that it gets rebuilt. */
   async load<Content extends Stored>(key: string): Promise<Content | undefined> {
     const folder = this.folderOf(key);
-    const sizes = await fileSizesOf(folder).catch(() => undefined);
-    if (!sizes) return undefined;
+    if (!existsSync(folder)) return undefined;
     try {
-      const content = JSON.parse(await readFile(join(folder, MANIFEST_FILE), 'utf8')) as Content;
-      if (Object.entries(content.fileSizes).every(([name, size]) => sizes[name] === size)) {
+      const bytes = readFileSync(join(folder, MANIFEST_FILE));
+      const [checksum, content] = JSON.parse(bytes.toString()) as [number, Content];
+      if (
+        checksum === crc32(bytes.subarray(bytes.indexOf(10) + 1, -1)) &&
+        Object.entries(content.fileSizes).every(([name, size]) => statSync(`${folder}/${name}`).size === size)
+      ) {
         await this.touch(key);
         return content;
       }
@@ -89,35 +102,55 @@ export class Cache {
   /** Marks a folder as in use, and says whether it is still there. */
   async touch(key: string): Promise<boolean> {
     const now = new Date();
-    return utimes(this.folderOf(key), now, now).then(
-      () => true,
-      (error: NodeJS.ErrnoException) => error.code !== 'ENOENT',
-    );
+    try {
+      utimesSync(this.folderOf(key), now, now);
+    } catch (error) {
+      return (error as NodeJS.ErrnoException).code !== 'ENOENT';
+    }
+    return true;
   }
 
   /** Deletes what was used longest ago until the cache fits its cap, and whatever killed imports left behind. */
-  async prune(limitBytes: number = (Number(process.env.TRACELANE_CACHE_LIMIT_GB) || DEFAULT_LIMIT_GB) * 1e9): Promise<void> {
+  async prune(limitBytes: number = this.limitBytes): Promise<void> {
+    this.hasGrown = false;
+    let totalBytes = 0;
+    for (const { name, bytes, usedMs } of (await this.entries()).toSorted((a, b) => b.usedMs - a.usedMs)) {
+      const idleMs = Date.now() - usedMs;
+      totalBytes += bytes;
+      if ((name.startsWith('work-') && idleMs > ABANDONED_MS) || (totalBytes > limitBytes && idleMs > IN_USE_MS))
+        await removeFolder(this.folderOf(name));
+    }
+  }
+
+  /** Deletes all but the folders with the given keys, and those that an import may be writing. Another window reads its files again. */
+  async clear(openKeys: Set<string>): Promise<void> {
+    for (const { name, usedMs } of await this.entries())
+      if (!openKeys.has(name) && (!name.startsWith('work-') || Date.now() - usedMs > IN_USE_MS))
+        await removeFolder(this.folderOf(name));
+  }
+
+  async use(openKeys: Set<string>): Promise<CacheUse> {
+    const entries = await this.entries();
+    const bytesOf = (some: typeof entries): number => some.reduce((total, { bytes }) => total + bytes, 0);
+    return {
+      folder: this.root,
+      limitBytes: this.limitBytes,
+      bytes: bytesOf(entries),
+      openBytes: bytesOf(entries.filter(({ name }) => openKeys.has(name))),
+    };
+  }
+
+  private async entries(): Promise<{ name: string; bytes: number; usedMs: number }[]> {
     const names = await readdir(join(this.root, 'segments')).catch((): string[] => []);
-    const entries: { folder: string; bytes: number; usedMs: number; abandoned: boolean }[] = [];
+    const entries = [];
     for (const name of names.filter((entry) => /^([0-9a-f]{32}|work-[0-9a-f-]{36})$/.test(entry))) {
-      const folder = this.folderOf(name);
       try {
-        const [{ mtimeMs }, sizes] = await Promise.all([stat(folder), fileSizesOf(folder)]);
-        const abandoned = name.startsWith('work-') && Date.now() - mtimeMs > 24 * 3_600_000;
-        entries.push({
-          folder,
-          usedMs: mtimeMs,
-          abandoned,
-          bytes: Object.values(sizes).reduce((total, size) => total + size, 0),
-        });
+        const [{ mtimeMs }, sizes] = [await stat(this.folderOf(name)), fileSizesOf(this.folderOf(name))];
+        entries.push({ name, usedMs: mtimeMs, bytes: Object.values(sizes).reduce((total, size) => total + size, 0) });
       } catch {
         // It was published or pruned meanwhile.
       }
     }
-    let totalBytes = 0;
-    for (const { folder, bytes, usedMs, abandoned } of entries.toSorted((a, b) => b.usedMs - a.usedMs)) {
-      totalBytes += bytes;
-      if (abandoned || (totalBytes > limitBytes && Date.now() - usedMs > IN_USE_MS)) await removeFolder(folder);
-    }
+    return entries;
   }
 }

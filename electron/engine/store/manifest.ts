@@ -92,6 +92,8 @@ export interface StoredTrack extends TrackRecord {
   /** Of the events with a proper interval. */
   span: TimeRange | null;
   totalNs: number;
+  /** How many end before they start. */
+  reversed: number;
   /** Of everything that is drawn. */
   extent: TimeRange | null;
   lanes: LaneIndex[];
@@ -110,6 +112,8 @@ export interface Stored {
 }
 
 export interface Manifest extends Stored {
+  /** Of each file but the lanes, whose pages have their own. */
+  checksums: Record<string, number>;
   format: string;
   content: string;
   baseTicks: string;

@@ -1,5 +1,7 @@
-import { closeSync, openSync, readSync, writeSync } from 'node:fs';
+import { closeSync, openSync, readvSync, writeFileSync } from 'node:fs';
+import { crc32 } from 'node:zlib';
 import { LRUCache } from 'lru-cache';
+import { CacheDamage } from './checksums';
 
 /** A multiple of `FANOUT`, so that a summary's children share a page. */
 export const PAGE_RECORDS = 1024;
@@ -15,6 +17,10 @@ export const LONGEST_GAP = 5;
 export const EVENT_DOUBLES = 3;
 export const SUMMARY_DOUBLES = 6;
 
+const CHECKSUM_BYTES = 4;
+const WRITE_BYTES = 1 << 18;
+const checksum = Buffer.alloc(CHECKSUM_BYTES);
+
 export interface Page {
   doubles: Float64Array;
   words: Uint32Array;
@@ -25,29 +31,51 @@ export function newPage(doubleCount: number): Page {
   return { doubles, words: new Uint32Array(doubles.buffer) };
 }
 
+/** The writers that may hold pages which are not yet in their file. */
+const writers = new Map<string, PageWriter>();
+
+/** Each page is followed by its checksum, and is only ever read whole. */
 export class PageWriter {
   readonly path: string;
   private readonly descriptor: number;
-  private isClosed = false;
+  private buffer = Buffer.allocUnsafe(0);
+  private held = 0;
   private length = 0;
 
   constructor(path: string) {
     this.path = path;
     this.descriptor = openSync(path, 'w');
+    writers.set(path, this);
   }
 
   /** Returns the byte at which the doubles begin. */
   append(doubles: Float64Array, count: number): number {
     const offset = this.length;
     const bytes = new Uint8Array(doubles.buffer, doubles.byteOffset, count * 8);
-    for (let written = 0; written < bytes.length;) written += writeSync(this.descriptor, bytes, written);
-    this.length += bytes.length;
+    const size = bytes.length + CHECKSUM_BYTES;
+    if (this.held + size > this.buffer.length) {
+      this.flush();
+      if (this.buffer.length < Math.max(size, WRITE_BYTES)) this.buffer = Buffer.allocUnsafe(Math.max(size, WRITE_BYTES));
+    }
+    this.buffer.set(bytes, this.held);
+    this.held = this.buffer.writeUInt32LE(crc32(bytes), this.held + bytes.length);
+    this.length += size;
     return offset;
   }
 
+  flush(): void {
+    const { held } = this;
+    this.held = 0;
+    if (held) writeFileSync(this.descriptor, this.buffer.subarray(0, held));
+  }
+
   close(): void {
-    if (!this.isClosed) closeSync(this.descriptor);
-    this.isClosed = true;
+    if (!writers.delete(this.path)) return;
+    try {
+      this.flush();
+    } finally {
+      closeSync(this.descriptor);
+    }
   }
 }
 
@@ -58,8 +86,10 @@ const recentPages = new LRUCache<string, Page>({ maxSize: 96 << 20, sizeCalculat
 export function readPageInto(page: Page, path: string, offset: number, doubleCount: number): Page {
   let descriptor = descriptors.get(path);
   if (descriptor === undefined) descriptors.set(path, (descriptor = openSync(path, 'r')));
-  if (readSync(descriptor, page.doubles, 0, doubleCount * 8, offset) !== doubleCount * 8)
-    throw new Error(`The cache file ${path} is cut short.`);
+  writers.get(path)?.flush();
+  const bytes = new Uint8Array(page.doubles.buffer, 0, doubleCount * 8);
+  const isWhole = readvSync(descriptor, [bytes, checksum], offset) === bytes.length + CHECKSUM_BYTES;
+  if (!isWhole || crc32(bytes) !== checksum.readUInt32LE()) throw new CacheDamage(path);
   return page;
 }
 

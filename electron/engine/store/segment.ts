@@ -1,6 +1,6 @@
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Cache } from './cache';
+import { readChecked } from './checksums';
 import { Curve, type CurveIndex } from './curve';
 import { Lane } from './lane';
 import { LANE_FILE, NAME_FILE, segmentNumber, type LaneIndex, type Manifest, type TableName } from './manifest';
@@ -13,6 +13,7 @@ export class Segment {
   readonly manifest: Manifest;
   readonly baseTicks: bigint;
   private readonly folder: string;
+  private readonly soundTables = new Set<TableName>();
   private nameList?: string[];
   private detail?: TraceDetail;
 
@@ -30,12 +31,12 @@ export class Segment {
   }
 
   get names(): string[] {
-    return (this.nameList ??= JSON.parse(readFileSync(join(this.folder, NAME_FILE), 'utf8')) as string[]);
+    return (this.nameList ??= JSON.parse(this.read(NAME_FILE).toString()) as string[]);
   }
 
   /** Only for a segment whose manifest has a trace. */
   get traceDetail(): TraceDetail {
-    return (this.detail ??= JSON.parse(readFileSync(join(this.folder, TRACE_FILE), 'utf8')) as TraceDetail);
+    return (this.detail ??= JSON.parse(this.read(TRACE_FILE).toString()) as TraceDetail);
   }
 
   lane(index: LaneIndex, offsetNs: number): Lane {
@@ -46,9 +47,15 @@ export class Segment {
     return new Curve(join(this.folder, LANE_FILE), index, offsetNs);
   }
 
+  /** DuckDB would read a changed value without noticing, so a table is checked when it is first used. */
   parquetFiles(table: TableName): string[] {
-    return Object.keys(this.manifest.fileSizes)
-      .filter((name) => name.startsWith(`${table}-`))
-      .map((name) => join(this.folder, name));
+    const names = Object.keys(this.manifest.fileSizes).filter((name) => name.startsWith(`${table}-`));
+    for (const name of this.soundTables.has(table) ? [] : names) this.read(name);
+    this.soundTables.add(table);
+    return names.map((name) => join(this.folder, name));
+  }
+
+  private read(name: string): Buffer {
+    return readChecked(join(this.folder, name), this.manifest.checksums[name]);
   }
 }

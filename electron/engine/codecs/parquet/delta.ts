@@ -9,6 +9,17 @@ const deltas = new Float64Array(BLOCK);
 /** The room that `packDeltas` may need. */
 export const packedBytes = (count: number): number => 8 * (count + BLOCK) + 64;
 
+function headerOf(count: number, first: bigint): number[] {
+  return [...[BLOCK, MINIBLOCKS, count].flatMap((value) => varint(BigInt(value))), ...zigzag(first)];
+}
+
+/** Values that each rise by the same small step need no bits of their own. */
+export function packSequence(count: number, first: bigint, step: 0 | 1): Buffer {
+  const block = Buffer.alloc(1 + MINIBLOCKS);
+  block[0] = 2 * step;
+  return Buffer.concat([Buffer.from(headerOf(count, first)), Buffer.alloc(block.length * Math.ceil((count - 1) / BLOCK), block)]);
+}
+
 function packNarrow(out: DataView, start: number, least: number, width: number): void {
   let at = start;
   let word = 0;
@@ -60,7 +71,7 @@ export function packDeltas(
   let min = last;
   let max = last;
   if (!Number.isSafeInteger(last)) return undefined;
-  const header = [BLOCK, MINIBLOCKS, values.length].flatMap((value) => varint(BigInt(value))).concat(zigzag(BigInt(last) + base));
+  const header = headerOf(values.length, BigInt(last) + base);
   out.set(header);
   let at = header.length;
   for (let first = 1; first < values.length; first += BLOCK) {

@@ -2,12 +2,13 @@
 import { closeSync, openSync, writeFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { extent } from 'd3-array';
-import { packDeltas, packedBytes } from './delta';
+import { packDeltas, packedBytes, packSequence } from './delta';
 import { thriftBytes, varint, type Thrift } from './thrift';
 
 /** An integer is `base` plus the whole part of its value, and NULL if that is NaN or does not fit. */
 export type ParquetColumn =
   | { type: 'int32' | 'int64'; values: Float64Array; base?: bigint }
+  | { type: 'int32' | 'int64'; first: bigint; step: 0 | 1 }
   | { type: 'double'; values: Float64Array }
   | { type: 'text'; values: string[] };
 
@@ -58,7 +59,11 @@ function encodeIntegers(type: ParquetColumn['type'], values: Float64Array, base:
   return { ...(asDeltas(kept, base) ?? asPlain()), present, nullCount: values.length - kept.length };
 }
 
-function encode(column: ParquetColumn): Encoded {
+function encode(column: ParquetColumn, rows: number): Encoded {
+  if ('step' in column) {
+    const { first, step } = column;
+    return { data: packSequence(rows, first, step), encoding: DELTA, bounds: [first, first + BigInt(step * (rows - 1))] };
+  }
   const { type, values } = column;
   if (type === 'double') return { data: new Uint8Array(values.buffer, values.byteOffset, values.byteLength), encoding: PLAIN };
   if (type !== 'text') return encodeIntegers(type, values, column.base ?? 0n);
@@ -78,19 +83,17 @@ function uint32(value: number): Buffer {
 }
 
 /** One row group, with one page for each column. There must be a row. */
-export function writeParquet(path: string, columns: Record<string, ParquetColumn>): void {
-  const rows = Object.values(columns)[0].values.length;
+export function writeParquet(path: string, rows: number, columns: Record<string, ParquetColumn>): void {
   const file = openSync(path, 'w');
   let position = 0;
   const write = (...parts: Uint8Array[]): void => {
-    for (const part of parts) {
-      writeFileSync(file, part);
-      position += part.length;
-    }
+    const bytes = Buffer.concat(parts);
+    writeFileSync(file, bytes);
+    position += bytes.length;
   };
 
   function writeColumn([name, column]: [string, ParquetColumn]): Thrift {
-    const { data, encoding, present, bounds, nullCount = 0 } = encode(column);
+    const { data, encoding, present, bounds, nullCount = 0 } = encode(column, rows);
     const levels = present
       ? Buffer.concat([Buffer.from(varint(BigInt(2 * present.length + 1))), present])
       : Buffer.from([...varint(BigInt(2 * rows)), 1]);

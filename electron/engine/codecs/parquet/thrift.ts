@@ -9,25 +9,33 @@ function typeOf(value: Thrift): number {
   return 'list' in value ? LIST : 'i32' in value ? I32 : I64;
 }
 
-export function varint(value: bigint): number[] {
-  return value < 128n ? [Number(value)] : [Number(value & 127n) | 128, ...varint(value >> 7n)];
+export function varint(value: bigint, out: number[] = []): number[] {
+  let rest = value;
+  for (; rest >= 128n; rest >>= 7n) out.push(Number(rest & 127n) | 128);
+  out.push(Number(rest));
+  return out;
 }
 
-export function zigzag(value: bigint): number[] {
-  return varint((value << 1n) ^ (value >> 63n));
+export function zigzag(value: bigint, out: number[] = []): number[] {
+  return varint((value << 1n) ^ (value >> 63n), out);
 }
 
-export function thriftBytes(value: Thrift): number[] {
-  if (typeof value === 'string') return thriftBytes(Buffer.from(value));
-  if (value instanceof Uint8Array) return [...varint(BigInt(value.length)), ...value];
-  if (Array.isArray(value)) {
-    const fields = value.flatMap((field, id) => (field === undefined ? [] : [{ field, id }]));
-    return [
-      ...fields.flatMap(({ field, id }, at) => [((id - (fields[at - 1]?.id ?? -1)) << 4) | typeOf(field), ...thriftBytes(field)]),
-      0,
-    ];
-  }
-  if ('list' in value)
-    return [0xf0 | typeOf(value.list[0]), ...varint(BigInt(value.list.length)), ...value.list.flatMap(thriftBytes)];
-  return zigzag(BigInt('i32' in value ? value.i32 : value.i64));
+export function thriftBytes(value: Thrift, out: number[] = []): number[] {
+  if (typeof value === 'string') return thriftBytes(Buffer.from(value), out);
+  if (value instanceof Uint8Array) varint(BigInt(value.length), out).push(...value);
+  else if (Array.isArray(value)) {
+    let lastId = -1;
+    for (const [id, field] of value.entries()) {
+      if (field === undefined) continue;
+      out.push(((id - lastId) << 4) | typeOf(field));
+      thriftBytes(field, out);
+      lastId = id;
+    }
+    out.push(0);
+  } else if ('list' in value) {
+    out.push(0xf0 | typeOf(value.list[0]));
+    varint(BigInt(value.list.length), out);
+    for (const item of value.list) thriftBytes(item, out);
+  } else zigzag(BigInt('i32' in value ? value.i32 : value.i64), out);
+  return out;
 }

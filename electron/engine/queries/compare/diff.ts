@@ -3,16 +3,17 @@ import type { CounterDiffQuery, DiffQuery, DiffReply, KernelChange, ValueChange 
 import type { KernelMetrics } from '../../../../shared/contract/metrics';
 import { metrics } from '../../../../shared/counters/metrics';
 import { compareText, cutEnd, listed } from '../../../../shared/model/text';
-import { nameIncludes, readableLabels } from '../../codecs/demangle';
+import { nameMatcher, readableLabels, type Labels } from '../../codecs/demangle';
 import type { RunContext } from '../context';
-import { aggregateOf, type Aggregate } from '../kernels/stats';
+import { aggregateOf } from '../kernels/stats';
+import type { Aggregate } from '../kernels/totals';
 import { countedKernels, kernelMetrics } from '../metrics/metrics';
 import { judge } from './noise';
 
 /** The kernel that a text means, or else what is wrong with the text. */
-function kernelFor(kernels: Aggregate[], text: string, side: string, labels: Map<string, string>): Aggregate | string {
+function kernelFor(kernels: Aggregate[], text: string, side: string, labels: Labels): Aggregate | string {
   const exact = kernels.find(({ name }) => name === text);
-  const found = exact ? [exact] : kernels.filter(({ name }) => nameIncludes(name, text));
+  const found = exact ? [exact] : kernels.filter(({ name }) => nameMatcher(text)(name));
   if (found.length === 1) return found[0];
   return found.length
     ? `"${cutEnd(text, 80)}" fits several kernels ${side}: ${listed(
@@ -26,8 +27,8 @@ export async function diff([first, second]: RunContext[], query: DiffQuery): Pro
   if ([first, second].some(({ run }) => run.info.unit === 'cycles'))
     return { refusal: 'A run that has only cycles cannot be compared.' };
   const [before, after] = await Promise.all([
-    aggregateOf(first, 'kernel', false, query.before.range),
-    aggregateOf(second, 'kernel', false, query.after.range),
+    aggregateOf(first, 'kernel', query.before.range),
+    aggregateOf(second, 'kernel', query.after.range),
   ]);
   const labels = readableLabels([...before, ...after].map(({ name }) => name));
   const earlierOf = new Map<Aggregate, Aggregate>();

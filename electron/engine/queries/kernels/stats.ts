@@ -1,80 +1,85 @@
-import { sum } from 'd3-array';
+import { quickselect } from 'd3-array';
 import { LRUCache } from 'lru-cache';
 import type { NameStats, Page, StatsQuery } from '../../../../shared/contract/kernels';
 import type { EventKind } from '../../../../shared/model/events';
 import { compareText } from '../../../../shared/model/text';
 import type { TimeRange } from '../../../../shared/time/axis';
 import type { RunTrack } from '../../capture/model';
-import { nameIncludes, readableName } from '../../codecs/demangle';
+import { nameMatcher, readableName } from '../../codecs/demangle';
 import { perRun, type Context, type RunContext } from '../context';
 import { labelOf } from '../labels';
-import { sqlInteger, touches, withEvents } from '../tables';
+import { Lengths } from './lengths';
+import { Totals, type Aggregate } from './totals';
 
-/** `spreadNs` is the interquartile range. */
-export type Aggregate = Omit<NameStats, 'label'> & { spreadNs: number };
+/** Labels of more names than this take too long to sort by, and their names stand in. */
+const MOST_SORTED_LABELS = 20_000;
 
-/** Statistics by name over any tracks, largest total first. Events that end before they start, or have no times, are left out. */
-export async function aggregate(
-  sql: Context['sql'],
-  allTracks: RunTrack[],
-  kind: EventKind,
-  byGrid = false,
-  range?: TimeRange,
-): Promise<Aggregate[]> {
-  const tracks = allTracks.filter(({ stored, legend }) => stored.kind === kind && !legend);
-  if (!tracks.length) return [];
-  const length = range
-    ? `least(start + duration, ${sqlInteger(range.toNs)}) - greatest(start, ${sqlInteger(range.fromNs)})`
-    : 'duration';
-  // Names are numbered across files first, so that no row carries a long string.
-  const rows = await sql<Omit<Aggregate, 'kind' | 'share' | 'meanNs'>>(
-    `${withEvents(tracks)},
-    numbered AS MATERIALIZED (SELECT segment, name, text, dense_rank() OVER (ORDER BY text) AS number FROM names),
-    totals AS (
-      SELECT number, ${byGrid ? "coalesce(grid, '')" : "''"} AS size, count(*)::DOUBLE AS calls, sum(${length})::DOUBLE AS totalNs,
-        min(${length})::DOUBLE AS minNs, max(${length})::DOUBLE AS maxNs, quantile_cont(${length}, [0.5, 0.95, 0.25, 0.75]) AS quantiles
-      FROM events JOIN (SELECT segment, name, number FROM numbered) USING (segment, name) ${byGrid ? 'LEFT JOIN fields USING (segment, fields)' : ''}
-      WHERE duration >= 0 AND ${touches(range)} GROUP BY number, size
-    )
-    SELECT text AS name, size AS grid, calls, totalNs, minNs, maxNs, quantiles[1]::DOUBLE AS medianNs, quantiles[2]::DOUBLE AS p95Ns,
-      (quantiles[4] - quantiles[3])::DOUBLE AS spreadNs
-    FROM totals JOIN (SELECT DISTINCT number, text FROM numbered) USING (number) ORDER BY totalNs DESC, number, size`,
-  );
-  const allNs = sum(rows, ({ totalNs }) => totalNs);
-  return rows.map((row) => ({ ...row, kind, meanNs: row.totalNs / row.calls, share: allNs ? row.totalNs / allNs : 0 }));
+const ofKind = (tracks: RunTrack[], kind: EventKind): RunTrack[] =>
+  tracks.filter(({ stored, legend }) => stored.kind === kind && !legend);
+
+function byName({ lengths: { names, grids } }: Totals): (a: number, b: number) => number {
+  return (a, b) => (names[a] === names[b] ? compareText(grids[a], grids[b]) : names[a] < names[b] ? -1 : 1);
+}
+
+function byTotal(totals: Totals): (a: number, b: number) => number {
+  const tie = byName(totals);
+  return (a, b) => totals.value(b, 'totalNs') - totals.value(a, 'totalNs') || tie(a, b);
+}
+
+async function allRows(context: Context, totals: Totals): Promise<Aggregate[]> {
+  await totals.findQuantiles(context, totals.groups);
+  return Array.from(totals.groups.toSorted(byTotal(totals)), (group) => totals.row(group));
+}
+
+/** Statistics by name over the tracks of any runs, largest total first. */
+export async function aggregate(context: Context, tracks: RunTrack[], kind: EventKind): Promise<Aggregate[]> {
+  return allRows(context, await Totals.of(context, new Lengths(ofKind(tracks, kind), false), kind));
 }
 
 /** A table asks for the same statistics again as it scrolls, sorts and filters. */
-const recentOf = perRun(() => new LRUCache<string, Aggregate[]>({ max: 8 }));
+const recentOf = perRun(() => ({ lengths: new Map<string, Lengths>(), totals: new LRUCache<string, Totals>({ max: 3 }) }));
 
-export async function aggregateOf(
-  context: RunContext,
-  kind: EventKind,
-  byGrid: boolean,
-  range?: TimeRange,
-): Promise<Aggregate[]> {
-  const key = JSON.stringify([kind, byGrid, range]);
-  const recent = recentOf(context);
-  const all = recent.get(key) ?? (await aggregate(context.sql, context.run.tracks, kind, byGrid, range));
-  recent.set(key, all);
-  return all;
+async function totalsOf(context: RunContext, kind: EventKind, byGrid: boolean, range?: TimeRange): Promise<Totals> {
+  const [recent, grouping] = [recentOf(context), `${kind} ${byGrid}`];
+  const key = `${grouping} ${range?.fromNs} ${range?.toNs}`;
+  const lengths = recent.lengths.get(grouping) ?? new Lengths(ofKind(context.run.tracks, kind), byGrid);
+  recent.lengths.set(grouping, lengths);
+  const totals = recent.totals.get(key) ?? (await Totals.of(context, lengths, kind, range));
+  recent.totals.set(key, totals);
+  return totals;
+}
+
+export async function aggregateOf(context: RunContext, kind: EventKind, range?: TimeRange): Promise<Aggregate[]> {
+  return allRows(context, await totalsOf(context, kind, false, range));
 }
 
 export async function stats(
   context: RunContext,
   { kind, byGrid, range, filter, sort, offset, limit }: StatsQuery,
 ): Promise<Page<NameStats>> {
-  const rows = (await aggregateOf(context, kind, byGrid, range))
-    .filter(({ name }) => nameIncludes(name, filter))
-    .map((row) => ({ ...row, label: labelOf(context, kind, row.name) }));
-  const { column, descending } = sort;
-  const compare = (a: NameStats, b: NameStats): number =>
-    column === 'label' || column === 'grid' ? compareText(a[column], b[column]) : a[column] - b[column];
+  const totals = await totalsOf(context, kind, byGrid, range);
+  const [{ names, grids }, { column, descending }, matches] = [totals.lengths, sort, nameMatcher(filter)];
+  const groups = filter.trim() ? totals.groups.filter((group) => matches(names[group])) : totals.groups.slice();
+  if (column === 'medianNs' || column === 'p95Ns') await totals.findQuantiles(context, groups);
+  const label = (group: number): string => labelOf(context, kind, names[group]);
+  const ascending = (a: number, b: number): number => {
+    if (column === 'label') return groups.length > MOST_SORTED_LABELS ? byName(totals)(a, b) : compareText(label(a), label(b));
+    return column === 'grid' ? compareText(grids[a] ?? '', grids[b] ?? '') : totals.value(a, column) - totals.value(b, column);
+  };
+  const tie = byTotal(totals);
+  const compare = (a: number, b: number): number => (a === b ? 0 : (descending ? ascending(b, a) : ascending(a, b)) || tie(a, b));
+  // Only the page is put in order.
+  const end = Math.min(groups.length, offset + limit);
+  if (end < groups.length) quickselect(groups as never, end, 0, groups.length - 1, compare as never);
+  if (offset > 0 && offset < end) quickselect(groups as never, offset, 0, end - 1, compare as never);
+  const shown = [...groups.subarray(offset, end)].toSorted(compare);
+  await totals.findQuantiles(context, shown);
   return {
-    rowCount: rows.length,
-    rows: rows
-      .toSorted((a, b) => (descending ? compare(b, a) : compare(a, b)))
-      .slice(offset, offset + limit)
-      .map((row) => ({ ...row, demangled: row.name.startsWith('_Z') ? readableName(row.name) : undefined })),
+    rowCount: groups.length,
+    rows: shown.map((group) => ({
+      ...totals.row(group),
+      label: label(group),
+      demangled: names[group].startsWith('_Z') ? readableName(names[group]) : undefined,
+    })),
   };
 }

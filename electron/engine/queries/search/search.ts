@@ -1,77 +1,129 @@
 import { groups } from 'd3-array';
+import { LRUCache } from 'lru-cache';
 import type { SearchHits, SearchQuery, SearchStep, SearchStepQuery } from '../../../../shared/contract/search';
+import type { TimeRange } from '../../../../shared/time/axis';
 import { trackAt, type RunTrack } from '../../capture/model';
-import { nameIncludes } from '../../codecs/demangle';
-import type { RunContext } from '../context';
+import { nameMatcher } from '../../codecs/demangle';
+import { LaneScan } from '../../store/laneScan';
+import { EVENT_DOUBLES, IDS, START, type Page } from '../../store/pages';
+import { refOf } from '../analysis/names';
+import { perRun, type RunContext } from '../context';
 import { place } from '../events/placing';
-import { eventColumns, sqlInteger, withEvents, type EventRow } from '../tables';
 import { searchWaves, stepWaves } from '../waves/search';
 
 const HIT_BUCKETS = 1000;
 const MOST_HITS = 60_000;
 
-/** Defines `matches`, over the tracks of just the files that hold a matching name; nothing if none does. */
-function withMatches({ run }: RunContext, text: string): { tracks: RunTrack[]; sql: string } | undefined {
-  const wanted = groups(run.tracks, ({ segment }) => segment).flatMap(([segment, tracks]) => {
-    const ids = segment.names.flatMap((name, id) => (nameIncludes(name, text) ? [id] : []));
-    return ids.length
-      ? [{ tracks, sql: `SELECT ${segment.number}::BIGINT AS segment, unnest('[${ids.join()}]'::INTEGER[]) AS name` }]
-      : [];
-  });
-  const tracks = wanted.flatMap((part) => part.tracks);
-  if (!tracks.length) return undefined;
-  const names = wanted.map(({ sql }) => sql).join(' UNION ALL ');
-  return {
-    tracks,
-    sql: `${withEvents(tracks)}, matches AS NOT MATERIALIZED (SELECT * FROM events SEMI JOIN (${names}) USING (segment, name) WHERE start IS NOT NULL)`,
-  };
+/** A track of a file that holds a matching name, with a flag for each of the file's names. */
+interface Candidate {
+  track: RunTrack;
+  isWanted: Uint8Array;
 }
 
-export async function search(context: RunContext, { run, text, range }: SearchQuery): Promise<SearchHits> {
-  if (context.run.engine) return searchWaves(context, { run, text, range });
-  const matches = withMatches(context, text);
-  if (!matches) return { count: 0, tracks: [] };
-  const [from, to] = [sqlInteger(range.fromNs), sqlInteger(range.toNs)];
-  const bucketNs = sqlInteger(Math.max(1, (range.toNs - range.fromNs) / HIT_BUCKETS));
-  const rows = await context.sql<{ place: number; startNs: number; total: number }>(
-    `${matches.sql} SELECT place, min(start)::DOUBLE AS startNs, sum(count(*)) OVER ()::DOUBLE AS total FROM matches
-    WHERE start BETWEEN ${from} AND ${to} GROUP BY place, (start - ${from}) // ${bucketNs} ORDER BY place, startNs LIMIT ${MOST_HITS}`,
-  );
-  const tracks = groups(rows, (row) => matches.tracks[row.place].key).map(([track, hits]) => ({
-    track,
-    timesNs: Float64Array.from(hits, ({ startNs }) => startNs),
-  }));
-  return { count: rows[0]?.total ?? 0, tracks };
+const recentCandidates = perRun(() => new LRUCache<string, Candidate[]>({ max: 2 }));
+
+function candidatesOf(context: RunContext, text: string): Candidate[] {
+  const [recent, matches] = [recentCandidates(context), nameMatcher(text)];
+  const candidates =
+    recent.get(text) ??
+    groups(context.run.tracks, ({ segment }) => segment).flatMap(([{ names }, tracks]) => {
+      const isWanted = new Uint8Array(names.length);
+      for (let id = 0; id < names.length; id++) if (matches(names[id])) isWanted[id] = 1;
+      return isWanted.includes(1) ? tracks.map((track) => ({ track, isWanted })) : [];
+    });
+  recent.set(text, candidates);
+  return candidates;
+}
+
+/** Counts a page's matches that start in a range, and keeps the first of each bucket. */
+function noteHits(
+  { doubles, words }: Page,
+  limit: number,
+  offsetNs: number,
+  isWanted: Uint8Array,
+  { fromNs, toNs }: TimeRange,
+  firsts: Float64Array,
+): number {
+  const scale = HIT_BUCKETS / Math.max(HIT_BUCKETS, toNs - fromNs);
+  let count = 0;
+  for (let at = 0; at < limit; at += EVENT_DOUBLES) {
+    const start = doubles[at + START] + offsetNs;
+    if (!isWanted[words[2 * (at + IDS)]] || start < fromNs || start > toNs) continue;
+    const bucket = ((start - fromNs) * scale) | 0;
+    if (start < firsts[bucket]) firsts[bucket] = start;
+    count++;
+  }
+  return count;
+}
+
+export async function search(context: RunContext, query: SearchQuery): Promise<SearchHits> {
+  if (context.run.engine) return searchWaves(context, query);
+  const range = { fromNs: Math.round(query.range.fromNs), toNs: Math.round(query.range.toNs) };
+  const [scan, firsts, hits] = [
+    new LaneScan(context.signal),
+    new Float64Array(HIT_BUCKETS + 1),
+    { count: 0, tracks: [] } as SearchHits,
+  ];
+  let room = MOST_HITS;
+  for (const [key, same] of groups(candidatesOf(context, query.text), ({ track }) => track.key)) {
+    firsts.fill(Infinity);
+    for (const { track, isWanted } of same) {
+      for (const lane of track.lanes)
+        await scan.read(
+          lane,
+          range,
+          (page, limit) => (hits.count += noteHits(page, limit, lane.offsetNs, isWanted, range, firsts)),
+        );
+    }
+    const timesNs = room > 0 ? firsts.filter((ns) => ns < Infinity) : new Float64Array();
+    if (timesNs.length) hits.tracks.push({ track: key, timesNs });
+    room -= timesNs.length;
+  }
+  return hits;
+}
+
+/** Matches are in order of their start, then of their track, then of their row. */
+interface Key {
+  start: number;
+  place: number;
+  row: number;
 }
 
 /** The match after or before an event or a time. It wraps around at the ends. */
 export async function searchStep(context: RunContext, query: SearchStepQuery): Promise<SearchStep | null> {
   if (context.run.engine) return stepWaves(context, query);
   const { text, after, fromNs, direction } = query;
-  const matches = withMatches(context, text);
-  if (!matches) return null;
-  const beyond = (sign: string, start: number, index: number, row: number): string =>
-    `start ${sign}= ${sqlInteger(start)} AND (start ${sign} ${sqlInteger(start)} OR place ${sign} ${index} OR (place = ${index} AND row ${sign} ${row}))`;
+  const candidates = candidatesOf(context, text);
   const current = after && place(context, after);
-  const index = current ? matches.tracks.indexOf(trackAt(context.run, current) as RunTrack) : -1;
-  const sign = direction > 0 ? '>' : '<';
-  const ahead =
+  const index = current ? candidates.findIndex(({ track }) => track === trackAt(context.run, current)) : -1;
+  const from: Key =
     current && index >= 0
-      ? beyond(sign, current.startNs, index, current.row)
-      : `start ${sign}= ${sqlInteger(current?.startNs ?? fromNs)}`;
-  const order = ['start', 'place', 'row'].map((column) => `matches.${column} ${direction > 0 ? 'ASC' : 'DESC'}`).join();
-  const first = async (condition: string): Promise<EventRow | undefined> =>
-    (
-      await context.sql<EventRow>(
-        `${matches.sql} SELECT ${eventColumns} FROM (SELECT * FROM matches WHERE ${condition} ORDER BY ${order} LIMIT 1)`,
-      )
-    )[0];
+      ? { start: current.startNs, place: index, row: current.row }
+      : { start: Math.round(current?.startNs ?? fromNs), place: -direction * Infinity, row: 0 };
+  const [next, first] = [0, 1].map((): Key => ({ start: direction * Infinity, place: -1, row: 0 }));
+  let [ahead, count] = [0, 0];
 
-  const row = (await first(ahead)) ?? (await first('true'));
-  const event = row && place(context, { track: matches.tracks[row.place].key, row: row.row, startTicks: row.ticks });
-  if (!row || !event) return null;
-  const [{ before }] = await context.sql<{ before: number }>(
-    `${matches.sql} SELECT count(*)::DOUBLE AS before FROM matches WHERE ${beyond('<', row.start, row.place, row.row)}`,
-  );
-  return { event, position: before + 1 };
+  function take({ doubles, words }: Page, limit: number, offsetNs: number, own: number): void {
+    const { isWanted } = candidates[own];
+    for (let at = 0; at < limit; at += EVENT_DOUBLES) {
+      if (!isWanted[words[2 * (at + IDS)]]) continue;
+      const start = doubles[at + START] + offsetNs;
+      const row = words[2 * (at + IDS) + 1];
+      const isAhead = direction * (start - from.start || own - from.place || row - from.row) > 0;
+      const best = isAhead ? next : first;
+      count++;
+      if (isAhead) ahead++;
+      if (direction * (start - best.start || own - best.place || row - best.row) >= 0) continue;
+      best.start = start;
+      best.place = own;
+      best.row = row;
+    }
+  }
+
+  const scan = new LaneScan(context.signal);
+  for (const [own, { track }] of candidates.entries())
+    for (const lane of track.lanes) await scan.read(lane, undefined, (page, limit) => take(page, limit, lane.offsetNs, own));
+  const [found, left] = ahead ? [next, ahead] : [first, count];
+  const event = count ? place(context, refOf(candidates[found.place].track, found.row, found.start)) : undefined;
+  return event ? { event, position: direction > 0 ? count - left + 1 : left } : null;
 }

@@ -1,10 +1,8 @@
-import type { NameStats } from '../../../../shared/contract/kernels';
 import type { Summary, SummaryQuery } from '../../../../shared/contract/summary';
 import { countEvents } from '../../capture/buildRun';
 import { joinSpans } from '../../capture/model';
-import { readableLabels } from '../../codecs/demangle';
 import { runsOf, type Context } from '../context';
-import { aggregate, type Aggregate } from '../kernels/stats';
+import { aggregate } from '../kernels/stats';
 
 export async function summary(context: Context, { run }: SummaryQuery): Promise<Summary> {
   const { capture } = context;
@@ -17,22 +15,20 @@ export async function summary(context: Context, { run }: SummaryQuery): Promise<
   const [kernels, kernelsInCycles] = await Promise.all(
     [timed, runs.filter((one) => !timed.includes(one))].map((some) =>
       aggregate(
-        context.sql,
+        context,
         some.flatMap((one) => one.tracks),
         'kernel',
       ),
     ),
   );
-  const labels = readableLabels([...kernels, ...kernelsInCycles].map(({ name }) => name));
-  const labelled = (kernel: Aggregate): NameStats => ({ ...kernel, label: labels.get(kernel.name) ?? '' });
   return {
     startNs: span && String(span.start),
     endNs: span && String(span.end),
     events: countEvents(tracks),
     runs: runs.map(({ info }) => info),
     agents: capture.agents.of(run === undefined ? capture.processes : runs.flatMap(({ processes }) => processes)),
-    kernels: kernels.map(labelled),
-    kernelsInCycles: kernelsInCycles.map(labelled),
+    kernels,
+    kernelsInCycles,
     traces: capture.traceInfos.filter((trace) => run === undefined || trace.run === run),
   };
 }

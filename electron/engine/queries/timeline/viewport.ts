@@ -8,7 +8,7 @@ import {
 import { BAND_COLOUR, colourOf, FADED_COLOUR } from '../../../../shared/draw/theme';
 import { Axis } from '../../../../shared/time/axis';
 import type { Legend, RunTrack } from '../../capture/model';
-import { nameIncludes } from '../../codecs/demangle';
+import { nameMatcher } from '../../codecs/demangle';
 import type { Lane } from '../../store/lane';
 import type { Segment } from '../../store/segment';
 import type { RunContext } from '../context';
@@ -17,23 +17,34 @@ import { searchedRole } from '../waves/search';
 import { bandsOf } from './bands';
 import { counterHeights } from './counterTracks';
 import { curveHeights } from './curves';
-import { slicesOf } from './slices';
+import { newBuckets, slicesOf, type Buckets } from './slices';
 
 /** Colours cost a pass over a name, which can be thousands of characters. */
-const knownColours = new WeakMap<Segment | Legend, { search: string; colours: Map<number, number> }>();
+const knownColours = new WeakMap<Segment | Legend, { search: string; colours: number[] }>();
 
 function colourer({ segment, legend }: RunTrack, search: string): (name: number) => number {
   const owner = legend ?? segment;
-  if (knownColours.get(owner)?.search !== search) knownColours.set(owner, { search, colours: new Map() });
-  const colours = knownColours.get(owner)?.colours ?? new Map<number, number>();
-  return (name) => {
-    let colour = colours.get(name);
-    if (colour === undefined) {
-      const text = legend ? legend.name(name) : segment.names[name];
-      colours.set(name, (colour = nameIncludes(text, search) ? (legend?.colour(name) ?? colourOf(text)) : FADED_COLOUR));
-    }
-    return colour;
+  if (knownColours.get(owner)?.search !== search) knownColours.set(owner, { search, colours: [] });
+  const colours = knownColours.get(owner)?.colours ?? [];
+  const matches = nameMatcher(search);
+  const colourFor = (name: number): number => {
+    const text = legend ? legend.name(name) : segment.names[name];
+    return !search || matches(text) ? (legend?.colour(name) ?? colourOf(text)) : FADED_COLOUR;
   };
+  return (name) => (colours[name] ??= colourFor(name));
+}
+
+function addBars(
+  { busy, longest, longestName }: Buckets,
+  colourOfName: (name: number) => number,
+  heights: Uint8Array,
+  colours: Uint8Array,
+): void {
+  for (let bucket = 0; bucket < heights.length; bucket++) {
+    if (longest[bucket] < 0) continue;
+    heights[bucket] = Math.max(1, Math.min(255, heights[bucket] + ((busy[bucket] * 255 + 0.5) | 0)));
+    colours[bucket] = colourOfName(longestName[bucket]);
+  }
 }
 
 function barsOnly(ref: LaneRef, busy: Uint8Array, colour: number): LaneSlices {
@@ -48,6 +59,7 @@ export async function viewport(context: RunContext, { grid, folds, lanes, search
   const [fromNs, toNs] = [0, grid.bucketCount].map((bucket) => axis.time(grid.fromPosition + bucket * grid.bucketNs));
   const searched = run.engine && searchedRole(run);
   const names: ViewportReply['names'] = [{ label: '', colour: BAND_COLOUR }];
+  const buckets = newBuckets(grid.bucketCount);
   const nameIndexes = new Map<string, number>();
 
   function nameIndex(track: RunTrack, name: number, colour: number): number {
@@ -61,13 +73,9 @@ export async function viewport(context: RunContext, { grid, folds, lanes, search
     const [busy, colour] = [new Uint8Array(grid.bucketCount), new Uint8Array(grid.bucketCount)];
     const [start, end, name]: number[][] = [[], [], []];
     for (const { lane, track } of parts) {
-      const slices = slicesOf(lane, axis, grid);
+      const slices = slicesOf(lane, axis, grid, buckets);
       const colourOfName = track ? colourer(track, track.legend?.role === searched ? search : '') : (): number => BAND_COLOUR;
-      for (let bucket = 0; bucket < grid.bucketCount; bucket++) {
-        if (slices.longest[bucket] < 0) continue;
-        busy[bucket] = Math.max(1, Math.min(255, busy[bucket] + Math.round(slices.busy[bucket] * 255)));
-        colour[bucket] = colourOfName(slices.longestName[bucket]);
-      }
+      addBars(slices, colourOfName, busy, colour);
       start.push(...slices.start);
       end.push(...slices.end);
       name.push(...slices.name.map((id) => (track ? nameIndex(track, id, colourOfName(id)) : 0)));

@@ -69,7 +69,7 @@ function buildEngineRun(trace: Trace, process: Process, engine: StoredEngine): R
       segment,
       process,
       index: -1,
-      stored: { process: 0, kind: 'wave', label, section, count, lanes, span: null, extent: null, totalNs: 0 },
+      stored: { process: 0, kind: 'wave', label, section, count, lanes, span: null, extent: null, totalNs: 0, reversed: 0 },
       span: null,
       extent: null,
       zeroTicks: 0n,

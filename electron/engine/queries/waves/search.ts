@@ -2,7 +2,7 @@ import { bisectLeft, bisectRight, least, sum } from 'd3-array';
 import { LRUCache } from 'lru-cache';
 import type { SearchHits, SearchQuery, SearchStep, SearchStepQuery } from '../../../../shared/contract/search';
 import type { Legend, Run, RunTrack } from '../../capture/model';
-import { nameIncludes } from '../../codecs/demangle';
+import { nameMatcher } from '../../codecs/demangle';
 import { EventCursor } from '../../store/merge';
 import { perRun, type RunContext } from '../context';
 import { toPlaced } from '../events/placing';
@@ -36,7 +36,7 @@ function matchesOf(context: RunContext, text: string): LaneMatches[] {
       const starts: number[] = [];
       for (const event = new EventCursor(events); event.next();) {
         let matches = verdicts.get(event.name);
-        if (matches === undefined) verdicts.set(event.name, (matches = nameIncludes(legend.name(event.name), text)));
+        if (matches === undefined) verdicts.set(event.name, (matches = nameMatcher(text)(legend.name(event.name))));
         if (matches) starts.push(event.start);
       }
       return { track, lane, starts: Float64Array.from(starts) };
@@ -78,7 +78,7 @@ export function stepWaves(context: RunContext, { text, after, fromNs, direction 
   const node = track.lanes[lane].find(
     next.start,
     next.start,
-    ({ start, name }) => start === next.start && nameIncludes(track.legend?.name(name) ?? '', text),
+    ({ start, name }) => start === next.start && nameMatcher(text)(track.legend?.name(name) ?? ''),
   );
   const before = sum(lanes, ({ starts }, order) => (order < next.order ? bisectRight : bisectLeft)(starts, next.start));
   return node ? { event: toPlaced(context, track, lane, node), position: before + 1 } : null;

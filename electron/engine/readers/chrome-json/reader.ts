@@ -9,6 +9,8 @@ const V1_FORMAT = 'rocprof v1 JSON';
 const FRAGMENT = /^\s*,\s*\{.*"ph"/;
 
 function formatOf(head: Buffer): string | undefined {
+  // Every file is asked about, and few begin like JSON.
+  if (!/^\s*([[{,]|$)/.test(new TextDecoder().decode(head.subarray(0, 64)))) return undefined;
   const text = new TextDecoder().decode(head);
   if (FRAGMENT.test(text.slice(0, 1000)) || /^\s*\{\s*"traceEvents"\s*:\s*\[\s*\{\s*\}[^]*"(sort_index|BeginNs)"/.test(text))
     return V1_FORMAT;

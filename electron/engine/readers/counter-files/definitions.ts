@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { CounterDefinition } from '../../../../shared/contract/counters';
 import type { CounterEntry } from '../../../../shared/counters/catalogue';
 import { isCounterName } from '../../../../shared/counters/names';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { isCounterName } from '../../../../shared/counters/names';
 import type { PassRecord } from '../../store/evidence';
 import type { Sink } from '../reader';

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { formatCount, listed } from '../../../../shared/model/text';
 import type { ByteRange, Fields, OpenFiles } from '../../codecs/binary';
 import { CodeObject } from '../../codecs/elf';

@@ -1,5 +1,5 @@
 import { basename, dirname, join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { errorText } from '../../../../shared/model/diagnostics';
 import { instructionClasses, waveStates } from '../../../../shared/model/instructions';
 import { formatCount } from '../../../../shared/model/text';
