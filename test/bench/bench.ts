@@ -1,45 +1,88 @@
-// npm run bench -- [FOLDER] [--workloads DIR] [--only PART,PART] [--format NAME]... FOLDER holds a trace and its truth.json; without it, a trace of 10 million events is
-// built. DIR holds rocprof-compute workloads, one in each folder.
+// npm run bench -- [FOLDER] [--large[=FOLDER]] [--workloads DIR] [--only PART,PART] [--format NAME]...
+// A FOLDER holds a trace and its truth.json; without it, one is built. DIR holds rocprof-compute workloads, one in each folder.
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { availableParallelism, cpus, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { parseArgs } from 'node:util';
-import { writeLargeTrace, type Truth } from '../builders/largeTrace';
+import { Command } from 'commander';
+import { writeLargeTrace } from '../builders/largeTrace';
+import { shapes, writeShape } from '../builders/shapes';
 import { benchAnalysis } from './analysis';
-import { benchCommandLine } from './commandLine';
+import { benchCommandLine, timedCommand } from './commandLine';
 import { benchMatrix, benchWorkloads } from './counters';
 import { benchFormats } from './formats';
-import { printFinding } from './report';
+import { benchPeer } from './peer';
+import { benchQueries } from './queries';
+import { largeLimits, printFinding, usualLimits, type Finding, type Subject } from './report';
 import { benchWatching } from './watching';
 import { benchWaves } from './waves';
 import { benchWindow } from './window';
 
-const { values, positionals } = parseArgs({
-  options: { workloads: { type: 'string' }, only: { type: 'string' }, format: { type: 'string', multiple: true } },
-  allowPositionals: true,
-});
+const program = new Command()
+  .argument('[FOLDER]')
+  .option('--large [FOLDER]')
+  .option('--workloads <DIR>')
+  .option('--only <PARTS>')
+  .option('--format <NAME...>')
+  .parse();
+const options = program.opts();
 const fromCaller = (path: string): string => resolve(process.env.INIT_CWD ?? '.', path);
 const work = mkdtempSync(join(tmpdir(), 'tracelane-bench-'));
-try {
-  const given = positionals.at(0);
-  const folder = given ? fromCaller(given) : join(work, 'trace');
-  const truth: Truth = given ? JSON.parse(readFileSync(join(folder, 'truth.json'), 'utf8')) : writeLargeTrace(folder, 10_000_000);
-  console.log(
-    `${availableParallelism()} cores of ${cpus()[0].model}, Node ${process.version}, events ${JSON.stringify(truth.events)}\n`,
-  );
-  const parts = {
-    command: benchCommandLine(folder, truth, join(work, 'cache')),
-    analysis: benchAnalysis(folder, truth, join(work, 'cache')),
-    window: benchWindow(folder, truth, join(work, 'home')),
-    watching: benchWatching(join(work, 'home')),
-    workloads: benchWorkloads(join(work, 'home'), values.workloads && fromCaller(values.workloads)),
-    matrix: benchMatrix(join(work, 'home')),
-    waves: benchWaves(join(work, 'waves')),
-    formats: benchFormats(join(work, 'formats'), values.format),
+const [cache, home] = [join(work, 'cache'), join(work, 'home')];
+
+function subjectOf(name: string, given: unknown, events: number, limits: Subject['limits']): Subject {
+  const folder = typeof given === 'string' ? fromCaller(given) : join(work, name);
+  return {
+    name,
+    folder,
+    limits,
+    truth:
+      typeof given === 'string' ? JSON.parse(readFileSync(join(folder, 'truth.json'), 'utf8')) : writeLargeTrace(folder, events),
   };
+}
+
+let built: Subject | undefined;
+let usualMs: number | undefined;
+const usual = (): Subject => (built ??= subjectOf('10 million', program.args[0], 1e7, usualLimits));
+
+const parts: Record<string, () => AsyncIterable<Finding>> = {
+  async *command() {
+    usualMs = yield* benchCommandLine(usual(), cache, 3);
+    yield* benchQueries(usual(), cache);
+  },
+  analysis: () => benchAnalysis(usual().folder, usual().truth, cache),
+  window: () => benchWindow(usual(), home),
+  async *large() {
+    if (!options.large) return;
+    usualMs ??= (await timedCommand(['summary', usual().folder], join(work, 'other cache'))).ms;
+    const subject = subjectOf('100 million', options.large, 1e8, largeLimits);
+    yield* benchCommandLine(subject, cache, 1, usualMs);
+    yield* benchQueries(subject, cache);
+    rmSync(cache, { recursive: true });
+    yield* benchWindow(subject, join(work, 'large home'));
+  },
+  async *shapes() {
+    for (const [name, shape] of Object.entries(shapes)) {
+      const folder = join(work, 'shape');
+      const subject = { name, folder, limits: usualLimits, truth: writeShape(folder, 1e7, shape) };
+      yield* benchCommandLine(subject, cache, 1);
+      yield* benchQueries(subject, cache);
+      yield* benchWindow(subject, join(work, `${name} home`));
+      for (const done of [folder, join(work, `${name} home`)]) rmSync(done, { recursive: true });
+    }
+  },
+  peer: () => benchPeer(join(work, 'peer')),
+  watching: () => benchWatching(home),
+  workloads: () => benchWorkloads(home, options.workloads && fromCaller(options.workloads)),
+  matrix: () => benchMatrix(home),
+  waves: () => benchWaves(join(work, 'waves')),
+  formats: () => benchFormats(join(work, 'formats'), options.format),
+};
+
+try {
+  console.log(`${availableParallelism()} cores of ${cpus()[0].model}, Node ${process.version}\n`);
   for (const [name, findings] of Object.entries(parts)) {
-    if (values.only && !values.only.split(',').includes(name)) continue;
-    for await (const finding of findings) {
+    if (options.only && !options.only.split(',').includes(name)) continue;
+    for await (const finding of findings()) {
       printFinding(finding);
       if (finding.met === false) process.exitCode = 1;
     }

@@ -1,5 +1,5 @@
 import { spawn } from 'node:child_process';
-import { createReadStream, readdirSync, statSync } from 'node:fs';
+import { closeSync, createReadStream, openSync, readdirSync, readSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { isDeepStrictEqual } from 'node:util';
@@ -7,11 +7,15 @@ import Papa from 'papaparse';
 import type { Truth } from '../builders/largeTrace';
 import { projectFolder } from '../e2e/launch';
 import { watchMemory } from './memory';
-import { memoryFinding, seconds, type Finding } from './report';
+import { memoryFinding, seconds, type Finding, type Subject } from './report';
 
-export async function timedCommand(args: string[], cache: string): Promise<{ ms: number; peakBytes: number; output: string }> {
+export function timedCommand(args: string[], cache: string): ReturnType<typeof timedNode> {
+  return timedNode([join(projectFolder, 'dist/cli.cjs'), ...args], cache);
+}
+
+export async function timedNode(args: string[], cache: string): Promise<{ ms: number; peakBytes: number; output: string }> {
   const startedAt = performance.now();
-  const child = spawn(process.execPath, [join(projectFolder, 'dist/cli.cjs'), ...args], {
+  const child = spawn(process.execPath, args, {
     env: { ...process.env, TRACELANE_CACHE_DIR: cache },
     stdio: ['ignore', 'pipe', 'inherit'],
   });
@@ -38,33 +42,54 @@ const bytesUnder = (folder: string): number =>
     0,
   );
 
-export async function* benchCommandLine(folder: string, truth: Truth, cache: string): AsyncGenerator<Finding> {
-  const files = readdirSync(folder)
-    .filter((name) => name.endsWith('.csv'))
-    .map((name) => join(folder, name));
-  // So that neither side pays for the disk.
-  for (const file of files) await new Promise<void>((done) => createReadStream(file).on('close', done).resume());
-  const baseline = await baselineMs(files);
-  yield {
-    what: 'Baseline: papaparse streams the files',
-    measured: `${seconds(baseline)} for ${Math.round(bytesUnder(folder) / 1e6)} MB`,
-  };
+function bytesAloneMs(files: string[]): number {
+  const [startedAt, buffer] = [performance.now(), Buffer.allocUnsafe(1 << 20)];
+  for (const path of files) {
+    const file = openSync(path, 'r');
+    while (readSync(file, buffer));
+    closeSync(file);
+  }
+  return performance.now() - startedAt;
+}
 
-  for (const [name, most] of [
-    ['Cold', 1],
-    ['Second', 0.25],
-  ] as const) {
+/** Leaves the capture in the cache. Returns the time of a cold open. `usualMs` is that of 10 million events, if this is the large trace. */
+export async function* benchCommandLine(
+  { folder, truth, name, limits }: Subject,
+  cache: string,
+  repeats: number,
+  usualMs?: number,
+): AsyncGenerator<Finding, number> {
+  const files = readdirSync(folder)
+    .filter((file) => file.endsWith('.csv'))
+    .map((file) => join(folder, file));
+  const runs = [];
+  while (runs.length < repeats) {
+    rmSync(cache, { recursive: true, force: true });
+    // The first reading is so that no side pays for the disk.
+    const [, bytesMs, baseline] = [bytesAloneMs(files), bytesAloneMs(files), usualMs ? NaN : await baselineMs(files)];
+    bytesAloneMs(files);
     const { ms, peakBytes, output } = await timedCommand(['summary', folder, '--json'], cache);
     const answer = JSON.parse(output);
-    const exact = isDeepStrictEqual(totalsOf(answer), totalsOf(truth)) && !answer.diagnostics.length;
-    yield {
-      what: `${name} summary`,
-      measured: `${(ms / baseline).toFixed(2)} of the baseline (${seconds(ms)})`,
-      target: `at most ${most}`,
-      met: ms <= most * baseline,
-    };
-    yield { what: `${name} summary: totals`, measured: exact ? 'equal' : 'differ', target: 'equal to truth.json', met: exact };
-    yield memoryFinding(`${name} summary: engine and importers`, peakBytes);
+    const isExact = isDeepStrictEqual(totalsOf(answer), totalsOf(truth)) && !answer.diagnostics.length;
+    runs.push({ ms, peakBytes, bytesMs, baseline, isExact, ratio: ms / (usualMs ?? baseline) });
   }
-  yield { what: 'Cache', measured: `${(bytesUnder(cache) / bytesUnder(folder)).toFixed(2)} of the CSV` };
+  const { ms, bytesMs, baseline, ratio } = runs.toSorted((a, b) => a.ratio - b.ratio)[repeats >> 1];
+  const [most, sourceBytes] = [usualMs ? 12 : 0.4, bytesUnder(folder)];
+  if (!usualMs) yield { what: `${name}: baseline`, measured: `${seconds(baseline)} for ${Math.round(sourceBytes / 1e6)} MB` };
+  yield {
+    what: `${name}: cold open, to totals`,
+    measured: `${ratio.toFixed(2)} (${seconds(ms)})${repeats > 1 ? ` of ${runs.map((run) => run.ratio.toFixed(2)).join(', ')}` : ''}`,
+    target: `at most ${most} of ${usualMs ? '10 million' : 'the baseline'}`,
+    met: ratio <= most,
+  };
+  const areExact = runs.every(({ isExact }) => isExact);
+  yield { what: `${name}: totals`, measured: areExact ? 'equal' : 'differ', target: 'equal to truth.json', met: areExact };
+  yield {
+    what: `${name}: against reading the bytes alone`,
+    measured: `${(ms / bytesMs).toFixed(0)} times (${seconds(bytesMs)})`,
+  };
+  yield memoryFinding(`${name}: engine and importers`, Math.max(...runs.map(({ peakBytes }) => peakBytes)), limits.bytes);
+  const share = bytesUnder(cache) / sourceBytes;
+  yield { what: `${name}: cache`, measured: `${share.toFixed(2)} of the CSV`, target: 'at most 0.35', met: share <= 0.35 };
+  return ms;
 }

@@ -1,3 +1,16 @@
+import type { Truth } from '../builders/largeTrace';
+
+export const usualLimits = { bytes: 1e9, reopenMs: 500, viewMs: 16, queryMs: 200 };
+export const largeLimits = { bytes: 1.5e9, reopenMs: 1000, viewMs: 30, queryMs: 1000 };
+
+/** A trace, and what is asked of it. */
+export interface Subject {
+  name: string;
+  folder: string;
+  truth: Truth;
+  limits: typeof usualLimits;
+}
+
 export interface Finding {
   what: string;
   measured: string;
@@ -8,10 +21,14 @@ export interface Finding {
 
 export const seconds = (ms: number): string => `${(ms / 1000).toFixed(2)} s`;
 
-export function memoryFinding(what: string, bytes: number): Finding {
-  return { what, measured: `${Math.round(bytes / 1e6)} MB`, target: 'under 1,000 MB', met: bytes < 1e9 };
+export function memoryFinding(what: string, bytes: number, most = 1e9): Finding {
+  return { what, measured: `${Math.round(bytes / 1e6)} MB`, target: `under ${most / 1e6} MB`, met: bytes < most };
+}
+
+export function timeFinding(what: string, ms: number, most: number): Finding {
+  return { what, measured: `${ms.toFixed(ms < 100 ? 1 : 0)} ms`, target: `at most ${most} ms`, met: ms <= most };
 }
 
 export function printFinding({ what, measured, target, met }: Finding): void {
-  console.log(`${what.padEnd(50)} ${measured.padEnd(44)} ${target ? `${met ? 'ok  ' : 'MISS'} ${target}` : ''}`.trimEnd());
+  console.log(`${what.padEnd(56)} ${measured.padEnd(44)} ${target ? `${met ? 'ok  ' : 'MISS'} ${target}` : ''}`.trimEnd());
 }

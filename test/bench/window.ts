@@ -1,10 +1,9 @@
 import { expect, type Page } from '@playwright/test';
-import { quantile } from 'd3-array';
-import type { Truth } from '../builders/largeTrace';
-import { drawn, drawnSoFar, enginePid, launch } from '../e2e/launch';
+import { quantile, sum } from 'd3-array';
+import { clickMenu, drawn, drop, enginePid, launch } from '../e2e/launch';
 import { colourOfName, patchOf } from '../e2e/pixels';
 import { watchMemory } from './memory';
-import { memoryFinding, seconds, type Finding } from './report';
+import { memoryFinding, seconds, timeFinding, type Finding, type Subject } from './report';
 
 /** Holds keys for a time each, and times the frames meanwhile. */
 export async function frameRate(page: Page, what: string, holds: [key: string, ms: number][]): Promise<Finding> {
@@ -30,34 +29,47 @@ export async function frameRate(page: Page, what: string, holds: [key: string, m
   return {
     what,
     measured: `${rate.toFixed(1)} frames/s; 95% within ${slow.toFixed(0)} ms`,
-    target: 'at least 50 frames/s',
-    met: rate >= 50 && views > times.length / 2,
+    target: '95% within 20 ms',
+    met: slow <= 20 && views > times.length / 2,
   };
 }
 
-export async function* benchWindow(folder: string, truth: Truth, home: string): AsyncGenerator<Finding> {
+/** Waits, frame by frame, until the tracks are drawn, and returns the page's time then. */
+function drawnAt(page: Page): Promise<number> {
+  return page.evaluate<number>(`new Promise(function wait(done) {
+    const isDrawn = document.querySelector('[data-testid=tracks]')?.ariaBusy === 'false';
+    isDrawn ? done(performance.now()) : requestAnimationFrame(() => wait(done));
+  })`);
+}
+
+export async function* benchWindow({ name, folder, truth, limits }: Subject, home: string): AsyncGenerator<Finding> {
   const { app, page } = await launch(home, [folder]);
   try {
-    const startedAt = performance.now();
     const peak = watchMemory(await enginePid(app));
-    await drawnSoFar(page);
-    yield { what: 'Window: first events on screen', measured: seconds(performance.now() - startedAt) };
-    const total = Object.values(truth.events)
-      .reduce((sum, count) => sum + count)
-      .toLocaleString('en-US');
-    await expect(page.getByTestId('run')).toContainText(`${total} events`, { timeout: 3_600_000 });
-    await drawn(page);
-    await expect(page.getByRole('grid')).toHaveAttribute('aria-busy', 'false', { timeout: 600_000 });
-    yield { what: 'Window: all events on screen', measured: seconds(performance.now() - startedAt) };
-
+    const firstMs = await drawnAt(page);
+    const upMs = await page.evaluate<number>("performance.getEntriesByName('first-contentful-paint')[0].startTime");
+    yield timeFinding(`${name}: first events, after the window is up`, firstMs - upMs, 1000);
     await page.getByTestId('tracks').hover();
-    yield await frameRate(page, 'Window: zoom in a millionfold and out', [
+    yield await frameRate(page, `${name}: zoom during the import`, [
+      ['w', 1000],
+      ['s', 1000],
+    ]);
+    await page.getByText('watching').waitFor({ timeout: 3_600_000 });
+    await expect(page.getByTestId('run')).toContainText(`${sum(Object.values(truth.events)).toLocaleString('en-US')} events`, {
+      timeout: 60_000,
+    });
+    await page.keyboard.press('0');
+    await drawn(page);
+    yield { what: `${name}: all events on screen`, measured: seconds((await drawnAt(page)) - upMs) };
+    await expect(page.getByRole('grid')).toHaveAttribute('aria-busy', 'false', { timeout: 600_000 });
+
+    yield await frameRate(page, `${name}: zoom in a millionfold and out`, [
       ['w', 4400],
       ['s', 4400],
     ]);
     await page.keyboard.press('0');
     await frameRate(page, '', [['w', 900]]);
-    yield await frameRate(page, 'Window: pan, with every lane dense', [
+    yield await frameRate(page, `${name}: pan, with every lane dense`, [
       ['d', 3000],
       ['a', 3000],
     ]);
@@ -70,12 +82,23 @@ export async function* benchWindow(folder: string, truth: Truth, home: string): 
     await drawn(page);
     const { left, right, count } = await patchOf(page, colourOfName('needle_kernel'));
     yield {
-      what: 'Window: needle_kernel',
+      what: `${name}: needle_kernel`,
       measured: count ? `found at its time, ${Math.round(right - left)} pixels wide` : 'not drawn',
       target: 'found and seen',
       met: right - left > 10,
     };
-    yield memoryFinding('Window: engine and importers', peak());
+
+    await clickMenu(app, 'closeCapture');
+    await page.getByRole('tab', { name: 'Welcome' }).waitFor();
+    await page.evaluate("addEventListener('drop', () => (window.droppedAt = performance.now()), true)");
+    const reopened = drawnAt(page);
+    await drop(page, [folder]);
+    yield timeFinding(
+      `${name}: reopen in the window`,
+      (await reopened) - (await page.evaluate<number>('window.droppedAt')),
+      limits.reopenMs,
+    );
+    yield memoryFinding(`${name}: engine and importers behind the window`, peak(), limits.bytes);
   } finally {
     await app.close();
   }

@@ -5,7 +5,7 @@ import { CsvScanner } from '../codecs/csvScanner';
 import { Cells, type Columns } from './cells';
 import type { EventSink, RowSource } from './reader';
 
-const PREVIEW_BYTES = 3 << 20;
+const PREVIEW_BYTES = 1 << 20;
 
 const cutOffAt = (byte: number): Problem => ({
   code: 'truncated-file',
