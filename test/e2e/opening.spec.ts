@@ -1,9 +1,10 @@
+import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeLargeTrace } from '../builders/largeTrace';
 import { writeRocpd } from '../builders/rocpd';
 import { fullRun, HOUR, kernel, textOf, writeFile } from '../builders/rocprofCsv';
 import { answerDialogs, expect, selectedEvent, test, trackNames, viewRange } from './fixtures';
-import { clickMenu, drawn, drop, enginePid } from './launch';
+import { clickMenu, drawn, drop, enginePid, launch } from './launch';
 
 test('the welcome page offers the rocprofv3 line and a sample that says it is synthetic', async ({ start }) => {
   const { app, page } = await start();
@@ -112,4 +113,33 @@ test('the page has no Node, and the desktop refuses what is not in its contract'
   ]);
   await expect(page.evaluate('desktop.request("constructor", null)')).rejects.toThrow('Refused');
   await expect(page.evaluate('desktop.request("setTheme", "pink")')).rejects.toThrow('Invalid option');
+});
+
+test('killing the engine mid-import, and then the app, costs no event', async ({ start, home }) => {
+  writeLargeTrace(join(home, 'large'), 4_000_000);
+  const killed = await launch(home, [join(home, 'large')]);
+  await expect(killed.page.getByText('Provisional')).toBeVisible();
+  process.kill(await enginePid(killed.app), 'SIGKILL');
+  await expect(killed.page.getByRole('alert')).toContainText('was restarted');
+  await expect(killed.page.getByTestId('progress')).toBeVisible();
+  killed.app.process().kill('SIGKILL');
+  const { page } = await start([join(home, 'large')]);
+  await expect(page.getByTestId('run')).toContainText('4,000,000 events', { timeout: 60_000 });
+  await expect(page.getByRole('tab', { name: 'No problems' })).toBeVisible();
+});
+
+test('Settings show the size of the cache, and clear all but what is open', async ({ start, capture, home }) => {
+  const { app, page } = await start([capture({ 70: fullRun() }, 'earlier')]);
+  await drawn(page);
+  const earlier = readdirSync(join(home, 'cache/segments'));
+  await drop(page, [capture({ 71: fullRun() }, 'later')]);
+  await expect(trackNames(page).filter({ hasText: 'process 70' })).toBeVisible();
+  await expect(page).toHaveTitle(/later/);
+  await drawn(page);
+  await clickMenu(app, 'settings');
+  await expect(page.getByRole('dialog')).toContainText(/Size[\d.]+ KiB, of at most/);
+  await page.getByRole('button', { name: 'Clear the cache' }).click();
+  await expect(page.getByRole('dialog')).toContainText(/Size([\d.]+ KiB), .*What is open\1/);
+  const left = readdirSync(join(home, 'cache/segments'));
+  expect([left.length, left.filter((name) => earlier.includes(name))]).toEqual([earlier.length, []]);
 });

@@ -137,3 +137,28 @@ test('the longest gaps are found among many more', async () => {
     longest(starts.slice(1).map((start, at) => start - starts[at] - 1)),
   );
 });
+
+test('each summary, on every level, equals the events below it', () => {
+  fc.assert(
+    fc.property(intervals, (input) => {
+      const [lane] = build(input, 70);
+      const events = eventsOf(lane);
+      let passed = 0;
+      lane.walk(-Infinity, Infinity, (node) => {
+        const below = events.slice(passed, passed + node.count);
+        const longest = below.reduce((a, b) => (b.busy > a.busy ? b : a));
+        expect({ ...node, isEvent: true }).toEqual({
+          ...longest,
+          count: below.length,
+          start: below[0].start,
+          end: below.at(-1).end,
+          busy: below.reduce((total, { busy }) => total + busy, 0),
+          longestGap: Math.max(0, ...below.slice(1).map(({ start }, index) => start - below[index].end)),
+        });
+        passed += Number(node.isEvent);
+        return 'enter';
+      });
+      expect(passed).toBe(lane.index.count);
+    }),
+  );
+});

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { writeParquet } from '../../electron/engine/codecs/parquet/file';
+import { ParquetFile } from '../../electron/engine/codecs/parquet/file';
 import { Database, readParquet } from '../../electron/engine/store/duckdb';
 import { newFolder } from './harness';
 
@@ -19,7 +19,8 @@ test('DuckDB reads back each value of any width, and finds it by the column’s 
       const [path, values] = [join(folder, `${count++}.parquet`), Float64Array.from(numbers)];
       const small = values.map((value) => Math.abs(value % 2 ** 31));
       const texts = numbers.map((_, row) => text.repeat(row % 3));
-      writeParquet(path, values.length, {
+      const file = new ParquetFile(path);
+      file.add(values.length, {
         row: { type: 'int64', first: base, step: 1 },
 
         whole: { type: 'int64', values, base },
@@ -27,6 +28,7 @@ test('DuckDB reads back each value of any width, and finds it by the column’s 
         real: { type: 'double', values },
         text: { type: 'text', values: texts },
       });
+      file.close();
       const wholes = numbers.map((value) => (Math.abs(value) < 2 ** 63 ? BigInt(value) + base : null));
       expect(await database.query(`FROM ${readParquet([path])}`)).toEqual(
         wholes.map((whole, row) => ({

@@ -1,12 +1,14 @@
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { DuckDBConnection } from '@duckdb/node-api';
-import { writeParquet, type ParquetColumn } from '../codecs/parquet/file';
+import { ParquetFile, type ParquetColumn } from '../codecs/parquet/file';
 import { readParquet, rowsIn } from '../store/duckdb';
 import type { TableName } from '../store/manifest';
 import type { Batch, CounterBatch, EventBatch } from './batch';
 
-const NAMES_IN_A_FILE = 100_000;
+const NAMES_IN_A_GROUP = 100_000;
+/** A file is held whole while its checksum is taken. */
+const ROWS_IN_A_FILE = 1_000_000;
 
 export interface FieldsRow {
   id: number;
@@ -20,12 +22,14 @@ const numberedFrom = (first: number, type: 'int32' | 'int64' = 'int64'): Parquet
   step: 1,
 });
 
-/** Writes a segment's tables, one file for each batch. */
+/** Writes a segment's tables, one row group for each batch. */
 export class ParquetWriter {
   private readonly connect: () => Promise<DuckDBConnection>;
   private readonly folder: string;
   private readonly segment: number;
   private readonly paths: [TableName, string][] = [];
+  private readonly open = new Map<TableName, ParquetFile>();
+  private rowsWritten = 0;
 
   constructor(connect: () => Promise<DuckDBConnection>, folder: string, segment: number) {
     this.connect = connect;
@@ -75,8 +79,8 @@ export class ParquetWriter {
   }
 
   names(names: string[]): void {
-    for (let first = 0; first < names.length; first += NAMES_IN_A_FILE) {
-      const values = names.slice(first, first + NAMES_IN_A_FILE);
+    for (let first = 0; first < names.length; first += NAMES_IN_A_GROUP) {
+      const values = names.slice(first, first + NAMES_IN_A_GROUP);
       this.write('names', values.length, { id: numberedFrom(first, 'int32'), text: { type: 'text', values } });
     }
   }
@@ -86,11 +90,12 @@ export class ParquetWriter {
     const doubles = Object.entries(columns).map(
       ([name, values]) => [name, { type: 'double', values: values.subarray(0, length) }] as const,
     );
-    this.write(table, length, { row: numberedFrom(this.paths.length * 2 ** 32), ...Object.fromEntries(doubles) });
+    this.write(table, length, { row: numberedFrom(this.rowsWritten), ...Object.fromEntries(doubles) });
   }
 
   /** What to select from, to read a table back. Nothing if it has no rows. */
   written(table: TableName): string | undefined {
+    this.close();
     const paths = this.paths.flatMap(([name, path]) => (name === table ? [path] : []));
     return paths.length ? readParquet(paths) : undefined;
   }
@@ -108,9 +113,23 @@ export class ParquetWriter {
     for (const [name, path] of this.paths) if (name === table) await rm(path);
   }
 
+  /** Ends the files that are being written. More rows go to new ones. */
+  close(): void {
+    for (const file of this.open.values()) file.close();
+    this.open.clear();
+  }
+
   private write(table: TableName, rows: number, columns: Record<string, ParquetColumn>): void {
-    const path = join(this.folder, `${table}-${this.paths.length}.parquet`);
-    this.paths.push([table, path]);
-    writeParquet(path, rows, { segment: { type: 'int64', first: BigInt(this.segment), step: 0 }, ...columns });
+    let file = this.open.get(table);
+    if (!file) {
+      const path = join(this.folder, `${table}-${this.paths.length}.parquet`);
+      this.paths.push([table, path]);
+      this.open.set(table, (file = new ParquetFile(path)));
+    }
+    file.add(rows, { segment: { type: 'int64', first: BigInt(this.segment), step: 0 }, ...columns });
+    this.rowsWritten += rows;
+    if (file.rows < ROWS_IN_A_FILE) return;
+    file.close();
+    this.open.delete(table);
   }
 }

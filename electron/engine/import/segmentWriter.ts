@@ -26,8 +26,8 @@ import type { LaneBuilder } from './laneBuilder';
 import type { ParquetWriter } from './parquetWriter';
 import { tally } from './tally';
 
-/** A little under a power of two, so that the rows that come before the next drain fit without growing. */
-const BATCH_ROWS = 230_000;
+/** Few enough to stay in the processor's cache, and a little under a power of two, so that the rows before the next drain fit too. */
+const BATCH_ROWS = 52_000;
 const REMEMBERED_FIELDS = 50_000;
 const MOST_ROWS = 2 ** 32;
 
@@ -160,6 +160,7 @@ export class SegmentWriter extends EventRecorder implements Sink {
   async finish(): Promise<Omit<Manifest, 'format' | 'content' | 'fileSizes' | 'checksums'>> {
     this.flush(1, 1);
     this.tables.names(this.names);
+    this.tables.close();
     writeFileSync(join(this.folder, NAME_FILE), JSON.stringify(this.names));
     if (this.traced) writeFileSync(join(this.folder, TRACE_FILE), JSON.stringify(this.traced.detail));
     for (const [id, track] of this.tracks.entries()) track.lanes = this.lanes.writeTrack(id, this.laneFile);

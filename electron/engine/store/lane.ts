@@ -30,6 +30,34 @@ export class LaneNode {
 
 export type Step = 'enter' | 'pass' | 'stop';
 
+/** Holds the page that was last used on each level of a lane. */
+export class LanePages {
+  readonly recordCounts: number[];
+  private readonly lane: Lane;
+  private readonly pages: Page[] = [];
+  private readonly numbers: number[];
+
+  constructor(lane: Lane) {
+    this.lane = lane;
+    this.recordCounts = lane.index.pageOffsets.map((_, depth) => Math.ceil(lane.index.count / FANOUT ** depth));
+    this.numbers = this.recordCounts.map(() => -1);
+  }
+
+  holding(depth: number, record: number): Page {
+    const number = Math.floor(record / PAGE_RECORDS);
+    if (this.numbers[depth] !== number) {
+      const records = Math.min(PAGE_RECORDS, this.recordCounts[depth] - number * PAGE_RECORDS);
+      this.pages[depth] = cachedPage(
+        this.lane.path,
+        this.lane.index.pageOffsets[depth][number],
+        records * (depth ? SUMMARY_DOUBLES : EVENT_DOUBLES),
+      );
+      this.numbers[depth] = number;
+    }
+    return this.pages[depth];
+  }
+}
+
 /** Events that do not overlap, in order of time. */
 export class Lane {
   readonly path: string;
@@ -45,32 +73,20 @@ export class Lane {
 
   /** Visits, from the top down, the nodes that touch the range. The cost is that of the nodes entered, not of the events. */
   walk(fromNs: number, toNs: number, visit: (node: LaneNode) => Step, direction: 1 | -1 = 1): void {
-    const { path, offsetNs } = this;
+    const { offsetNs } = this;
     const { count, pageOffsets } = this.index;
     const node = new LaneNode();
     const eventsPerRecord = pageOffsets.map((_, depth) => FANOUT ** depth);
-    const pages: Page[] = [];
-    const pageNumbers = pageOffsets.map(() => -1);
+    const pages = new LanePages(this);
 
     const visitSiblings = (depth: number, first: number): boolean => {
       const size = eventsPerRecord[depth];
-      const recordCount = Math.ceil(count / size);
       const recordDoubles = depth ? SUMMARY_DOUBLES : EVENT_DOUBLES;
-      const pageNumber = Math.floor(first / PAGE_RECORDS);
-      const pageFirst = pageNumber * PAGE_RECORDS;
-      if (pageNumbers[depth] !== pageNumber) {
-        pages[depth] = cachedPage(
-          path,
-          pageOffsets[depth][pageNumber],
-          Math.min(PAGE_RECORDS, recordCount - pageFirst) * recordDoubles,
-        );
-        pageNumbers[depth] = pageNumber;
-      }
-      const { doubles, words } = pages[depth];
-      const siblings = Math.min(FANOUT, recordCount - first);
+      const { doubles, words } = pages.holding(depth, first);
+      const siblings = Math.min(FANOUT, pages.recordCounts[depth] - first);
       for (let step = 0; step < siblings; step++) {
         const record = first + (direction > 0 ? step : siblings - 1 - step);
-        const at = (record - pageFirst) * recordDoubles;
+        const at = (record % PAGE_RECORDS) * recordDoubles;
         const start = doubles[at + START] + offsetNs;
         const end = doubles[at + END] + offsetNs;
         if (end < fromNs || start > toNs) continue;

@@ -1,5 +1,5 @@
-import type { Lane } from './lane';
-import { cachedPage, END, EVENT_DOUBLES, IDS, PAGE_RECORDS, START, type Page } from './pages';
+import { LanePages, type Lane } from './lane';
+import { END, EVENT_DOUBLES, IDS, PAGE_RECORDS, START } from './pages';
 
 /** Finds a lane's events by time. It is quickest when each time is near the one before. */
 export class LaneSeeker {
@@ -11,11 +11,11 @@ export class LaneSeeker {
   row = 0;
   readonly lane: Lane;
   private nextStart = Infinity;
-  private page?: Page;
-  private pageNumber = -1;
+  private readonly pages: LanePages;
 
   constructor(lane: Lane) {
     this.lane = lane;
+    this.pages = new LanePages(lane);
     this.nextStart = this.startAt(0);
   }
 
@@ -60,7 +60,7 @@ export class LaneSeeker {
     this.position = position;
     this.start = this.end = -Infinity;
     if (position >= 0) {
-      const { doubles, words } = this.pageOf(position);
+      const { doubles, words } = this.pages.holding(0, position);
       const at = (position % PAGE_RECORDS) * EVENT_DOUBLES;
       this.start = doubles[at + START] + this.lane.offsetNs;
       this.end = doubles[at + END] + this.lane.offsetNs;
@@ -73,15 +73,6 @@ export class LaneSeeker {
   private startAt(position: number): number {
     if (position < 0) return -Infinity;
     if (position >= this.lane.index.count) return Infinity;
-    return this.pageOf(position).doubles[(position % PAGE_RECORDS) * EVENT_DOUBLES + START] + this.lane.offsetNs;
-  }
-
-  private pageOf(position: number): Page {
-    const number = Math.floor(position / PAGE_RECORDS);
-    if (this.page && number === this.pageNumber) return this.page;
-    const { path, index } = this.lane;
-    const records = Math.min(PAGE_RECORDS, index.count - number * PAGE_RECORDS);
-    this.pageNumber = number;
-    return (this.page = cachedPage(path, index.pageOffsets[0][number], records * EVENT_DOUBLES));
+    return this.pages.holding(0, position).doubles[(position % PAGE_RECORDS) * EVENT_DOUBLES + START] + this.lane.offsetNs;
   }
 }

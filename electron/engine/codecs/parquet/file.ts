@@ -82,17 +82,49 @@ function uint32(value: number): Buffer {
   return bytes;
 }
 
-/** One row group, with one page for each column. There must be a row. */
-export function writeParquet(path: string, rows: number, columns: Record<string, ParquetColumn>): void {
-  const file = openSync(path, 'w');
-  let position = 0;
-  const write = (...parts: Uint8Array[]): void => {
-    const bytes = Buffer.concat(parts);
-    writeFileSync(file, bytes);
-    position += bytes.length;
-  };
+/** A file of row groups with the same columns, and one page for each column of a group. It must get a group. */
+export class ParquetFile {
+  private readonly file: number;
+  private readonly groups: Thrift[] = [];
+  private schema: Thrift[] = [];
+  private position = 0;
+  rows = 0;
 
-  function writeColumn([name, column]: [string, ParquetColumn]): Thrift {
+  constructor(path: string) {
+    this.file = openSync(path, 'w');
+    this.write(MAGIC);
+  }
+
+  add(rows: number, columns: Record<string, ParquetColumn>): void {
+    const [first, entries] = [this.position, Object.entries(columns)];
+    const chunks = entries.map(([name, column]) => this.writeColumn(rows, name, column));
+    this.groups.push([{ list: chunks }, { i64: this.position - first }, { i64: rows }]);
+    this.schema = entries.map(([name, { type }]) => [
+      { i32: physicalTypes[type] },
+      undefined,
+      { i32: OPTIONAL },
+      name,
+      undefined,
+      type === 'text' ? { i32: UTF8 } : undefined,
+    ]);
+    this.rows += rows;
+  }
+
+  close(): void {
+    const { schema, rows, groups } = this;
+    const root: Thrift = [undefined, undefined, undefined, 'table', { i32: schema.length }];
+    const footer = Buffer.from(thriftBytes([{ i32: 2 }, { list: [root, ...schema] }, { i64: rows }, { list: groups }]));
+    this.write(footer, uint32(footer.length), MAGIC);
+    closeSync(this.file);
+  }
+
+  private write(...parts: Uint8Array[]): void {
+    const bytes = Buffer.concat(parts);
+    writeFileSync(this.file, bytes);
+    this.position += bytes.length;
+  }
+
+  private writeColumn(rows: number, name: string, column: ParquetColumn): Thrift {
     const { data, encoding, present, bounds, nullCount = 0 } = encode(column, rows);
     const levels = present
       ? Buffer.concat([Buffer.from(varint(BigInt(2 * present.length + 1))), present])
@@ -102,8 +134,8 @@ export function writeParquet(path: string, rows: number, columns: Record<string,
     const [size, storedSize] = [head.length + data.length, page.reduce((total, part) => total + part.length, 0)];
     const dataPage = [rows, encoding, RLE, RLE].map((i32) => ({ i32 }));
     const header = Buffer.from(thriftBytes([{ i32: 0 }, { i32: size }, { i32: storedSize }, undefined, dataPage]));
-    const offset = { i64: position };
-    write(header, ...page);
+    const offset = { i64: this.position };
+    this.write(header, ...page);
     const [min, max] = bounds?.map((bound) => integerBytes([bound], column.type)) ?? [];
     const described: Thrift = [
       { i32: physicalTypes[column.type] },
@@ -120,24 +152,5 @@ export function writeParquet(path: string, rows: number, columns: Record<string,
       [max, min, { i64: nullCount }, undefined, max, min],
     ];
     return [undefined, offset, described];
-  }
-
-  try {
-    write(MAGIC);
-    const chunks = Object.entries(columns).map(writeColumn);
-    const schema = Object.entries(columns).map(([name, { type }]): Thrift => [
-      { i32: physicalTypes[type] },
-      undefined,
-      { i32: OPTIONAL },
-      name,
-      undefined,
-      type === 'text' ? { i32: UTF8 } : undefined,
-    ]);
-    const root: Thrift = [undefined, undefined, undefined, 'table', { i32: schema.length }];
-    const group: Thrift = [{ list: chunks }, { i64: position }, { i64: rows }];
-    const footer = Buffer.from(thriftBytes([{ i32: 2 }, { list: [root, ...schema] }, { i64: rows }, { list: [group] }]));
-    write(footer, uint32(footer.length), MAGIC);
-  } finally {
-    closeSync(file);
   }
 }
