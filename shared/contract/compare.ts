@@ -7,7 +7,11 @@ export const OTHER_CAPTURE = 'other:';
 const side = runQuery.extend({ range: timeRange.optional() });
 export type CompareSide = z.infer<typeof side>;
 
+/** The window lists this many changes, and only they have labels. */
+export const LISTED_CHANGES = 5000;
+
 export const diffQuery = z.object({
+  listsAll: z.boolean().optional(),
   before: side,
   after: side,
   /** Kernels to take for the same. Each is a name, or a part that only one name has. */
@@ -48,6 +52,8 @@ export interface Diff {
   afterNs: number;
   /** Largest change in total first. */
   kernels: KernelChange[];
+  /** Of all kernels, listed or not. */
+  counts: Record<Verdict, number>;
   /** Whether both sides are whole runs that have counters. */
   haveCounters: boolean;
 }

@@ -1,6 +1,7 @@
+import { sum } from 'd3-array';
 import type { Diff, KernelChange } from '../contract/compare';
 import { formatDuration } from '../time/format';
-import { formatShare, listed, plural } from './text';
+import { formatCount, formatShare, listed, plural } from './text';
 
 /** From one value to another, with its sign. Nothing has no share. */
 export function formatChange(before: number | null, after: number | null): string {
@@ -16,11 +17,10 @@ export function changeLabel({ label, beforeLabel }: KernelChange): string {
   return beforeLabel === label ? label : `${beforeLabel} → ${label}`;
 }
 
-export function describeDiff({ beforeNs, afterNs, kernels }: Diff): string {
-  const counts = (['slower', 'faster', 'added', 'gone'] as const).flatMap((wanted) => {
-    const count = kernels.filter(({ verdict }) => verdict === wanted).length;
-    return count ? [`${count} ${wanted}`] : [];
+export function describeDiff({ beforeNs, afterNs, counts }: Diff): string {
+  const changed = (['slower', 'faster', 'added', 'gone'] as const).flatMap((wanted) => {
+    return counts[wanted] ? [`${formatCount(counts[wanted])} ${wanted}`] : [];
   });
   const share = formatChange(beforeNs, afterNs);
-  return `Kernel time went from ${formatDuration(beforeNs)} to ${formatDuration(afterNs)}${share && ` (${share})`}. Of ${plural(kernels.length, 'kernel')}: ${listed(counts) || 'none with a median that changed beyond doubt'}.`;
+  return `Kernel time went from ${formatDuration(beforeNs)} to ${formatDuration(afterNs)}${share && ` (${share})`}. Of ${plural(sum(Object.values(counts)), 'kernel')}: ${listed(changed) || 'none with a median that changed beyond doubt'}.`;
 }

@@ -118,6 +118,7 @@ async function compare(sides: [Opened, Opened], options: Options): Promise<void>
           before: { run: runs[0].key, range: options.beforeRange },
           after: { run: runs[1].key, range: options.afterRange },
           pairs: options.map,
+          listsAll: true,
         })
       : null;
   if (reply && 'refusal' in reply) throw new UsageError(reply.refusal);

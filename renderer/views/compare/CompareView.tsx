@@ -1,9 +1,9 @@
 import './compare.css';
 import type { ReactNode } from 'react';
 import type { CaptureState } from '../../../shared/contract/capture';
-import type { CompareSide, KernelChange } from '../../../shared/contract/compare';
+import { LISTED_CHANGES, type CompareSide, type KernelChange } from '../../../shared/contract/compare';
 import { describeDiff } from '../../../shared/model/changes';
-import { cutMiddle } from '../../../shared/model/text';
+import { cutMiddle, formatCount } from '../../../shared/model/text';
 import { formatRange } from '../../../shared/time/format';
 import { ask } from '../../app/engine';
 import { useApp } from '../../app/store';
@@ -115,6 +115,7 @@ function Comparison({ sides }: { sides: Sides }): ReactNode {
     <>
       <p className="diff-summary selectable" data-testid="diff-summary">
         {describeDiff(reply)}
+        {reply.kernels.length === LISTED_CHANGES && ` The ${formatCount(LISTED_CHANGES)} largest changes are listed.`}
       </p>
       <div className="split">
         <ChangeTable kernels={reply.kernels} selected={change} busy={stale} onActivate={(row) => void selectKernel(sides, row)} />

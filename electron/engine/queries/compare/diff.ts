@@ -1,8 +1,15 @@
 import { sum } from 'd3-array';
-import type { CounterDiffQuery, DiffQuery, DiffReply, KernelChange, ValueChange } from '../../../../shared/contract/compare';
+import {
+  LISTED_CHANGES,
+  type CounterDiffQuery,
+  type DiffQuery,
+  type DiffReply,
+  type KernelChange,
+  type ValueChange,
+} from '../../../../shared/contract/compare';
 import type { KernelMetrics } from '../../../../shared/contract/metrics';
 import { metrics } from '../../../../shared/counters/metrics';
-import { compareText, cutEnd, listed } from '../../../../shared/model/text';
+import { cutEnd, listed } from '../../../../shared/model/text';
 import { nameMatcher, readableLabels, type Labels } from '../../codecs/demangle';
 import type { RunContext } from '../context';
 import { aggregateOf } from '../kernels/stats';
@@ -46,10 +53,10 @@ export async function diff([first, second]: RunContext[], query: DiffQuery): Pro
   }
   const change = (name: string, earlier?: Aggregate, later?: Aggregate): KernelChange => ({
     name,
-    label: labels.get(name) ?? '',
+    label: '',
     beforeName: earlier?.name ?? null,
     afterName: later?.name ?? null,
-    beforeLabel: labels.get(earlier?.name ?? name) ?? null,
+    beforeLabel: null,
     beforeCalls: earlier?.calls ?? 0,
     afterCalls: later?.calls ?? 0,
     beforeNs: earlier?.totalNs ?? 0,
@@ -59,13 +66,22 @@ export async function diff([first, second]: RunContext[], query: DiffQuery): Pro
     ...(earlier && later ? judge(earlier, later) : { verdict: later ? 'added' : 'gone', noiseNs: null }),
   });
   const size = ({ beforeNs, afterNs }: KernelChange): number => Math.abs(afterNs - beforeNs);
+  const kernels = [
+    ...after.map((later) => change(later.name, earlierOf.get(later), later)),
+    ...[...unpaired.values()].map((earlier) => change(earlier.name, earlier)),
+  ].toSorted((a, b) => size(b) - size(a));
+  const [listedKernels, counts] = [
+    kernels.slice(0, LISTED_CHANGES),
+    { slower: 0, faster: 0, noise: 0, few: 0, added: 0, gone: 0 },
+  ];
+  for (const kernel of listedKernels)
+    Object.assign(kernel, { label: labels.get(kernel.name), beforeLabel: labels.get(kernel.beforeName ?? kernel.name) });
+  for (const { verdict } of kernels) counts[verdict]++;
   return {
     beforeNs: sum(before, ({ totalNs }) => totalNs),
     afterNs: sum(after, ({ totalNs }) => totalNs),
-    kernels: [
-      ...after.map((later) => change(later.name, earlierOf.get(later), later)),
-      ...[...unpaired.values()].map((earlier) => change(earlier.name, earlier)),
-    ].toSorted((a, b) => size(b) - size(a) || compareText(a.label, b.label)),
+    kernels: query.listsAll ? kernels : listedKernels,
+    counts,
     haveCounters:
       !query.before.range &&
       !query.after.range &&
