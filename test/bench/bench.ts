@@ -1,4 +1,4 @@
-// npm run bench -- [FOLDER] [--large[=FOLDER]] [--workloads DIR] [--only PART,PART] [--format NAME]...
+// npm run bench -- [FOLDER] [--large[=FOLDER]] [--workloads DIR] [--only PART,PART] [--format NAME...] [--shape NAME...]
 // A FOLDER holds a trace and its truth.json; without it, one is built. DIR holds rocprof-compute workloads, one in each folder.
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { availableParallelism, cpus, tmpdir } from 'node:os';
@@ -23,6 +23,7 @@ const program = new Command()
   .option('--workloads <DIR>')
   .option('--only <PARTS>')
   .option('--format <NAME...>')
+  .option('--shape <NAME...>')
   .parse();
 const options = program.opts();
 const fromCaller = (path: string): string => resolve(process.env.INIT_CWD ?? '.', path);
@@ -62,6 +63,7 @@ const parts: Record<string, () => AsyncIterable<Finding>> = {
   },
   async *shapes() {
     for (const [name, shape] of Object.entries(shapes)) {
+      if (options.shape && !options.shape.includes(name)) continue;
       const folder = join(work, 'shape');
       const subject = { name, folder, limits: usualLimits, truth: writeShape(folder, 1e7, shape) };
       yield* benchCommandLine(subject, cache, 1);

@@ -79,7 +79,7 @@ export class Session {
     this.services = {
       cache,
       pool,
-      fileCalls: pLimit(16),
+      fileCalls: pLimit(2),
       previews: listener !== undefined,
       changed: (what) => this.changed(what),
       retire: (key) => this.retire(key),

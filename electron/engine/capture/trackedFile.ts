@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { stat } from 'node:fs/promises';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import type { LimitFunction } from 'p-limit';
 import { errorText, type Problem } from '../../../shared/model/diagnostics';
 import type { ImportPool } from '../import/pool';
@@ -17,7 +17,7 @@ const [QUIET_MS, QUIET_WITH_JOURNAL_MS, POLL_MS] = [700, 5000, 100];
 export interface ImportServices {
   cache: Cache;
   pool: ImportPool;
-  /** Keeps a folder of many files from opening them all at once. */
+  /** Lets a folder's files be looked at a few at a time. */
   fileCalls: LimitFunction;
   /** Whether large files first show their first events. */
   previews: boolean;
@@ -100,6 +100,9 @@ export class TrackedFile {
       }
       // The head is not kept, since thousands of files may wait for their turn.
       const { recognised, nearMiss } = await this.services.fileCalls(async () => {
+        // Reading a head blocks, and imports and requests must not wait for thousands of them.
+        await nextTurn();
+        signal.throwIfAborted();
         const head = await headOf(this.file.path, this.file.size);
         const found = this.file.passedOver ? undefined : recognise(head, this.file.path);
         return { recognised: found, nearMiss: found ? undefined : nearMissOf(head) };
