@@ -1,5 +1,4 @@
 import { dirname, join, resolve } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { CaptureState, ImportProgress } from '../../shared/contract/capture';
 import { OTHER_CAPTURE } from '../../shared/contract/compare';
 import { querySchemas, type EngineEvents, type Query, type Reply, type RequestName } from '../../shared/contract/engine';
@@ -36,8 +35,8 @@ import { derivedLanes } from './store/derivedLanes';
 import { columnsIn, Database, rowsIn } from './store/duckdb';
 import { releasePages } from './store/pages';
 
-/** Loading DuckDB blocks. The first picture does not need it, but the first click does. */
-const DATABASE_DELAY_MS = 700;
+/** Loading DuckDB and pruning the cache both block. The first picture needs neither, but the first click needs DuckDB. */
+const TIDY_DELAY_MS = 700;
 
 /** A request can come upon one damaged folder after another. */
 const MOST_REPAIRS = 20;
@@ -72,7 +71,8 @@ export class Engine {
   private readonly console: SqlConsole;
   private session: Session;
   private other?: Session;
-  private housekeeping: Promise<unknown> = Promise.resolve();
+  private readonly chores = new Set<Promise<unknown>>();
+  private tidyTimer?: NodeJS.Timeout;
 
   private readonly handlers: Handlers = {
     open: (_, { paths }) => this.open(paths.map((path) => resolve(path))),
@@ -151,7 +151,10 @@ export class Engine {
   }
 
   async dispose(): Promise<void> {
-    await Promise.all([this.session.close(), this.other?.close(), this.console.close(), this.housekeeping]);
+    await Promise.all([this.session.close(), this.other?.close(), this.console.close()]);
+    while (this.chores.size) await Promise.allSettled(this.chores);
+    clearTimeout(this.tidyTimer);
+    if (this.cache.hasGrown) await this.cache.prune();
     this.pool.close();
     await this.database.close();
     releasePages();
@@ -202,33 +205,34 @@ export class Engine {
     };
   }
 
+  private inBackground(...work: unknown[]): void {
+    const chore = Promise.allSettled(work).then(() => void this.chores.delete(chore));
+    this.chores.add(chore);
+  }
+
+  private tidySoon(): void {
+    clearTimeout(this.tidyTimer);
+    this.tidyTimer = setTimeout(
+      () => this.inBackground(this.database.open(), this.cache.hasGrown && this.cache.prune()),
+      TIDY_DELAY_MS,
+    );
+  }
+
   private openOther(paths: string[]): Promise<CaptureState> {
     if (!this.other || JSON.stringify(this.other.paths) !== JSON.stringify(paths)) {
-      this.housekeeping = Promise.allSettled([this.housekeeping, this.other?.close()]);
+      this.inBackground(this.other?.close());
       this.other = new Session(paths, { cache: this.cache, pool: this.pool, runPrefix: OTHER_CAPTURE });
     }
     return this.other.settled();
   }
 
   private open(paths: string[]): void {
-    const closing = Promise.all([this.session.close(), this.other?.close(), this.console.close()]);
+    this.inBackground(this.session.close(), this.other?.close(), this.console.close());
     this.other = undefined;
     releasePages();
     const session = new Session(paths, { cache: this.cache, pool: this.pool, listener: this.options.listener });
     this.session = session;
-    const loading =
-      paths.length &&
-      this.options.listener &&
-      session
-        .settled()
-        .then(() => sleep(DATABASE_DELAY_MS))
-        .then(() => this.database.open());
-    this.housekeeping = Promise.allSettled([
-      this.housekeeping,
-      closing,
-      loading,
-      session.settled().then(() => (this.cache.hasGrown ? this.cache.prune() : undefined)),
-    ]);
+    if (paths.length && this.options.listener) this.inBackground(session.settled().then(() => this.tidySoon()));
     this.options.listener?.captureChanged(session.state());
     this.options.listener?.progressChanged(null);
   }
