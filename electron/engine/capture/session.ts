@@ -21,6 +21,7 @@ const PUBLISH_DELAY_MS = 40;
 const RETIRE_DELAY_MS = 60_000;
 const SMALL_CAPTURE = { bytes: 16 << 20, ms: 1500 };
 const MOST_LISTED_FILES = 2000;
+const MANY_FILES = 64;
 
 export interface SessionOptions {
   cache: Cache;
@@ -64,6 +65,7 @@ export class Session {
   private repairing?: Promise<boolean>;
   private publishTimer?: NodeJS.Timeout;
   private publishDelayMs = PUBLISH_DELAY_MS;
+  private assembledFiles = 0;
   private stale = false;
   private readonly openedAt = Date.now();
   private touchedAt = Date.now();
@@ -257,6 +259,7 @@ export class Session {
       .toSorted()
       .flatMap((path) => this.files.get(path)?.outcome ?? [])
       .map(asShown);
+    this.assembledFiles = outcomes.length;
     const expectsMore =
       !this.paths.length || !this.isSettled || (this.watcher !== undefined && outcomes.every(({ file }) => file.installed));
     return assembleCapture({ paths: this.paths, outcomes, scanProblems: this.scanProblems, runKeys: this.runKeys, expectsMore });
@@ -271,13 +274,20 @@ export class Session {
     );
   }
 
+  /** Each new capture has all its bands worked out again, so the first reading of a large job is shown at each doubling. */
+  private hasTooFewNews(): boolean {
+    if (this.isSettled || this.assembledFiles < MANY_FILES) return false;
+    const waiting = sum(this.files.values(), ({ outcome }) => Number(!outcome));
+    return waiting > 0 && this.files.size - waiting < 2 * this.assembledFiles;
+  }
+
   private publish(): void {
     clearTimeout(this.publishTimer);
     this.publishTimer = undefined;
     if (this.closed) return;
     if (this.stale && this.isAboutToSettle()) {
       this.changed('outcome');
-    } else if (this.stale) {
+    } else if (this.stale && !this.hasTooFewNews()) {
       const startedAt = Date.now();
       this.stale = false;
       this.capture = this.assemble();
