@@ -6,24 +6,7 @@ import { MergedEvents } from '../store/merge';
 import { END, EVENT_DOUBLES, IDS, newPage, PAGE_RECORDS, PageWriter, START } from '../store/pages';
 import type { EventBatch } from './batch';
 import { FreeLanes } from './freeLanes';
-
-/** Sorts by start, and the longer first. It gives up, and says so, once it has moved events further than nearly sorted ones need. */
-function sortByInsertion(order: Int32Array, start: Float64Array, duration: Float64Array): boolean {
-  let movesLeft = 4 * order.length;
-  for (let index = 1; index < order.length; index++) {
-    const event = order[index];
-    const own = start[event];
-    let to = index;
-    for (; to > 0 && start[order[to - 1]] >= own; to--) {
-      const other = order[to - 1];
-      if (start[other] === own && Math.max(0, duration[other]) >= Math.max(0, duration[event])) break;
-      order[to] = other;
-    }
-    order[to] = event;
-    if ((movesLeft -= index - to) < 0) return false;
-  }
-  return true;
-}
+import { sortEvents } from './sortEvents';
 
 /** Sorts any number of events in bounded memory: each batch is sorted and set aside on disk, and the stretches are merged at the end. */
 export class LaneBuilder {
@@ -45,12 +28,7 @@ export class LaneBuilder {
       [this.order, this.page] = [new Int32Array(start.length), newPage(start.length * EVENT_DOUBLES)];
     const ends = this.groupByTrack(batch, trackCount);
     const ownOf = (track: number): Int32Array => this.order.subarray(track ? ends[track - 1] : 0, ends[track]);
-    for (let track = 0; track < trackCount; track++) {
-      if (!sortByInsertion(ownOf(track), start, duration))
-        ownOf(track).sort((a, b) =>
-          start[a] < start[b] ? -1 : start[a] > start[b] ? 1 : Math.max(0, duration[b]) - Math.max(0, duration[a]),
-        );
-    }
+    for (let track = 0; track < trackCount; track++) sortEvents(ownOf(track), start, duration);
     const count = ends[trackCount - 1];
     this.fillPage(count, start, duration, name, firstRow);
     for (let track = 0; track < trackCount; track++) {
