@@ -18,4 +18,17 @@ linux:
   executableName: tracelane
   category: Development
   icon: assets/icon.png
+# These two are untested. Each must be built on its own system, which has the native dependencies for it.
+mac:
+  target: dmg
+  category: public.app-category.developer-tools
+win:
+  target: nsis
+fileAssociations:
+  - ext: rgp
+    name: Radeon GPU Profiler capture
+    role: Viewer
+  - ext: tracelane-view
+    name: Tracelane saved view
+    role: Viewer
 publish: null

@@ -2,6 +2,11 @@ import { defineConfig } from '@playwright/test';
 
 export default defineConfig({
   testDir: 'test/e2e',
+  projects: [
+    { name: 'app', grepInvert: /@install/ },
+    // These take minutes, and one changes the system.
+    { name: 'install', grep: /@install/ },
+  ],
   workers: 1,
   timeout: 90_000,
   expect: { timeout: 15_000 },

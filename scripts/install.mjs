@@ -11,6 +11,9 @@ const stamp = createHash('sha256').update(readFileSync('package-lock.json')).dig
 if (!existsSync(stampFile) || readFileSync(stampFile, 'utf8') !== stamp) {
   console.error('Installing dependencies');
   // Standard output is kept for the summary that `npm start` may print.
-  execSync('npm ci --include=dev --loglevel=error', { stdio: ['ignore', process.stderr, process.stderr] });
+  // A global install from git builds too, and passes its own settings on.
+  execSync('npm ci --include=dev --ignore-scripts --global=false --location=project --prefix . --loglevel=error', {
+    stdio: ['ignore', process.stderr, process.stderr],
+  });
   writeFileSync(stampFile, stamp);
 }

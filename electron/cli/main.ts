@@ -8,6 +8,7 @@ import { exportCommand } from './commands/export';
 import { metricsCommand } from './commands/metrics';
 import { runOpen } from './commands/open';
 import { planCommand } from './commands/plan';
+import { reportCommand } from './commands/report';
 import { screenshotCommand } from './commands/screenshot';
 import { sqlCommand } from './commands/sql';
 import { summaryCommand } from './commands/summary';
@@ -32,6 +33,7 @@ for (const command of [
   metricsCommand,
   screenshotCommand,
   exportCommand,
+  reportCommand,
 ])
   program.addCommand(command.copyInheritedSettings(program));
 
@@ -45,7 +47,8 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   if (error.code !== 'EPIPE') throw error;
 });
 
-program.parseAsync().catch((error: unknown) => {
+// The packaged command runs on Electron's Node, whose arguments commander would count differently.
+program.parseAsync(process.argv, { from: 'node' }).catch((error: unknown) => {
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode && exitStatus.wrongUsage;
     return;

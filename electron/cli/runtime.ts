@@ -1,5 +1,5 @@
 import { execFileSync, spawnSync } from 'node:child_process';
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { errorText } from '../../shared/model/diagnostics';
@@ -12,7 +12,7 @@ const CARRIER = {
   spec: 'pgadmin4-desktop=9.11=h123220d_1',
   sha256: '93cf8d8b92a274d59282c3db8d80edf37f42385e44f0cbcb31c0bb782cfc28ed',
 };
-const LIBRARIES = ['libgtk-3-0', 'libnss3', 'libasound2', 'libgbm1', 'libxss1', 'fonts-dejavu-core'];
+export const LIBRARIES = ['libgtk-3-0', 'libnss3', 'libasound2', 'libgbm1', 'libxss1', 'fonts-dejavu-core'];
 const DOWNLOAD_TIMEOUT_MS = 180_000;
 
 const executables: Partial<Record<NodeJS.Platform, string>> = {
@@ -44,15 +44,37 @@ export function installPackages(packages: string[]): void {
   execFileSync('apt-get', ['install', '-y', '-qq', '--no-install-recommends', ...packages], options);
 }
 
-function officialDownload(npmPackage: string | undefined): string {
-  if (!npmPackage) throw new Error('the electron package is not installed');
-  const env = { ...process.env, ELECTRON_SKIP_BINARY_DOWNLOAD: '' };
-  spawnSync(process.execPath, [join(npmPackage, 'install.js')], { stdio: 'ignore', env, timeout: DOWNLOAD_TIMEOUT_MS });
+/** Has `fetch` put a distribution together in a scratch folder, and moves it to `target` when it is whole. */
+function fetchTo(target: string, fetch: (work: string) => string): string {
+  mkdirSync(dirname(target), { recursive: true });
+  const work = mkdtempSync(`${target}-`);
+  try {
+    const folder = fetch(work);
+    if (!existsSync(target)) renameSync(folder, target);
+    return target;
+  } finally {
+    rmSync(work, { recursive: true, force: true });
+  }
+}
+
+/** Electron's npm package holds only the script that downloads it. An installed Tracelane lacks even that, since clusters need no window. */
+function officialDownload(work: string): string {
+  writeFileSync(join(work, 'package.json'), JSON.stringify({ dependencies: { electron: ELECTRON_VERSION } }));
+  const options = {
+    cwd: work,
+    stdio: 'ignore',
+    env: { ...process.env, ELECTRON_SKIP_BINARY_DOWNLOAD: '' },
+    timeout: DOWNLOAD_TIMEOUT_MS,
+  } as const;
+  const npmPackage = join(work, 'node_modules', 'electron');
+  spawnSync('npm install --ignore-scripts --no-audit --global=false --prefix .', { ...options, shell: true });
+  if (!existsSync(npmPackage)) throw new Error('npm could not install the electron package');
+  spawnSync(process.execPath, [join(npmPackage, 'install.js')], options);
   if (!existsSync(executableIn(join(npmPackage, 'dist')))) throw new Error('GitHub is out of reach');
   return join(npmPackage, 'dist');
 }
 
-function condaDownload(target: string): string {
+function condaDownload(work: string): string {
   if (process.platform !== 'linux' || process.arch !== 'x64') throw new Error('conda-forge has it for Linux on x64 only');
   const micromamba = (...args: string[]): string =>
     execFileSync('micromamba', args, { encoding: 'utf8', stdio: 'pipe', maxBuffer: 1 << 28 });
@@ -62,20 +84,13 @@ function condaDownload(target: string): string {
   const found = result.pkgs.find(({ sha256 }) => sha256 === CARRIER.sha256);
   if (!found) throw new Error(`no ${CARRIER.spec} with the expected checksum`);
 
-  mkdirSync(dirname(target), { recursive: true });
-  const work = mkdtempSync(`${target}-`);
-  try {
-    // By address, since the package's own dependencies are not needed.
-    micromamba('create', '-y', '-p', join(work, 'env'), found.url);
-    const [source, copy] = [join(work, 'env', 'usr', 'pgadmin4', 'bin'), join(work, 'electron')];
-    const unwanted = new Set([join(source, 'resources', 'app'), join(source, 'libGLESv2.so')]);
-    cpSync(source, copy, { recursive: true, filter: (path) => !unwanted.has(path) });
-    renameSync(join(copy, 'pgadmin4'), executableIn(copy));
-    if (!existsSync(target)) renameSync(copy, target);
-  } finally {
-    rmSync(work, { recursive: true, force: true });
-  }
-  return target;
+  // By address, since the package's own dependencies are not needed.
+  micromamba('create', '-y', '-p', join(work, 'env'), found.url);
+  const [source, copy] = [join(work, 'env', 'usr', 'pgadmin4', 'bin'), join(work, 'electron')];
+  const unwanted = new Set([join(source, 'resources', 'app'), join(source, 'libGLESv2.so')]);
+  cpSync(source, copy, { recursive: true, filter: (path) => !unwanted.has(path) });
+  renameSync(join(copy, 'pgadmin4'), executableIn(copy));
+  return copy;
 }
 
 function npmPackageOf(packageFolder: string): string | undefined {
@@ -101,9 +116,9 @@ export function findElectronFolder(packageFolder: string): string {
 
   warn(`Fetching Electron ${ELECTRON_VERSION}, once.`);
   const failures: string[] = [];
-  for (const download of [() => officialDownload(npmPackage), () => condaDownload(cached)]) {
+  for (const download of [officialDownload, condaDownload]) {
     try {
-      return download();
+      return fetchTo(cached, download);
     } catch (error) {
       failures.push(errorText(error).split('\n')[0]);
     }

@@ -1,3 +1,4 @@
+import { copyFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import type { CaptureState, ImportProgress } from '../../shared/contract/capture';
 import { OTHER_CAPTURE } from '../../shared/contract/compare';
@@ -5,7 +6,10 @@ import { querySchemas, type EngineEvents, type Query, type Reply, type RequestNa
 import { Session } from './capture/session';
 import { locateDemangler } from './codecs/demangle';
 import { exportEvents } from './exports/events';
+import { Outbox } from './exports/outbox';
+import { draftReport, type ReportServices } from './exports/report/report';
 import { screenshot } from './exports/screenshot';
+import { writeTarget } from './exports/target';
 import { ImportPool } from './import/pool';
 import { analysis } from './queries/analysis/analysis';
 import { counterDiff, diff } from './queries/compare/diff';
@@ -66,6 +70,8 @@ function inRun<Request extends { run: string }, Result>(
 export class Engine {
   private readonly options: EngineOptions;
   private readonly cache: Cache;
+  private readonly assetFolder: string;
+  private readonly outbox: Outbox;
   private readonly pool: ImportPool;
   private readonly database: Database;
   private readonly console: SqlConsole;
@@ -116,13 +122,18 @@ export class Engine {
     }),
     keepPaste: (_, { text }) => keepPaste(join(this.cache.root, 'pasted'), text),
     areDefinitions: (_, { paths }) => areDefinitions(paths),
-    screenshot: (context, query) => screenshot(context, query, join(this.options.distFolder, 'renderer')),
+    screenshot: (context, query) => screenshot(context, query, this.assetFolder),
+    draftReport: (context, query) => this.draftReport(context, query),
+    saveDraft: ({ capture }, { draft, path }) =>
+      writeTarget(capture.paths, path, async (partial) => copyFile(await this.outbox.pathOf(draft), partial)),
   };
 
   constructor(options: EngineOptions) {
     this.options = options;
     locateDemangler(join(options.distFolder, 'demangler.wasm'));
+    this.assetFolder = join(options.distFolder, 'renderer');
     this.cache = new Cache(options.cacheFolder);
+    this.outbox = new Outbox(this.cache);
     this.pool = new ImportPool(join(options.distFolder, 'importer.cjs'));
     if (options.listener) this.pool.warmUp();
     this.database = new Database(this.cache.workPath());
@@ -151,7 +162,7 @@ export class Engine {
   }
 
   async dispose(): Promise<void> {
-    await Promise.all([this.session.close(), this.other?.close(), this.console.close()]);
+    await Promise.all([this.session.close(), this.other?.close(), this.console.close(), this.outbox.close()]);
     while (this.chores.size) await Promise.allSettled(this.chores);
     clearTimeout(this.tidyTimer);
     if (this.cache.hasGrown) await this.cache.prune();
@@ -203,6 +214,26 @@ export class Engine {
       });
       return sides.length === 2 ? handle(sides, query) : null;
     };
+  }
+
+  private async draftReport(context: Context, query: Query<'draftReport'>): Promise<Reply<'draftReport'>> {
+    const { cache, pool, assetFolder } = this;
+    const reopen: ReportServices['reopen'] = async (path, read) => {
+      const session = new Session([path], { cache, pool });
+      const cancel = (): void => session.cancel();
+      context.signal?.addEventListener('abort', cancel);
+      try {
+        await session.settled();
+        context.signal?.throwIfAborted();
+        return await read(this.contextOf(session, context.signal));
+      } finally {
+        await session.close();
+        const open = this.openKeys();
+        for (const key of session.cacheKeys) if (!open.has(key)) await removeFolder(cache.folderOf(key));
+      }
+    };
+    const [{ path: zipPath }, folder] = [await this.outbox.newDraft(), await cache.makeWorkFolder()];
+    return draftReport(context, query, { folder, zipPath, assetFolder, reopen }).finally(() => removeFolder(folder));
   }
 
   private inBackground(...work: unknown[]): void {

@@ -1,4 +1,3 @@
-import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { app, clipboard, dialog, ipcMain, nativeImage, nativeTheme, type BrowserWindow } from 'electron';
 import {
@@ -8,21 +7,39 @@ import {
   type DesktopReply,
   type DesktopRequest,
 } from '../../shared/contract/desktop';
+import { VIEW_ENDING, viewFormat } from '../../shared/contract/savedView';
+import { readStored, writeWhole } from '../stored/files';
+import type { SettingsFile } from '../stored/settingsFile';
+import { ViewFolder } from '../stored/viewFolder';
 import { EngineHost } from './engineHost';
-import { setMenu } from './menu';
+import { Menus } from './menu';
 import { PAGE_URL } from './page';
-import type { SettingsFile } from './settingsFile';
 
 type Handlers = { [Name in DesktopRequest]: (query: DesktopQuery<Name>) => DesktopReply<Name> | Promise<DesktopReply<Name>> };
 
-/** Answers what a window's page asks of the desktop. */
-export function serveDesktop(window: BrowserWindow, file: SettingsFile, opening: { paths: string[]; run?: number }): void {
+export interface Opening {
+  paths: string[];
+  run?: number;
+}
+
+const openDialogs: Record<DesktopQuery<'choosePaths'>, Electron.OpenDialogOptions> = {
+  folder: { properties: ['openDirectory', 'multiSelections'] },
+  files: { properties: ['openFile', 'multiSelections'] },
+  view: { properties: ['openFile'], filters: [{ name: 'Saved views', extensions: [VIEW_ENDING] }] },
+};
+
+/** Answers what a window's page asks of the desktop. Returns the way to have it open something else. */
+export function serveDesktop(window: BrowserWindow, file: SettingsFile, first: Opening): (opening: Opening) => void {
+  let opening = first;
+  let hasStarted = false;
+  const views = new ViewFolder(app.getPath('userData'));
   const page = window.webContents;
   const engine = new EngineHost(page);
   const send = (event: DesktopEvent): void => page.send('desktop', event);
+  const menus = new Menus(window, send);
   const showSettings = (): void => {
     nativeTheme.themeSource = file.settings.theme;
-    setMenu(file.settings, send);
+    menus.setBar(file.settings);
     send({ type: 'settings', settings: file.settings });
   };
 
@@ -38,12 +55,11 @@ export function serveDesktop(window: BrowserWindow, file: SettingsFile, opening:
 
   const handlers: Handlers = {
     start() {
+      hasStarted = true;
       engine.start();
       return { ...opening, settings: file.settings, notice: file.notice };
     },
-    choosePaths: async (kind) =>
-      (await dialog.showOpenDialog(window, { properties: [kind === 'folder' ? 'openDirectory' : 'openFile', 'multiSelections'] }))
-        .filePaths,
+    choosePaths: async (kind) => (await dialog.showOpenDialog(window, openDialogs[kind])).filePaths,
     remember(paths) {
       file.remember(paths);
       showSettings();
@@ -57,9 +73,18 @@ export function serveDesktop(window: BrowserWindow, file: SettingsFile, opening:
     chooseTarget,
     async saveFile({ bytes, ...target }) {
       const path = await chooseTarget(target);
-      if (path) await writeFile(path, bytes);
+      if (path) writeWhole(path, bytes);
       return path;
     },
+    loadView: (capturePath) => views.load(capturePath),
+    keepView: ({ capturePath, view }) => views.save(capturePath, view),
+    readViewFile: (path) => readStored(viewFormat, path),
+    disableCommands: (ids) => menus.disable(ids),
+    showMenu: ({ context, x, y }) => menus.popUp(context, x, y),
+    zoomPage: (step) =>
+      page.setZoomLevel(
+        step === 'actual' ? 0 : Math.max(-2, Math.min(6, page.getZoomLevel() + (step === 'larger' ? 0.5 : -0.5))),
+      ),
   };
 
   ipcMain.handle('desktop', <Name extends DesktopRequest>(event: Electron.IpcMainInvokeEvent, name: Name, query: unknown) => {
@@ -69,5 +94,11 @@ export function serveDesktop(window: BrowserWindow, file: SettingsFile, opening:
   });
   window.on('closed', () => engine.stop());
   app.on('before-quit', () => engine.stop());
-  setMenu(file.settings, send);
+  menus.setBar(file.settings);
+  return (next) => {
+    if (next.paths.length) opening = next;
+    if (next.paths.length && hasStarted) send({ type: 'open', ...next });
+    if (window.isMinimized()) window.restore();
+    window.focus();
+  };
 }

@@ -1,8 +1,8 @@
 import { join, resolve } from 'node:path';
 import { app, nativeTheme } from 'electron';
-import { serveDesktop } from './desktop';
+import { SettingsFile } from '../stored/settingsFile';
+import { serveDesktop, type Opening } from './desktop';
 import { createWindow, PAGE_URL, registerScheme } from './page';
-import { SettingsFile } from './settingsFile';
 
 // Chromium's own switches can come anywhere. Unpackaged, the first other argument is the app's folder.
 const paths = process.argv
@@ -10,15 +10,27 @@ const paths = process.argv
   .filter((argument) => !argument.startsWith('-'))
   .slice(process.defaultApp ? 1 : 0)
   .map((path) => resolve(path));
-const run = Number(app.commandLine.getSwitchValue('run')) || undefined;
+let first: Opening = { paths, run: Number(app.commandLine.getSwitchValue('run')) || undefined };
+let open = (opening: Opening): void => void (first = opening.paths.length ? opening : first);
 
-registerScheme();
-app.on('window-all-closed', () => app.quit());
-
-void app.whenReady().then(() => {
+async function start(): Promise<void> {
+  registerScheme();
+  app.on('window-all-closed', () => app.quit());
+  app.on('second-instance', (_event, _arguments, _folder, opening) => open(opening as Opening));
+  app.on('open-file', (event, path) => {
+    event.preventDefault();
+    open({ paths: [path] });
+  });
+  await app.whenReady();
   const settings = new SettingsFile(join(app.getPath('userData'), 'settings.json'));
   nativeTheme.themeSource = settings.settings.theme;
   const window = createWindow();
-  serveDesktop(window, settings, { paths, run });
-  return window.loadURL(PAGE_URL);
-});
+  open = serveDesktop(window, settings, first);
+  await window.loadURL(PAGE_URL);
+}
+
+if (app.requestSingleInstanceLock(first)) void start();
+else {
+  console.log(paths.length ? 'Opened in the Tracelane that is running.' : 'Tracelane is running already.');
+  app.exit();
+}

@@ -14,14 +14,16 @@ import { WelcomeView } from '../views/welcome/WelcomeView';
 import { Banners, Notices } from './Banners';
 import { openDropped } from './capture';
 import { CommandPalette, ShortcutSheet } from './CommandDialogs';
+import { showMenu } from './contextMenu';
 import { DataExportDialog } from './DataExportDialog';
 import { ExportDialog } from './ExportDialog';
 import { Header } from './Header';
 import { NoRun } from './NoRun';
+import { ReportDialog } from './ReportDialog';
 import { SettingsDialog } from './SettingsDialog';
 import { currentRun, useApp } from './store';
 
-const closeDialog = (): void => useApp.setState({ dialog: null });
+const closeDialog = (): void => useApp.setState({ dialog: null, figure: null });
 
 function CurrentView(): ReactNode {
   const tab = useApp((state) => state.tab);
@@ -63,12 +65,13 @@ export function App(): ReactNode {
     <div className="app" onDragEnter={dragOver} onDragOver={dragOver} onDrop={drop}>
       <Header />
       <Banners />
-      <main className="fill">
+      <main className="fill" onContextMenu={(event) => void showMenu('figure', event)}>
         <CurrentView />
       </main>
       <Notices />
       {dialog === 'export' && <ExportDialog onClose={closeDialog} />}
       {dialog === 'events' && <DataExportDialog onClose={closeDialog} />}
+      {dialog === 'report' && <ReportDialog onClose={closeDialog} />}
       {dialog === 'palette' && <CommandPalette onClose={closeDialog} />}
       {dialog === 'settings' && <SettingsDialog onClose={closeDialog} />}
       {dialog === 'shortcuts' && <ShortcutSheet onClose={closeDialog} />}

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { formatRange } from '../../shared/time/format';
 import { addToCapture, chooseRun, openCapture } from './capture';
 import { ask } from './engine';
 import { dismiss, useApp } from './store';
@@ -33,6 +34,15 @@ export function Banners(): ReactNode {
         capture?.provisional && (
           <div className="banner">Provisional: large files show only their first events until they have been read.</div>
         )
+      )}
+      {capture?.report && (
+        <div className="banner" data-testid="report">
+          <span className="clip">
+            <strong>A bug report of {capture.report.isAnonymized ? 'an anonymized capture' : capture.report.title}.</strong>{' '}
+            {capture.report.range &&
+              `It holds the events that touch ${formatRange(capture.report.range.fromNs, capture.report.range.toNs, capture.runs[0]?.unit)}.`}
+          </span>
+        </div>
       )}
       {offered && (
         <div className="banner">

@@ -1,8 +1,9 @@
 import { useState, type KeyboardEvent, type ReactNode } from 'react';
+import { groups } from 'd3-array';
 import { commandList, type CommandId } from '../../shared/contract/commands';
 import { includesText } from '../../shared/model/text';
 import { Modal } from '../ui/Modal';
-import { runCommand } from './commands';
+import { isEnabled, runCommand } from './commands';
 
 const gestures = [
   { title: 'Zoom at the pointer', keys: ['Ctrl+wheel', 'pinch'] },
@@ -24,16 +25,27 @@ function Keys({ keys = [] }: { keys?: string[] }): ReactNode {
 export function ShortcutSheet({ onClose }: { onClose(): void }): ReactNode {
   return (
     <Modal title="Keyboard shortcuts" onClose={onClose}>
-      <ul className="shortcuts">
-        {[...gestures, ...commandList.toSorted((a, b) => Number(b.menu === 'Timeline') - Number(a.menu === 'Timeline'))]
-          .filter(({ keys }) => keys)
-          .map(({ title, keys }) => (
-            <li key={title}>
-              {title}
-              <Keys keys={keys} />
-            </li>
-          ))}
-      </ul>
+      <div className="shortcuts">
+        {[
+          ['Mouse', gestures] as const,
+          ...groups(
+            commandList.filter(({ keys }) => keys),
+            ({ group }) => group,
+          ),
+        ].map(([group, members]) => (
+          <section key={group}>
+            <h3>{group}</h3>
+            <ul>
+              {members.map(({ title, keys }) => (
+                <li key={title}>
+                  {title}
+                  <Keys keys={keys} />
+                </li>
+              ))}
+            </ul>
+          </section>
+        ))}
+      </div>
     </Modal>
   );
 }
@@ -42,7 +54,7 @@ export function CommandPalette({ onClose }: { onClose(): void }): ReactNode {
   const [text, setText] = useState('');
   const [position, setPosition] = useState(0);
   const matches = commandList.filter(
-    ({ id, title }) => id !== 'palette' && text.split(' ').every((word) => includesText(title, word)),
+    ({ id, title }) => id !== 'palette' && isEnabled(id) && text.split(' ').every((word) => includesText(title, word)),
   );
 
   function run(id: CommandId): void {
@@ -63,7 +75,11 @@ export function CommandPalette({ onClose }: { onClose(): void }): ReactNode {
     <Modal title="Commands" onClose={onClose}>
       <input
         type="search"
+        role="combobox"
         aria-label="Command"
+        aria-expanded
+        aria-controls="commands"
+        aria-activedescendant={matches.length ? `command-${matches[position].id}` : undefined}
         placeholder="Type a command"
         value={text}
         onKeyDown={keyDown}
@@ -72,10 +88,11 @@ export function CommandPalette({ onClose }: { onClose(): void }): ReactNode {
           setPosition(0);
         }}
       />
-      <ul className="palette" role="listbox" aria-label="Commands">
+      <ul id="commands" className="palette" role="listbox" aria-label="Commands">
         {matches.map(({ id, title, keys }, index) => (
           <li
             key={id}
+            id={`command-${id}`}
             role="option"
             aria-selected={index === position}
             onClick={() => run(id)}
@@ -86,6 +103,7 @@ export function CommandPalette({ onClose }: { onClose(): void }): ReactNode {
           </li>
         ))}
       </ul>
+      {!matches.length && <p className="muted no-commands">No command matches.</p>}
     </Modal>
   );
 }

@@ -1,8 +1,10 @@
-import type { ReactNode } from 'react';
+import type { KeyboardEvent, ReactNode } from 'react';
 import type { CaptureState, RunInfo } from '../../shared/contract/capture';
 import { totalEvents } from '../../shared/model/events';
 import { cutMiddle, plural } from '../../shared/model/text';
 import { formatDuration } from '../../shared/time/format';
+import { useHistory } from '../tracks/history';
+import { Icon } from '../ui/widgets';
 import { chooseRun } from './capture';
 import { runCommand } from './commands';
 import { ask } from './engine';
@@ -37,7 +39,7 @@ function RunPicker({ capture }: { capture: CaptureState }): ReactNode {
   if (!run) return null;
   if (capture.runs.length === 1)
     return (
-      <span className="muted clip" data-testid="run">
+      <span className="muted clip" data-testid="run" title={describeRun(run)}>
         {describeRun(run, capture.title)}
       </span>
     );
@@ -57,7 +59,7 @@ function Status(): ReactNode {
   if (!progress)
     return (
       <span className="watching muted" title="New and changed files show by themselves">
-        watching
+        <span>watching</span>
       </span>
     );
   const share = progress.totalBytes ? progress.doneBytes / progress.totalBytes : 0;
@@ -70,18 +72,61 @@ function Status(): ReactNode {
   );
 }
 
+function Steps(): ReactNode {
+  const { earlier, later } = useHistory();
+  return (
+    <span className="steps">
+      <button
+        className="plain"
+        aria-label="Back"
+        title="Back (Alt+Left)"
+        disabled={!earlier.length}
+        onClick={() => runCommand('back')}
+      >
+        <Icon name="left" />
+      </button>
+      <button
+        className="plain"
+        aria-label="Forward"
+        title="Forward (Alt+Right)"
+        disabled={!later.length}
+        onClick={() => runCommand('forward')}
+      >
+        <Icon name="right" />
+      </button>
+    </span>
+  );
+}
+
+function moveAmongTabs({ key, altKey, currentTarget }: KeyboardEvent): void {
+  const all = [...currentTarget.querySelectorAll('button')];
+  const at = all.findIndex((tab) => tab === document.activeElement);
+  const next = { ArrowLeft: at - 1, ArrowRight: (at + 1) % all.length, Home: 0, End: -1 }[key];
+  if (next === undefined || altKey) return;
+  all.at(next)?.focus();
+  all.at(next)?.click();
+}
+
 export function Header(): ReactNode {
   const capture = useApp((state) => state.capture);
   const current = useApp((state) => state.tab);
   const problems = capture?.diagnostics.filter(({ severity }) => severity !== 'info').length ?? 0;
   const tab = (id: Tab, label: string, className?: string): ReactNode => (
-    <button key={id} role="tab" className={className} aria-selected={id === current} onClick={() => useApp.setState({ tab: id })}>
+    <button
+      key={id}
+      role="tab"
+      className={className}
+      aria-selected={id === current}
+      tabIndex={id === current ? 0 : -1}
+      onClick={() => useApp.setState({ tab: id })}
+    >
       {label}
     </button>
   );
   return (
     <header className="header">
-      <nav className="tabs" role="tablist">
+      <Steps />
+      <div className="tabs" role="tablist" aria-label="Views" onKeyDown={moveAmongTabs}>
         {capture
           ? tabs
               .filter(([id]) => id !== 'waves' || id === current || capture.traces.length || capture.sampleSets.length)
@@ -89,7 +134,7 @@ export function Header(): ReactNode {
           : [tab('timeline', 'Welcome'), tab('counters', 'Counters'), tab('planner', 'Planner')]}
         {capture &&
           tab('problems', problems ? `⚠ ${plural(problems, 'problem')}` : 'No problems', problems ? 'warning' : undefined)}
-      </nav>
+      </div>
       {capture && (
         <>
           <strong className="clip" title={capture.paths.join('\n')}>
@@ -105,7 +150,20 @@ export function Header(): ReactNode {
       )}
       <span className="spacer" />
       {capture && <Status />}
-      {(capture || current === 'counters') && <button onClick={() => runCommand('exportPicture')}>Export picture</button>}
+      {(capture || current === 'counters') && (
+        <button
+          aria-label="Export picture"
+          title="Export a picture of this view (Ctrl+E)"
+          onClick={() => runCommand('exportPicture')}
+        >
+          Export
+        </button>
+      )}
+      {capture && (
+        <button aria-label="Create bug report" title="Create a bug report (Ctrl+B)" onClick={() => runCommand('createReport')}>
+          Report
+        </button>
+      )}
       <button aria-label="Keyboard shortcuts" title="Keyboard shortcuts" onClick={() => runCommand('shortcuts')}>
         ?
       </button>

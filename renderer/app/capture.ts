@@ -1,6 +1,7 @@
 import type { CaptureState } from '../../shared/contract/capture';
 import type { EngineHandover } from '../../shared/contract/desktop';
 import { ask, connectEngine } from './engine';
+import { isViewFile, keepView, loadView, openViewFile } from './savedViews';
 import { currentRun, notify, useApp } from './store';
 
 const MOST_CRASHES = 3;
@@ -14,9 +15,14 @@ let revision = 0;
 /** Counts the user's choices of what to open, so that a slow one cannot undo a later one. */
 let choiceCount = 0;
 
-export async function openCapture(paths: string[], runId?: number): Promise<void> {
+export async function openCapture(chosen: string[], runId?: number): Promise<void> {
+  const paths = chosen.filter((path) => !isViewFile(path));
+  const choice = paths.length ? ++choiceCount : choiceCount;
+  for (const path of chosen.filter(isViewFile)) await openViewFile(path, paths.length > 0);
   if (!paths.length) return;
-  choiceCount++;
+  const takeView = await loadView(paths[0]);
+  if (choice !== choiceCount) return;
+  takeView();
   openPaths = paths;
   following = { runId };
   remembered = false;
@@ -27,7 +33,7 @@ export async function openCapture(paths: string[], runId?: number): Promise<void
 
 /** Opens files along with what is open. */
 export async function addToCapture(paths: string[]): Promise<void> {
-  if (!openPaths.length) return openCapture(paths);
+  if (!openPaths.length || paths.every(isViewFile)) return openCapture(paths);
   if (!paths.length) return;
   openPaths = [...new Set([...openPaths, ...paths])];
   remembered = false;
@@ -51,6 +57,7 @@ export async function openPasted(text: string): Promise<void> {
 
 export async function closeCapture(): Promise<void> {
   choiceCount++;
+  keepView();
   openPaths = [];
   useApp.setState({ capture: null, progress: null, run: null, offeredRun: null, tab: 'timeline' });
   await ask('close', {});

@@ -4,8 +4,9 @@ import { createRoot } from 'react-dom/client';
 import type { EngineHandover } from '../../shared/contract/desktop';
 import { App } from './App';
 import { openCapture, takeEngine } from './capture';
-import { listenToKeys, runCommand } from './commands';
+import { listenToCommands, runCommand } from './commands';
 import { Abandoned } from './engine';
+import { keepViews } from './savedViews';
 import { notify, reportFailure, useApp } from './store';
 import { startTheme } from './theme';
 
@@ -21,14 +22,15 @@ async function start(): Promise<void> {
   });
   window.desktop.listen((event) => {
     if (event.type === 'command') runCommand(event.id);
-    else if (event.type === 'open') void openCapture(event.paths);
+    else if (event.type === 'open') void connected.then(() => openCapture(event.paths, event.run));
     else useApp.setState({ settings: event.settings });
   });
 
   const [{ paths, run, settings, notice }] = await Promise.all([window.desktop.request('start', null), startTheme(), connected]);
   useApp.setState({ settings });
   if (notice) notify(notice, 'error');
-  listenToKeys();
+  listenToCommands();
+  keepViews();
   // Before the first paint, so that the welcome page does not flash by.
   await openCapture(paths, run).catch(reportFailure);
   createRoot(document.getElementById('root') as HTMLElement).render(<App />);

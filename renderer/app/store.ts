@@ -2,17 +2,17 @@ import { greatest } from 'd3-array';
 import { create } from 'zustand';
 import type { Target } from '../../shared/contract/analysis';
 import type { CaptureState, ImportProgress, RunInfo } from '../../shared/contract/capture';
-import type { Settings } from '../../shared/contract/desktop';
+import type { DesktopQuery, Settings } from '../../shared/contract/desktop';
 import type { EventRef } from '../../shared/contract/events';
 import type { SampleLink, SampleSet } from '../../shared/contract/samples';
+import type { Tab } from '../../shared/contract/savedView';
 import type { EngineInfo, TraceInfo, TraceLink } from '../../shared/contract/waves';
 import type { ThemeName } from '../../shared/draw/theme';
 import { errorText } from '../../shared/model/diagnostics';
 import type { TimeUnit } from '../../shared/time/format';
 import { Abandoned } from './engine';
 
-export type Tab =
-  'timeline' | 'counters' | 'kernels' | 'analysis' | 'compare' | 'sql' | 'metrics' | 'planner' | 'waves' | 'capture' | 'problems';
+export type { Tab };
 
 /** With `highlights`, the range is what is meant, and the event only its edge. */
 export type Revealed = Pick<TraceLink, 'event' | 'range'> & { highlights?: boolean };
@@ -38,7 +38,11 @@ interface AppState {
   /** A run that appeared while another was shown. */
   offeredRun: string | null;
   tab: Tab;
-  dialog: 'export' | 'events' | 'palette' | 'settings' | 'shortcuts' | null;
+  dialog: 'export' | 'events' | 'report' | 'palette' | 'settings' | 'shortcuts' | null;
+  /** Whether a context menu is open. */
+  hasMenu: boolean;
+  /** The chart or table that a context menu was opened on, while its command lasts. */
+  figure: HTMLElement | null;
   notices: Notice[];
   settings: Settings;
   theme: ThemeName;
@@ -64,6 +68,8 @@ export const useApp = create<AppState>(() => ({
   offeredRun: null,
   tab: 'timeline',
   dialog: null,
+  hasMenu: false,
+  figure: null,
   notices: [],
   settings: { theme: 'system', recent: [] },
   theme: 'light',
@@ -111,6 +117,10 @@ export function drawnRun(state: AppState): string | null {
   return (state.tab === 'waves' ? currentEngine(state)?.run : state.run) ?? null;
 }
 
+export function hasTracks(tab: Tab): boolean {
+  return tab === 'timeline' || tab === 'waves';
+}
+
 const INFO_LIFETIME_MS = 5000;
 
 export function dismiss(notice: Notice): void {
@@ -149,7 +159,7 @@ export function planFor(planned: PlanRequest): void {
   useApp.setState({ tab: 'planner', planned });
 }
 
-export async function saveText(name: string, format: 'csv' | 'md' | 'txt' | 'yaml', text: string): Promise<void> {
+export async function saveText(name: string, format: DesktopQuery<'saveFile'>['format'], text: string): Promise<void> {
   const path = await window.desktop.request('saveFile', { bytes: new TextEncoder().encode(text), name, format });
   if (path) notify(`Saved ${path}`);
 }

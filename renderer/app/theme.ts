@@ -1,16 +1,20 @@
 import { FONT_FAMILY, FONT_STACK, fontFiles } from '../../shared/draw/painter';
-import { themes } from '../../shared/draw/theme';
+import { themes, type ThemeName } from '../../shared/draw/theme';
 import { useApp } from './store';
 
 /** The main process makes this query say what the user chose. */
 const prefersDark = matchMedia('(prefers-color-scheme: dark)');
 
+export function applyColours({ style }: HTMLElement, theme: ThemeName): void {
+  for (const [name, colour] of Object.entries({ ...themes[theme].colours, ...themes[theme].states, ...themes[theme].split }))
+    style.setProperty(`--${name}`, colour);
+}
+
 function applyTheme(): void {
   const choice = useApp.getState().settings.theme;
   const theme = choice === 'system' ? (prefersDark.matches ? 'dark' : 'light') : choice;
   const { style } = document.documentElement;
-  for (const [name, colour] of Object.entries({ ...themes[theme].colours, ...themes[theme].states }))
-    style.setProperty(`--${name}`, colour);
+  applyColours(document.documentElement, theme);
   style.colorScheme = theme;
   style.fontFamily = FONT_STACK;
   useApp.setState({ theme });

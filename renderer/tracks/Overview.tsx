@@ -54,7 +54,9 @@ export function Overview(): ReactNode {
   const canvas = useCanvas(overviewCanvas);
   const width = useTimeline(({ size }) => size.width);
   const model = useTimeline((state) => state.model);
-  const whole = useApp(({ tab }) => (tab === 'waves' ? 'First wave to last' : 'Whole run'));
+  const whole = useApp(({ tab }) =>
+    tab === 'waves' ? 'First wave to last' : model?.isExcerpt ? 'The report’s range' : 'Whole run',
+  );
   return (
     <div className="overview">
       <div className="muted" style={{ width: NAMES_WIDTH }}>

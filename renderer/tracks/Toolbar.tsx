@@ -64,15 +64,17 @@ function ViewRange(): ReactNode {
 }
 
 export function Toolbar({ children }: { children: ReactNode }): ReactNode {
-  const markCount = useTimeline(({ marks }) => marks.length);
+  const [noteCount, showsNotes] = [useTimeline(({ notes }) => notes.length), useTimeline((state) => state.showsNotes)];
   return (
     <div className="toolbar">
       <Search />
       <ViewRange />
-      {markCount > 0 && <button onClick={() => useTimeline.setState({ marks: [] })}>Clear {plural(markCount, 'mark')}</button>}
       {children}
       <button title="0" onClick={commands.fitRun}>
         Fit run
+      </button>
+      <button title="L" aria-pressed={showsNotes} onClick={commands.showNotes}>
+        Notes{noteCount > 0 && ` (${noteCount})`}
       </button>
     </div>
   );

@@ -2,15 +2,20 @@ import './tracks.css';
 import './sync';
 import { useMemo, type KeyboardEvent, type PointerEvent, type ReactNode } from 'react';
 import type { TimelineModel } from '../../shared/contract/timeline';
+import { FLAGS_HEIGHT } from '../../shared/draw/notes';
+import { OVERVIEW_HEIGHT } from '../../shared/draw/overview';
 import { RULER_HEIGHT } from '../../shared/draw/ruler';
 import { defaultTrackChoices, layOutTracks } from '../../shared/draw/trackLayout';
+import { formatDuration, formatRange, formatTime } from '../../shared/time/format';
 import { trackDrag } from './gestures';
+import { NotesPanel } from './NotesPanel';
 import { Overview } from './Overview';
 import { useTimeline } from './store';
 import { Toolbar } from './Toolbar';
 import { Tracks } from './Tracks';
 
 const LEAST_TRACKS_HEIGHT = 220;
+const ABOVE_TRACKS = OVERVIEW_HEIGHT + 1;
 
 function resize(event: PointerEvent<HTMLElement>): void {
   const startHeight = useTimeline.getState().size.height;
@@ -20,6 +25,21 @@ function resize(event: PointerEvent<HTMLElement>): void {
 function resizeByKey({ key }: KeyboardEvent): void {
   const step = { ArrowUp: -40, ArrowDown: 40 }[key];
   if (step) useTimeline.setState(({ size }) => ({ tracksHeight: size.height + step }));
+}
+
+/** Tells a screen reader what is selected, which the canvas cannot. */
+function Announcer(): ReactNode {
+  const text = useTimeline(({ details, range, model }) => {
+    if (range) return `Selected the range ${formatRange(range.fromNs, range.toNs, model?.unit)}`;
+    if (!details) return '';
+    const { label, kind, durationNs, startNs } = details.event;
+    return `Selected ${kind} ${label}, ${formatDuration(durationNs, model?.unit)}, at ${formatTime(startNs, model?.unit)}, on ${details.place}`;
+  });
+  return (
+    <div className="unseen" aria-live="polite" aria-atomic="true" data-testid="announcer">
+      {text}
+    </div>
+  );
 }
 
 /** The search, the overview and the tracks, above a panel. `tools` go in the toolbar. */
@@ -33,28 +53,38 @@ export function TrackArea({
   children: ReactNode;
 }): ReactNode {
   const chosenHeight = useTimeline((state) => state.tracksHeight);
+  const [showsNotes, tracksHeight] = [useTimeline((state) => state.showsNotes), useTimeline(({ size }) => size.height)];
   // A run with few tracks leaves the room to the panel. Collapsing or hiding tracks does not move the splitter.
-  const contentHeight = useMemo(() => RULER_HEIGHT + layOutTracks(model, defaultTrackChoices).scrollHeight + 24, [model]);
+  const contentHeight = useMemo(
+    () => FLAGS_HEIGHT + RULER_HEIGHT + layOutTracks(model, defaultTrackChoices).scrollHeight + 6,
+    [model],
+  );
   const height =
     chosenHeight === null
-      ? `min(${Math.max(LEAST_TRACKS_HEIGHT, contentHeight)}px, 100% - 330px)`
-      : `min(${chosenHeight}px, 100% - 110px)`;
+      ? `min(${ABOVE_TRACKS + Math.max(LEAST_TRACKS_HEIGHT, contentHeight)}px, 100% - 290px)`
+      : `min(${ABOVE_TRACKS + chosenHeight}px, 100% - 70px)`;
   return (
     <div className="fill">
       <Toolbar>{tools}</Toolbar>
-      <Overview />
       <div className="tracks-frame" style={{ height }}>
-        <Tracks />
+        <div className="fill">
+          <Overview />
+          <Tracks />
+        </div>
+        {showsNotes && <NotesPanel />}
       </div>
       <div
         className="splitter"
         role="separator"
         aria-label="Height of the tracks"
+        aria-valuenow={tracksHeight}
+        aria-valuemax={innerHeight}
         tabIndex={0}
         onPointerDown={resize}
         onKeyDown={resizeByKey}
       />
       {children}
+      <Announcer />
     </div>
   );
 }

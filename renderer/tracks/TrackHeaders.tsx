@@ -56,7 +56,7 @@ export function TrackHeaders({ placement, width }: { placement: Placement; width
   const { pinned, scrolling } = placement;
   return (
     <div className="track-headers" style={{ width }}>
-      <div className="row track-filter" style={{ height: RULER_HEIGHT }}>
+      <div className="row track-filter" style={{ height: RULER_HEIGHT, marginTop: placement.top - RULER_HEIGHT }}>
         <input
           type="search"
           aria-label="Filter tracks"

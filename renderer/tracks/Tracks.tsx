@@ -1,7 +1,7 @@
 import { useEffect, useLayoutEffect, useRef, type ReactNode } from 'react';
-import { RULER_HEIGHT } from '../../shared/draw/ruler';
 import { drawTimeline } from '../../shared/draw/timeline';
-import { hover, leave, press, wheel, zoomToEventAt } from './gestures';
+import { showMenu } from '../app/contextMenu';
+import { hover, leave, press, selectForMenu, wheel, zoomToEventAt } from './gestures';
 import { placementOf, scaleOf, useTimeline } from './store';
 import { Tooltip } from './Tooltip';
 import { TrackHeaders } from './TrackHeaders';
@@ -13,7 +13,7 @@ const tracksCanvas: CanvasSpec = {
   margin: 0.25,
   height: ({ size }) => size.height,
   draw(painter, state, feed, theme) {
-    const { model, selected, details, marks } = state;
+    const { model, selected, details, notes } = state;
     const placement = placementOf(state);
     if (!model || !placement) return false;
     const scale = scaleOf(state);
@@ -28,9 +28,10 @@ const tracksCanvas: CanvasSpec = {
         selected: selected ?? undefined,
         hovered: state.hover?.event ?? undefined,
         launch: details?.event === selected ? details?.launch : undefined,
-        ranges: range ? [...marks, range] : marks,
+        ranges: range ? [range] : [],
         hits: (state.view && state.viewHits) ?? state.runHits,
-        unrecorded: model.unrecorded,
+        model,
+        notes,
       },
       theme,
     );
@@ -58,9 +59,9 @@ export function Tracks(): ReactNode {
   }, []);
   useEffect(() => {
     if (scroller.current && Math.abs(scroller.current.scrollTop - scrollTop) >= 1) scroller.current.scrollTop = scrollTop;
-  }, [scrollTop]);
+  }, [scrollTop, size.height]);
 
-  const contentHeight = placement ? RULER_HEIGHT + placement.pinned.height + placement.layout.scrollHeight : 0;
+  const contentHeight = placement ? placement.top + placement.pinned.height + placement.layout.scrollHeight : 0;
   return (
     <div
       ref={scroller}
@@ -68,6 +69,8 @@ export function Tracks(): ReactNode {
       tabIndex={0}
       role="group"
       aria-label="Tracks"
+      aria-description="Full stop and comma select events, J and K change the track, and the question mark lists all keys."
+      onContextMenu={(event) => void showMenu('tracks', event, selectForMenu(event.nativeEvent))}
       onScroll={({ currentTarget }) => useTimeline.setState({ scrollTop: Math.round(currentTarget.scrollTop), hover: null })}
     >
       <div style={{ height: Math.max(size.height, contentHeight) }}>
@@ -76,6 +79,8 @@ export function Tracks(): ReactNode {
           <canvas
             ref={canvas}
             data-testid="tracks"
+            role="img"
+            aria-label="Events over time"
             style={size}
             onPointerMove={hover}
             onPointerLeave={leave}

@@ -1,9 +1,12 @@
 import { least } from 'd3-array';
 import type { CommandId } from '../../shared/contract/commands';
+import { defaultTrackChoices } from '../../shared/draw/trackLayout';
 import { burstsOf, neighbourBurst } from '../../shared/time/navigation';
 import { ask } from '../app/engine';
 import { notify, reportFailure } from '../app/store';
+import { toggled } from '../ui/widgets';
 import { fitTo, goTo, loadSelection, move, rangeOf, select, selectRange } from './navigate';
+import { toggleMark, writeNote } from './notes';
 import { stepSearch } from './search';
 import { chooseTracks, placementOf, useTimeline, viewOf } from './store';
 
@@ -71,7 +74,8 @@ async function stepLaunch(direction: Direction): Promise<void> {
 
 function stepBurst(direction: Direction): void {
   const state = useTimeline.getState();
-  const burst = state.model && neighbourBurst(burstsOf(state.model.folds, state.model.spanNs), viewOf(state), direction);
+  const burst =
+    state.model && neighbourBurst(burstsOf(state.model.folds, state.model.spanNs, state.model.fromNs), viewOf(state), direction);
   if (burst) fitTo(burst, 0.04);
   else notify(`There is no ${direction > 0 ? 'later' : 'earlier'} burst of work.`);
 }
@@ -83,12 +87,23 @@ function fit(): void {
   else useTimeline.setState({ view: null });
 }
 
-function mark(): void {
-  const { selected, range, marks } = useTimeline.getState();
-  const target = range ?? (selected && rangeOf(selected));
-  if (!target) return;
-  const others = marks.filter(({ fromNs, toNs }) => fromNs !== target.fromNs || toNs !== target.toNs);
-  useTimeline.setState({ marks: others.length < marks.length ? others : [...marks, target] });
+function toggleTrack(list: 'pinned' | 'hidden'): void {
+  const { selected } = useTimeline.getState();
+  if (selected) chooseTracks((choices) => ({ [list]: toggled(choices[list], selected.track) }));
+}
+
+async function selectedName(): Promise<string | undefined> {
+  const { selected, details } = useTimeline.getState();
+  if (selected && details?.event !== selected) await loadSelection(selected);
+  const { name, demangled = name } = useTimeline.getState().details ?? {};
+  return demangled;
+}
+
+async function copyName(): Promise<void> {
+  const name = await selectedName();
+  if (name === undefined) return;
+  await window.desktop.request('copyText', name);
+  notify('The name is on the clipboard.');
 }
 
 function clearSelection(): void {
@@ -117,6 +132,13 @@ export const timelineCommands = {
   project: () => chooseTracks(({ projected }) => ({ projected: !projected })),
   foldGaps: () => useTimeline.setState(({ foldGaps }) => ({ foldGaps: !foldGaps })),
   selectView: () => selectRange(viewOf(useTimeline.getState())),
-  mark,
+  mark: toggleMark,
+  note: writeNote,
+  showNotes: () => useTimeline.setState(({ showsNotes }) => ({ showsNotes: !showsNotes })),
+  pinTrack: () => toggleTrack('pinned'),
+  hideTrack: () => toggleTrack('hidden'),
+  resetTracks: () => useTimeline.setState({ tracks: defaultTrackChoices }),
+  copyName,
+  searchName: async () => useTimeline.setState({ search: (await selectedName()) ?? '' }),
   clearSelection,
 } satisfies Partial<Record<CommandId, () => void>>;

@@ -1,10 +1,13 @@
 import type { PointerEvent as ReactPointerEvent } from 'react';
 import type { Pick } from '../../shared/contract/events';
+import { FLAGS_HEIGHT } from '../../shared/draw/notes';
 import type { Placement } from '../../shared/draw/trackLayout';
 import type { TimeScale } from '../../shared/time/axis';
 import type { Move } from '../../shared/time/navigation';
 import { ask } from '../app/engine';
+import { useApp } from '../app/store';
 import { fitTo, move, rangeOf, scrollTo, select, selectRange } from './navigate';
+import { openFlagAt } from './notes';
 import { placementOf, scaleOf, useTimeline } from './store';
 
 export const DRAG_PIXELS = 4;
@@ -60,7 +63,8 @@ export function hover({ nativeEvent: { offsetX, offsetY, buttons } }: ReactPoint
 }
 
 export function leave(): void {
-  useTimeline.setState({ pointer: null, hover: null });
+  // A context menu takes the pointer, and its commands still mean the place that was clicked.
+  useTimeline.setState(useApp.getState().hasMenu ? { hover: null } : { pointer: null, hover: null });
 }
 
 /** A click selects an event and a drag a range. With Shift or the middle button, a drag pans. */
@@ -87,11 +91,21 @@ export function press(event: ReactPointerEvent<HTMLElement>): void {
       }
     },
     () => {
-      const { draft } = useTimeline.getState();
+      const { draft, notes } = useTimeline.getState();
       if (draft) selectRange(draft);
+      else if (!dragged && notes.length && startY < FLAGS_HEIGHT) openFlagAt(startX);
       else if (!dragged && !pans) void pickAt(startX, startY).then((found) => select(found?.event ?? null));
     },
   );
+}
+
+/** The menu is about the selected range if that was clicked, and else about the event under the pointer. */
+export async function selectForMenu({ target, offsetX, offsetY }: MouseEvent): Promise<void> {
+  if (!(target instanceof HTMLCanvasElement)) return;
+  const state = useTimeline.getState();
+  const ns = scaleOf(state).time(offsetX);
+  if (state.range && ns >= state.range.fromNs && ns <= state.range.toNs) return;
+  select((await pickAt(offsetX, offsetY))?.event ?? null);
 }
 
 export async function zoomToEventAt({ offsetX, offsetY }: MouseEvent): Promise<void> {

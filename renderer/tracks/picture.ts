@@ -1,11 +1,11 @@
-import { pictureLimits, type ScreenshotQuery } from '../../shared/contract/screenshot';
+import { pictureLimits, type TimelinePicture } from '../../shared/contract/screenshot';
 import { PICTURE_NAMES_WIDTH } from '../../shared/draw/timelineSheet';
 import { useTimeline, viewOf } from './store';
 
 /** The timeline as it is on the screen, with the tracks that are scrolled away too. */
-export function timelinePicture(): Pick<ScreenshotQuery, 'content' | 'width'> {
+export function timelinePicture(): { content: TimelinePicture; width: number } {
   const state = useTimeline.getState();
-  const { foldGaps, tracks, selected, range, marks, search, size } = state;
+  const { foldGaps, tracks, selected, range, notes, search, size } = state;
   return {
     width: Math.min(pictureLimits.mostPixels, Math.max(1000, Math.round(size.width) + PICTURE_NAMES_WIDTH)),
     content: {
@@ -14,7 +14,8 @@ export function timelinePicture(): Pick<ScreenshotQuery, 'content' | 'width'> {
       foldGaps,
       tracks,
       selection: selected ?? undefined,
-      ranges: range ? [...marks, range] : marks,
+      ranges: range ? [range] : [],
+      notes,
       search,
     },
   };

@@ -1,9 +1,9 @@
 import { create } from 'zustand';
 import type { EventDetails, Pick, PlacedEvent } from '../../shared/contract/events';
-import type { TrackChoices } from '../../shared/contract/screenshot';
+import type { Note, TrackChoices } from '../../shared/contract/screenshot';
 import type { SearchHits } from '../../shared/contract/search';
 import type { TimelineModel } from '../../shared/contract/timeline';
-import { RULER_HEIGHT } from '../../shared/draw/ruler';
+import { headHeight } from '../../shared/draw/timeline';
 import { defaultTrackChoices, layOutTracks, Placement } from '../../shared/draw/trackLayout';
 import { Axis, noFolds, TimeScale, type TimeRange } from '../../shared/time/axis';
 import { padded } from '../../shared/time/navigation';
@@ -19,7 +19,8 @@ export interface RunChoices {
   scrollTop: number;
   selected: PlacedEvent | null;
   range: TimeRange | null;
-  marks: TimeRange[];
+  /** In order of time. */
+  notes: Note[];
   foldGaps: boolean;
   search: string;
 }
@@ -40,6 +41,11 @@ export interface TimelineState extends RunChoices {
   viewHits: SearchHits | null;
   /** Of the selected event among the matches. */
   matchPosition: number | null;
+  showsNotes: boolean;
+  /** The note that gets the cursor. Each request is a new object. */
+  edited: TimeRange | null;
+  /** The last that was deleted, until it is brought back. */
+  deleted: Note | null;
 }
 
 export const freshChoices: RunChoices = {
@@ -50,7 +56,7 @@ export const freshChoices: RunChoices = {
   scrollTop: 0,
   selected: null,
   range: null,
-  marks: [],
+  notes: [],
   foldGaps: false,
   search: '',
 };
@@ -67,6 +73,9 @@ export const useTimeline = create<TimelineState>(() => ({
   runHits: null,
   viewHits: null,
   matchPosition: null,
+  showsNotes: false,
+  edited: null,
+  deleted: null,
 }));
 
 /** Gives the same result object for the same arguments, which selectors and frames rely on. */
@@ -82,8 +91,8 @@ const axisFor = lastResult((folds: TimelineModel['folds']) => new Axis(folds));
 const wholeRunFor = lastResult((fromNs: number, toNs: number, axis: Axis) => padded({ fromNs, toNs }, 0, axis));
 const layoutFor = lastResult(layOutTracks);
 const placementFor = lastResult(
-  (layout: Placement['layout'], height: number, scrollTop: number) =>
-    new Placement(layout, RULER_HEIGHT, height - RULER_HEIGHT, scrollTop),
+  (layout: Placement['layout'], top: number, height: number, scrollTop: number) =>
+    new Placement(layout, top, height - top, scrollTop),
 );
 
 export function axisOf({ model, foldGaps }: TimelineState): Axis {
@@ -102,8 +111,8 @@ export function scaleOf(state: TimelineState, range: TimeRange = viewOf(state)):
   return new TimeScale(axisOf(state), range, 0, state.size.width, state.model?.unit);
 }
 
-export function placementOf({ model, tracks, size, scrollTop }: TimelineState): Placement | null {
-  return model && placementFor(layoutFor(model, tracks), size.height, scrollTop);
+export function placementOf({ model, tracks, size, scrollTop, notes }: TimelineState): Placement | null {
+  return model && placementFor(layoutFor(model, tracks), headHeight(notes), size.height, scrollTop);
 }
 
 export function chooseTracks(change: (choices: TrackChoices) => Partial<TrackChoices>): void {

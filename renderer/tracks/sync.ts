@@ -1,81 +1,60 @@
 // Keeps the timeline's store in step with the capture, the chosen run and the other views.
-import { parseCounterTrack, type TimelineModel } from '../../shared/contract/timeline';
+import { parseCounterTrack } from '../../shared/contract/timeline';
 import { trackedCounters } from '../../shared/draw/trackLayout';
-import { Axis, type TimeRange } from '../../shared/time/axis';
-import { padded } from '../../shared/time/navigation';
 import { ask, latestOnly } from '../app/engine';
 import { drawnRun, onNewCapture, useApp, type Revealed } from '../app/store';
 import { bringIntoView, fitTo, loadSelection, scrollTo, select, uncoverTrack } from './navigate';
-import { chooseTracks, freshChoices, useTimeline, type RunChoices } from './store';
+import { choicesFor, choicesIn, forgetChoices, restored, savedFor } from './runChoices';
+import { chooseTracks, useTimeline } from './store';
 
 const modelSignal = latestOnly();
-const choicesByRun = new Map<string, RunChoices>();
 /** The run that the window was waiting for. Its files land one by one, with nothing to say which is the last. */
 let awaitedRun: string | null = null;
+let loading: Promise<void> = Promise.resolve();
 
-/** A file that lands can move the run's zero. What the user chose stays on the same recorded times. */
-function carriedOver(choices: RunChoices, model: TimelineModel): RunChoices {
-  const old = choices.model;
-  // Captures are microseconds long and seconds apart, so they are specks unless the stretches between them are folded.
-  const foldGaps = choices.foldGaps || (model.unrecorded.length > 0 && !old?.unrecorded.length);
-  if (!old) return { ...choices, model, foldGaps };
-  const shiftNs = old.hostsUnaligned || model.hostsUnaligned ? 0 : Number(BigInt(old.zeroTicks) - BigInt(model.zeroTicks));
-  const shifted = ({ fromNs, toNs }: TimeRange): TimeRange => ({ fromNs: fromNs + shiftNs, toNs: toNs + shiftNs });
-  const oldExtent = shifted(old.extent);
-  const wasReplaced = oldExtent.fromNs > model.extent.toNs || oldExtent.toNs < model.extent.fromNs;
-  if (wasReplaced) return { ...freshChoices, tracks: choices.tracks, search: choices.search, foldGaps, model };
-  const { range, marks, selected } = choices;
-  const staysFitted = choices.follows || (shiftNs === 0 && old.spanNs === model.spanNs);
-  const view = choices.view ?? (staysFitted ? null : padded({ fromNs: old.fromNs, toNs: old.spanNs }, 0, new Axis()));
-  return {
-    ...choices,
-    model,
-    foldGaps,
-    view: view && shifted(view),
-    range: range && shifted(range),
-    marks: marks.map(shifted),
-    selected: selected && { ...selected, startNs: selected.startNs + shiftNs },
-  };
-}
-
-function tracksIn(run: string): RunChoices['tracks'] {
-  const state = useTimeline.getState();
-  return (state.model?.run === run ? state : (choicesByRun.get(run) ?? freshChoices)).tracks;
-}
-
-async function loadModel(run: string, complete: boolean): Promise<void> {
-  const model = await ask('timeline', { run, projected: tracksIn(run).projected }, modelSignal());
+async function loadModel(run: string): Promise<void> {
+  const { capture } = useApp.getState();
+  const [signal, isRead] = [modelSignal(), Boolean(capture?.settled && !capture.provisional)];
+  const { projected = false } = choicesIn(run).tracks;
+  let model = await ask('timeline', { run, projected }, signal);
+  const saved = model && isRead ? savedFor(model) : undefined;
+  if (saved && Boolean(saved.tracks.projected) !== projected)
+    model = await ask('timeline', { run, projected: !projected }, signal);
   if (!model) return;
-  const {
-    model: old,
-    view,
-    follows,
-    tracks,
-    scrollTop,
-    selected,
-    range,
-    marks,
-    foldGaps,
-    search,
-    details,
-  } = useTimeline.getState();
-  if (old) choicesByRun.set(old.run, { model: old, view, follows, tracks, scrollTop, selected, range, marks, foldGaps, search });
-  const choices = carriedOver(choicesByRun.get(run) ?? freshChoices, model);
+  const earlier = saved && (await restored(model, saved, signal));
+  if (signal.aborted) return;
+  const { model: old, details, deleted, showsNotes } = useTimeline.getState();
+  const choices = choicesFor(model, earlier, isRead);
   useTimeline.setState({
     ...choices,
-    follows: choices.follows && !complete,
+    follows: choices.follows && (!isRead || capture?.cancelled || run === awaitedRun),
     details: choices.selected && old?.run === run ? details : null,
+    deleted: old?.run === run && old.zeroTicks === model.zeroTicks ? deleted : null,
+    showsNotes: showsNotes || Boolean(saved?.notes.some(({ text }) => text)),
     hover: null,
     draft: null,
     highlight: null,
     matchPosition: null,
   });
-  scrollTo(choices.scrollTop);
+  // Until the tracks are laid out, their height is not known, and the page itself limits the scrolling.
+  if (!earlier) scrollTo(choices.scrollTop);
   if (choices.selected) await loadSelection(choices.selected);
 }
 
+export function reloadModel(): void {
+  const run = drawnRun(useApp.getState());
+  if (run) loading = loadModel(run);
+}
+
+/** Resolves when the tracks have the run that the app has chosen. */
+export function modelLoaded(): Promise<void> {
+  return loading;
+}
+
 onNewCapture(() => {
-  choicesByRun.clear();
+  modelSignal();
+  loading = Promise.resolve();
+  forgetChoices();
   awaitedRun = null;
   useTimeline.setState(({ size, tracksHeight }) => ({ ...useTimeline.getInitialState(), size, tracksHeight }));
 });
@@ -90,7 +69,7 @@ async function show({ event, range, highlights }: Revealed): Promise<void> {
 }
 
 useTimeline.subscribe(({ model, tracks }, previous) => {
-  if (model && model === previous.model && tracks.projected !== previous.tracks.projected) void loadModel(model.run, false);
+  if (model && model === previous.model && tracks.projected !== previous.tracks.projected) reloadModel();
 });
 
 useApp.subscribe((state, previous) => {
@@ -98,7 +77,7 @@ useApp.subscribe((state, previous) => {
   const run = drawnRun(state);
   if (previous.capture?.settled && !previous.capture.runs.length) awaitedRun = run;
   const isNew = run && capture && (capture !== previous.capture || run !== drawnRun(previous));
-  const loading = isNew && loadModel(run, capture.settled && !capture.provisional && !capture.cancelled && run !== awaitedRun);
+  if (isNew) reloadModel();
   const { model } = useTimeline.getState();
   if (model && plotted && plotted !== previous.plotted) {
     chooseTracks((tracks) => ({
@@ -106,5 +85,5 @@ useApp.subscribe((state, previous) => {
       hidden: tracks.hidden.filter((key) => parseCounterTrack(key)?.name !== plotted.name),
     }));
   }
-  if (revealed && revealed !== previous.revealed) void Promise.resolve(loading).then(() => show(revealed));
+  if (revealed && revealed !== previous.revealed) void (isNew ? loading : Promise.resolve()).then(() => show(revealed));
 });

@@ -6,7 +6,7 @@ function show(dialog: HTMLDialogElement | null): void {
 
 export function Modal({ title, onClose, children }: { title: string; onClose(): void; children: ReactNode }): ReactNode {
   return (
-    <dialog ref={show} aria-label={title} closedby="any" onClose={onClose}>
+    <dialog ref={show} aria-label={title} closedby="any" onCancel={onClose} onClose={onClose}>
       <div className="modal">
         <h2>{title}</h2>
         {children}

@@ -77,7 +77,7 @@ function columnsFor({ run, byGrid, range }: Scope, unit: TimeUnit): Column<NameS
         <span className="row" title={cutEnd(demangled, 600)}>
           <Swatch name={name} />
           <span className="clip stat-name">{label}</span>
-          {demangled !== label && <span className="clip stat-full-name">{demangled.slice(0, 200)}</span>}
+          {demangled !== label && <span className="clip stat-full-name not-in-picture">{demangled.slice(0, 200)}</span>}
         </span>
       ),
     },

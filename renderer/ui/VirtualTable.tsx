@@ -1,6 +1,7 @@
-import { useEffect, useMemo, useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
+import { useEffect, useId, useMemo, useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { compareText } from '../../shared/model/text';
+import { wholeTables } from './figure';
 import { Icon } from './widgets';
 
 const ROW_HEIGHT = 22;
@@ -99,6 +100,7 @@ export function VirtualTable<Row, Key extends string = never>(props: Props<Row, 
   const count = Math.min(props.rowCount, MOST_TABLE_ROWS);
   const scroller = useRef<HTMLDivElement>(null);
   const [cursor, setCursor] = useState(0);
+  const id = useId();
   const virtualizer = useVirtualizer({
     count,
     getScrollElement: () => scroller.current,
@@ -130,6 +132,66 @@ export function VirtualTable<Row, Key extends string = never>(props: Props<Row, 
     virtualizer.scrollToIndex(next);
   }
 
+  function rowOf(index: number, top: number): ReactNode {
+    const row = rowAt(index);
+    const spanning = row && heading?.(row);
+    return (
+      <div
+        key={index}
+        id={`${id}-${index}`}
+        role="row"
+        aria-rowindex={index + 2}
+        aria-selected={row && isSelected?.(row)}
+        className={`table-row${index === cursor ? ' cursor' : ''}${spanning ? ' heading' : ''}`}
+        style={{ gridTemplateColumns, top }}
+        onClick={({ target }) => activate(index, (target as Element).closest<HTMLElement>('[data-column]')?.dataset.column)}
+      >
+        {row && !spanning ? (
+          <Cells columns={columns} row={row} />
+        ) : (
+          <div role="gridcell" style={{ gridColumn: '1 / -1' }}>
+            {spanning}
+          </div>
+        )}
+      </div>
+    );
+  }
+
+  const contentOf = (rows: ReactNode[], height: number): ReactNode => (
+    <>
+      <div role="row" className="table-row table-head" style={{ gridTemplateColumns }}>
+        {columns.map((column) => (
+          <Head key={column.key} column={column} sort={sort} onSort={onSort} />
+        ))}
+      </div>
+      <div role="rowgroup" className="table-body" style={{ height }}>
+        {rows}
+      </div>
+      {!count && !busy && emptyText && (
+        <div role="row">
+          <p role="gridcell" className="table-note">
+            {emptyText}
+          </p>
+        </div>
+      )}
+    </>
+  );
+
+  useEffect(() => {
+    const element = scroller.current as HTMLDivElement;
+    wholeTables.set(element, (mostRows) => {
+      const first = count <= mostRows ? 0 : Math.floor(element.scrollTop / ROW_HEIGHT);
+      const rows: ReactNode[] = [];
+      while (rows.length < mostRows && rowAt(first + rows.length))
+        rows.push(rowOf(first + rows.length, rows.length * ROW_HEIGHT));
+      return {
+        node: contentOf(rows, rows.length * ROW_HEIGHT),
+        firstRow: first,
+        rowsLeftOut: props.rowCount - first - rows.length,
+      };
+    });
+  });
+
   return (
     <div
       ref={scroller}
@@ -138,41 +200,15 @@ export function VirtualTable<Row, Key extends string = never>(props: Props<Row, 
       aria-label={label}
       aria-rowcount={props.rowCount + 1}
       aria-busy={busy}
+      aria-activedescendant={items.some(({ index }) => index === cursor) ? `${id}-${cursor}` : undefined}
+      data-figure={label}
       tabIndex={0}
       onKeyDown={keyDown}
     >
-      <div role="row" className="table-row table-head" style={{ gridTemplateColumns }}>
-        {columns.map((column) => (
-          <Head key={column.key} column={column} sort={sort} onSort={onSort} />
-        ))}
-      </div>
-      <div role="rowgroup" className="table-body" style={{ height: virtualizer.getTotalSize() }}>
-        {items.map(({ index, start }) => {
-          const row = rowAt(index);
-          const spanning = row && heading?.(row);
-          const className = `table-row${index === cursor ? ' cursor' : ''}${spanning ? ' heading' : ''}`;
-          return (
-            <div
-              key={index}
-              role="row"
-              aria-rowindex={index + 2}
-              aria-selected={row && isSelected?.(row)}
-              className={className}
-              style={{ gridTemplateColumns, top: start }}
-              onClick={({ target }) => activate(index, (target as Element).closest<HTMLElement>('[data-column]')?.dataset.column)}
-            >
-              {spanning ? (
-                <div role="gridcell" style={{ gridColumn: '1 / -1' }}>
-                  {spanning}
-                </div>
-              ) : (
-                row && <Cells columns={columns} row={row} />
-              )}
-            </div>
-          );
-        })}
-      </div>
-      {!count && !busy && emptyText && <p className="table-note">{emptyText}</p>}
+      {contentOf(
+        items.map(({ index, start }) => rowOf(index, start)),
+        virtualizer.getTotalSize(),
+      )}
     </div>
   );
 }

@@ -44,6 +44,7 @@ export function FactSection({ title, facts }: { title: string; facts: Fact[] }):
 const iconPaths = {
   down: 'M2.5 4.5 6 8l3.5-3.5',
   up: 'M2.5 7.5 6 4l3.5 3.5',
+  left: 'M7.5 2.5 4 6l3.5 3.5',
   right: 'M4.5 2.5 8 6l-3.5 3.5',
   pin: 'M4 1.5h4M4.7 1.5v3.3L3 7h6L7.3 4.8V1.5M6 7v3.5',
   hide: 'M1 6c2.5-4 7.5-4 10 0-2.5 4-7.5 4-10 0M2 10l8-8',

@@ -183,6 +183,7 @@ export interface HealthNote {
     | 'missing-ranks'
     | 'short-rank'
     | 'empty-graph'
+    | 'excerpt'
     | 'before-launch'
     | 'serialised'
     | 'no-launch'

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import type { Diagnostic } from '../model/diagnostics';
 import type { EventCounts } from '../model/events';
 import type { TimeUnit } from '../time/format';
+import type { ReportInfo } from './report';
 import type { SampleSet } from './samples';
 import type { TraceInfo } from './waves';
 
@@ -75,6 +76,8 @@ export interface CaptureState {
   synthetic: boolean;
   /** Whether it holds requests, logs or definitions, which the matrix can show without any events. */
   tellsOfCounters: boolean;
+  /** Set if what is open is a bug report. */
+  report?: ReportInfo;
 }
 
 export interface CacheUse {

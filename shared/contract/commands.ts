@@ -1,66 +1,128 @@
+/** What must be there for a command to do anything. */
+export type Need = 'capture' | 'run' | 'event' | 'earlier' | 'later' | 'table';
+
+export type MenuContext = 'tracks' | 'figure';
+
 export interface CommandInfo {
   title: string;
   menu: 'File' | 'View' | 'Timeline' | 'Help';
+  /** Commands of one group stand together in a menu. */
+  group: string;
   /** `Ctrl` stands for Cmd on macOS. The first is the one that menus show. */
   keys?: string[];
+  needs?: Need;
+  /** The context menus that offer it. */
+  on?: MenuContext[];
 }
 
-/** The menus, the command palette, the shortcut sheet and the keyboard all come from this list. */
+type Entry = Omit<CommandInfo, 'menu' | 'group'>;
+
+function grouped<Id extends string>(
+  menu: CommandInfo['menu'],
+  group: string,
+  needs: Need | undefined,
+  entries: Record<Id, Entry>,
+): Record<Id, CommandInfo> {
+  const infos = Object.entries<Entry>(entries).map(([id, entry]) => [id, { menu, group, needs, ...entry }]);
+  return Object.fromEntries(infos) as Record<Id, CommandInfo>;
+}
+
+/** The menus, the context menus, the command palette, the shortcut sheet and the keyboard all come from this list. */
 export const commands = {
-  openFolder: { menu: 'File', title: 'Open folder…', keys: ['Ctrl+O'] },
-  openFiles: { menu: 'File', title: 'Open files…', keys: ['Ctrl+Shift+O'] },
-  addFiles: { menu: 'File', title: 'Add a log, an input file or definitions…' },
-  openSample: { menu: 'File', title: 'Open the synthetic sample' },
-  exportPicture: { menu: 'File', title: 'Export picture…', keys: ['Ctrl+E'] },
-  exportEvents: { menu: 'File', title: 'Export events…', keys: ['Ctrl+Shift+E'] },
-  copyPicture: { menu: 'File', title: 'Copy picture', keys: ['Ctrl+Shift+C'] },
-  settings: { menu: 'File', title: 'Settings…', keys: ['Ctrl+,'] },
-  closeCapture: { menu: 'File', title: 'Close capture', keys: ['Ctrl+W'] },
+  ...grouped('Timeline', 'Moving', 'run', {
+    zoomIn: { title: 'Zoom in', keys: ['W'] },
+    zoomOut: { title: 'Zoom out', keys: ['S'] },
+    panLeft: { title: 'Pan left', keys: ['A'] },
+    panRight: { title: 'Pan right', keys: ['D'] },
+    fit: { title: 'Fit the selection, or else the run', keys: ['F'], on: ['tracks'] },
+    fitRun: { title: 'Fit the whole run', keys: ['Shift+F', '0'], on: ['tracks'] },
+    nextBurst: { title: 'Next burst of work', keys: ['N'] },
+    previousBurst: { title: 'Previous burst of work', keys: ['P', 'Shift+N'] },
+  }),
+  ...grouped('Timeline', 'Selecting', 'run', {
+    nextEvent: { title: 'Next event on the track', keys: ['.'] },
+    previousEvent: { title: 'Previous event on the track', keys: [','] },
+    trackBelow: { title: 'Nearest event on the track below', keys: ['J'] },
+    trackAbove: { title: 'Nearest event on the track above', keys: ['K'] },
+    followLaunch: { title: 'Follow the launch towards the GPU', keys: [']'], needs: 'event', on: ['tracks'] },
+    followLaunchBack: { title: 'Follow the launch back to its call', keys: ['['], needs: 'event', on: ['tracks'] },
+    selectView: { title: 'Select the visible range', keys: ['R'] },
+    copyName: { title: 'Copy the event’s name', keys: ['C'], needs: 'event', on: ['tracks'] },
+    clearSelection: { title: 'Clear the selection, then the search', keys: ['Escape'] },
+  }),
+  ...grouped('Timeline', 'Searching', 'run', {
+    search: { title: 'Search by name', keys: ['Ctrl+F', '/'], needs: undefined },
+    searchName: { title: 'Search for the event’s name', keys: ['*'], needs: 'event', on: ['tracks'] },
+    nextMatch: { title: 'Next match', keys: ['F3'] },
+    previousMatch: { title: 'Previous match', keys: ['Shift+F3'] },
+  }),
+  ...grouped('Timeline', 'Notes', 'run', {
+    mark: { title: 'Mark or unmark', keys: ['M'], on: ['tracks'] },
+    note: { title: 'Write a note…', keys: ['Shift+M'], on: ['tracks'] },
+    showNotes: { title: 'Show or hide the notes', keys: ['L'] },
+  }),
+  ...grouped('Timeline', 'Tracks', 'run', {
+    foldGaps: { title: 'Fold or unfold idle gaps', keys: ['G'] },
+    project: { title: 'Project markers onto the GPU, or not', keys: ['O'] },
+    pinTrack: { title: 'Pin or unpin the event’s track', needs: 'event', on: ['tracks'] },
+    hideTrack: { title: 'Hide the event’s track', needs: 'event', on: ['tracks'] },
+    resetTracks: { title: 'Reset the tracks' },
+  }),
 
-  showTimeline: { menu: 'View', title: 'Show timeline', keys: ['Ctrl+1'] },
-  showCounters: { menu: 'View', title: 'Show counters', keys: ['Ctrl+2'] },
-  showKernels: { menu: 'View', title: 'Show kernels', keys: ['Ctrl+3'] },
-  showMetrics: { menu: 'View', title: 'Show metrics and counter values', keys: ['Ctrl+4'] },
-  showPlanner: { menu: 'View', title: 'Show the pass planner', keys: ['Ctrl+5'] },
-  showProblems: { menu: 'View', title: 'Show problems and files', keys: ['Ctrl+6'] },
-  showWaves: { menu: 'View', title: 'Show waves and instructions', keys: ['Ctrl+7'] },
-  showCapture: { menu: 'View', title: 'Show what the capture holds', keys: ['Ctrl+8'] },
-  showAnalysis: { menu: 'View', title: 'Show the analysis', keys: ['Ctrl+9'] },
-  showCompare: { menu: 'View', title: 'Compare runs, captures or ranges', keys: ['Ctrl+D'] },
-  showSql: { menu: 'View', title: 'Show the SQL console', keys: ['Ctrl+L'] },
-  themeSystem: { menu: 'View', title: 'Theme: follow the system' },
-  themeLight: { menu: 'View', title: 'Theme: light' },
-  themeDark: { menu: 'View', title: 'Theme: dark' },
-  palette: { menu: 'View', title: 'Commands…', keys: ['Ctrl+Shift+P'] },
+  ...grouped('File', 'Opening', undefined, {
+    openFolder: { title: 'Open folder…', keys: ['Ctrl+O'] },
+    openFiles: { title: 'Open files…', keys: ['Ctrl+Shift+O'] },
+    addFiles: { title: 'Add a log, an input file or definitions…' },
+    openSample: { title: 'Open the synthetic sample' },
+  }),
+  ...grouped('File', 'Saved views', 'capture', {
+    saveView: { title: 'Save the view and notes…', keys: ['Ctrl+S'] },
+    openView: { title: 'Open a saved view…' },
+  }),
+  ...grouped('File', 'Sharing', undefined, {
+    exportPicture: { title: 'Export picture…', keys: ['Ctrl+E'], on: ['tracks', 'figure'] },
+    copyPicture: { title: 'Copy picture', keys: ['Ctrl+Shift+C'], on: ['tracks', 'figure'] },
+    copyTable: { title: 'Copy table as Markdown', needs: 'table', on: ['figure'] },
+    exportEvents: { title: 'Export events…', keys: ['Ctrl+Shift+E'], needs: 'run', on: ['tracks'] },
+    createReport: { title: 'Create bug report…', keys: ['Ctrl+B'], needs: 'capture', on: ['tracks'] },
+  }),
+  ...grouped('File', 'The app', undefined, {
+    settings: { title: 'Settings…', keys: ['Ctrl+,'] },
+    closeCapture: { title: 'Close capture', keys: ['Ctrl+W'], needs: 'capture' },
+  }),
 
-  search: { menu: 'Timeline', title: 'Search by name', keys: ['Ctrl+F', '/'] },
-  nextMatch: { menu: 'Timeline', title: 'Next match', keys: ['F3'] },
-  previousMatch: { menu: 'Timeline', title: 'Previous match', keys: ['Shift+F3'] },
-  zoomIn: { menu: 'Timeline', title: 'Zoom in', keys: ['W'] },
-  zoomOut: { menu: 'Timeline', title: 'Zoom out', keys: ['S'] },
-  panLeft: { menu: 'Timeline', title: 'Pan left', keys: ['A'] },
-  panRight: { menu: 'Timeline', title: 'Pan right', keys: ['D'] },
-  fit: { menu: 'Timeline', title: 'Fit the selection, or else the run', keys: ['F'] },
-  fitRun: { menu: 'Timeline', title: 'Fit the whole run', keys: ['Shift+F', '0'] },
-  nextBurst: { menu: 'Timeline', title: 'Next burst of work', keys: ['N'] },
-  previousBurst: { menu: 'Timeline', title: 'Previous burst of work', keys: ['P', 'Shift+N'] },
-  foldGaps: { menu: 'Timeline', title: 'Fold or unfold idle gaps', keys: ['G'] },
-  project: { menu: 'Timeline', title: 'Project markers onto the GPU, or not', keys: ['O'] },
-  nextEvent: { menu: 'Timeline', title: 'Next event on the track', keys: ['.'] },
-  previousEvent: { menu: 'Timeline', title: 'Previous event on the track', keys: [','] },
-  trackBelow: { menu: 'Timeline', title: 'Nearest event on the track below', keys: ['J'] },
-  trackAbove: { menu: 'Timeline', title: 'Nearest event on the track above', keys: ['K'] },
-  followLaunch: { menu: 'Timeline', title: 'Follow the launch towards the GPU', keys: [']'] },
-  followLaunchBack: { menu: 'Timeline', title: 'Follow the launch back to its call', keys: ['['] },
-  selectView: { menu: 'Timeline', title: 'Select the visible range', keys: ['R'] },
-  mark: { menu: 'Timeline', title: 'Mark or unmark the selection', keys: ['M'] },
-  clearSelection: { menu: 'Timeline', title: 'Clear the selection, then the search', keys: ['Escape'] },
+  ...grouped('View', 'History', undefined, {
+    back: { title: 'Back', keys: ['Alt+Left'], needs: 'earlier', on: ['tracks'] },
+    forward: { title: 'Forward', keys: ['Alt+Right'], needs: 'later' },
+  }),
+  ...grouped('View', 'Views', 'capture', {
+    showTimeline: { title: 'Show timeline', keys: ['Ctrl+1'], needs: undefined },
+    showCounters: { title: 'Show counters', keys: ['Ctrl+2'], needs: undefined },
+    showKernels: { title: 'Show kernels', keys: ['Ctrl+3'] },
+    showMetrics: { title: 'Show metrics and counter values', keys: ['Ctrl+4'] },
+    showPlanner: { title: 'Show the pass planner', keys: ['Ctrl+5'], needs: undefined },
+    showProblems: { title: 'Show problems and files', keys: ['Ctrl+6'] },
+    showWaves: { title: 'Show waves and instructions', keys: ['Ctrl+7'] },
+    showCapture: { title: 'Show what the capture holds', keys: ['Ctrl+8'] },
+    showAnalysis: { title: 'Show the analysis', keys: ['Ctrl+9'] },
+    showCompare: { title: 'Compare runs, captures or ranges', keys: ['Ctrl+D'] },
+    showSql: { title: 'Show the SQL console', keys: ['Ctrl+L'] },
+  }),
+  ...grouped('View', 'Looks', undefined, {
+    themeSystem: { title: 'Theme: follow the system' },
+    themeLight: { title: 'Theme: light' },
+    themeDark: { title: 'Theme: dark' },
+    larger: { title: 'Make everything larger', keys: ['Ctrl+=', 'Ctrl++'] },
+    smaller: { title: 'Make everything smaller', keys: ['Ctrl+-'] },
+    actualSize: { title: 'Actual size', keys: ['Ctrl+0'] },
+  }),
 
-  shortcuts: { menu: 'Help', title: 'Keyboard shortcuts', keys: ['?'] },
-} satisfies Record<string, CommandInfo>;
+  ...grouped('Help', 'Help', undefined, {
+    palette: { title: 'Commands…', keys: ['Ctrl+Shift+P'] },
+    shortcuts: { title: 'Keyboard shortcuts', keys: ['?'] },
+  }),
+};
 
 export type CommandId = keyof typeof commands;
-export const commandList = Object.entries(commands).map(([id, info]: [string, CommandInfo]) => ({
-  id: id as CommandId,
-  ...info,
-}));
+export type Command = CommandInfo & { id: CommandId };
+export const commandList: Command[] = Object.entries(commands).map(([id, info]) => ({ id: id as CommandId, ...info }));

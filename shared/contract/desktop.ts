@@ -1,6 +1,8 @@
 import * as z from 'zod';
 import { pathList } from './capture';
 import type { CommandId } from './commands';
+import { savedView, VIEW_ENDING, type SavedView } from './savedView';
+import type { Parsed } from './stored';
 
 export const themeChoice = z.enum(['system', 'light', 'dark']);
 
@@ -14,13 +16,23 @@ const fileBytes = z.instanceof(Uint8Array);
 
 export const desktopSchemas = {
   start: z.null(),
-  choosePaths: z.enum(['folder', 'files']),
+  choosePaths: z.enum(['folder', 'files', 'view']),
   remember: pathList,
   setTheme: themeChoice,
   copyText: z.string(),
   copyPicture: fileBytes,
-  chooseTarget: z.object({ name: z.string(), format: z.enum(['json', 'csv', 'parquet']) }),
-  saveFile: z.object({ bytes: fileBytes, name: z.string(), format: z.enum(['png', 'svg', 'csv', 'md', 'txt', 'yaml']) }),
+  chooseTarget: z.object({ name: z.string(), format: z.enum(['json', 'csv', 'parquet', 'zip']) }),
+  saveFile: z.object({
+    bytes: fileBytes,
+    name: z.string(),
+    format: z.enum(['png', 'svg', 'csv', 'md', 'txt', 'yaml', VIEW_ENDING]),
+  }),
+  loadView: z.string(),
+  keepView: z.object({ capturePath: z.string(), view: savedView }),
+  readViewFile: z.string(),
+  disableCommands: z.array(z.string()),
+  showMenu: z.object({ context: z.enum(['tracks', 'figure']), x: z.int(), y: z.int() }),
+  zoomPage: z.enum(['larger', 'smaller', 'actual']),
 } as const;
 
 interface DesktopReplies {
@@ -34,6 +46,14 @@ interface DesktopReplies {
   chooseTarget: string | undefined;
   /** Where it was saved; nothing if the user cancelled. */
   saveFile: string | undefined;
+  /** What was kept for the capture with this first path. */
+  loadView: { view: SavedView; notice?: string };
+  keepView: void;
+  readViewFile: Parsed<SavedView>;
+  disableCommands: void;
+  /** When it has closed: the command that was chosen. */
+  showMenu: CommandId | undefined;
+  zoomPage: void;
 }
 
 export type DesktopRequest = keyof typeof desktopSchemas;
@@ -41,7 +61,7 @@ export type DesktopQuery<Name extends DesktopRequest> = z.infer<(typeof desktopS
 export type DesktopReply<Name extends DesktopRequest> = DesktopReplies[Name];
 
 export type DesktopEvent =
-  { type: 'command'; id: CommandId } | { type: 'open'; paths: string[] } | { type: 'settings'; settings: Settings };
+  { type: 'command'; id: CommandId } | { type: 'open'; paths: string[]; run?: number } | { type: 'settings'; settings: Settings };
 
 /** Posted to the page along with a port to the engine. */
 export interface EngineHandover {

@@ -15,6 +15,7 @@ import {
   type KernelMetrics,
 } from './metrics';
 import { planQuery, recollectQuery, type Plan, type Recollection } from './plan';
+import { reportQuery, saveDraftQuery, type ReportReply } from './report';
 import { samplesQuery, type Samples } from './samples';
 import { screenshotQuery, type ScreenshotReply } from './screenshot';
 import { searchQuery, searchStepQuery, type SearchHits, type SearchStep } from './search';
@@ -65,6 +66,8 @@ export const querySchemas = {
   keepPaste: z.object({ text: z.string() }),
   areDefinitions: openQuery,
   screenshot: screenshotQuery,
+  draftReport: reportQuery,
+  saveDraft: saveDraftQuery,
 } as const;
 
 /** A query about a run or an event that is no longer there gets `null`. */
@@ -111,6 +114,9 @@ interface Replies {
   keepPaste: string | null;
   areDefinitions: boolean;
   screenshot: ScreenshotReply;
+  /** It replaces the draft before it. */
+  draftReport: ReportReply;
+  saveDraft: { refusal: string } | null;
 }
 
 export type RequestName = keyof typeof querySchemas;

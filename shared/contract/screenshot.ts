@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { timeRange } from './capture';
 import { matrixChoices } from './counters';
+import { drawing } from './drawing';
 import { eventRef } from './events';
 
 export const trackChoices = z.object({
@@ -17,6 +18,10 @@ export const trackChoices = z.object({
 });
 export type TrackChoices = z.infer<typeof trackChoices>;
 
+/** A mark has neither name nor text, and a note on an instant no length. */
+export const note = timeRange.extend({ name: z.string(), text: z.string() });
+export type Note = z.infer<typeof note>;
+
 export const pictureLimits = { leastWidth: 480, leastHeight: 200, mostPixels: 8192 } as const;
 
 const timelinePicture = z.object({
@@ -27,6 +32,7 @@ const timelinePicture = z.object({
   tracks: trackChoices.optional(),
   selection: eventRef.optional(),
   ranges: z.array(timeRange).optional(),
+  notes: z.array(note).optional(),
   search: z.string().optional(),
 });
 export type TimelinePicture = z.infer<typeof timelinePicture>;
@@ -34,9 +40,13 @@ export type TimelinePicture = z.infer<typeof timelinePicture>;
 const countersPicture = z.object({ view: z.literal('counters'), choices: matrixChoices.partial().optional() });
 export type CountersPicture = z.infer<typeof countersPicture>;
 
+/** A chart or a table, as the window has laid it out. */
+const figurePicture = z.object({ view: z.literal('figure'), title: z.string(), note: z.string(), drawing, rowsLeftOut: z.int() });
+export type FigurePicture = z.infer<typeof figurePicture>;
+
 export const screenshotQuery = z.object({
   run: z.string().optional(),
-  content: z.discriminatedUnion('view', [timelinePicture, countersPicture]),
+  content: z.discriminatedUnion('view', [timelinePicture, countersPicture, figurePicture]),
   format: z.enum(['png', 'svg']),
   scale: z.union([z.literal(1), z.literal(2)]),
   theme: z.enum(['light', 'dark']),

@@ -8,6 +8,8 @@ export interface TrackInfo {
   key: string;
   kind: EventKind;
   label: string;
+  /** Like the label, but the same whichever other processes are open. */
+  place: string;
   laneCount: number;
   eventCount: number;
   /** Its lanes are many and alike, and need no labels. */
@@ -51,6 +53,7 @@ export const ACTIVITY_TRACK = 'activity';
 
 export interface TimelineModel {
   run: string;
+  name: string;
   /** The recorded time that is shown as 0. */
   zeroTicks: string;
   unit: TimeUnit;
@@ -60,6 +63,8 @@ export interface TimelineModel {
   /** Stretches between captures, of which nothing is known. If there are any, they are what `folds` folds. */
   unrecorded: TimeRange[];
   recordedNs: number;
+  /** Whether it is a report of a range, and so holds little outside its span. */
+  isExcerpt: boolean;
   /** The span, widened to take in events that end before they start. */
   extent: TimeRange;
   groups: TrackGroup[];

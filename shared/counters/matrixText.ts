@@ -1,4 +1,5 @@
 import Papa from 'papaparse';
+import { markdownText } from '../model/markdown';
 import { listed, plural, printable } from '../model/text';
 import { cellText, type MatrixView } from './matrixView';
 
@@ -15,29 +16,28 @@ export function matrixCsv({ columns, lines, passes }: MatrixView): string {
   return `${Papa.unparse({ fields: fields.map(printable), data }, { escapeFormulae: true, newline: '\n' })}\n`;
 }
 
-/** An underscore inside a word starts no emphasis, so names stay readable. */
-function escaped(text: string): string {
-  return printable(text).replace(/[\\`*[\]<>|&~#@!$]|(?<![A-Za-z0-9])_|_(?![A-Za-z0-9])|:(?=\/\/)|(?<=www)\./g, '\\$&');
+export function problemsMarkdown(problems: MatrixView['problems']): string[] {
+  return problems.map(
+    ({ state, names, cause, remedy }) =>
+      `- **${plural(names.length, 'counter')} ${state}** (${markdownText(listed(names))}). ${markdownText(`${cause} ${remedy}`)}`,
+  );
 }
 
 /** The problems, then the table as it is shown. */
 export function matrixMarkdown({ columns, lines, problems }: MatrixView): string {
   const row = (cells: string[]): string => `| ${cells.join(' | ')} |`;
-  const causes = problems.map(
-    ({ state, names, cause, remedy }) =>
-      `- **${plural(names.length, 'counter')} ${state}** (${escaped(listed(names))}). ${escaped(`${cause} ${remedy}`)}`,
-  );
+  const causes = problemsMarkdown(problems);
   const body = lines.map((line) =>
     row(
       line.type === 'heading'
-        ? [`**${escaped(line.title)}**`, ...columns.map(() => '')]
-        : [escaped(line.name), ...line.cells.map(cellText)],
+        ? [`**${markdownText(line.title)}**`, ...columns.map(() => '')]
+        : [markdownText(line.name), ...line.cells.map(cellText)],
     ),
   );
   return [
     ...causes,
     ...(causes.length ? [''] : []),
-    row(['Counter', ...columns.map(({ label }) => escaped(label))]),
+    row(['Counter', ...columns.map(({ label }) => markdownText(label))]),
     row(['---', ...columns.map(() => '---')]),
     ...body,
     '',

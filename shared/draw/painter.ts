@@ -24,6 +24,15 @@ export const fonts = {
   title: { size: 14, weight: 600 },
 } as const satisfies Record<string, Font>;
 
+const knownFonts = new Map<string, Font>();
+
+/** The same object each time, since painters remember a font's widths by it. */
+export function fontOf(size: number, isBold: boolean): Font {
+  const font = knownFonts.get(`${size} ${isBold}`) ?? { size, weight: isBold ? 600 : 400 };
+  knownFonts.set(`${size} ${isBold}`, font);
+  return font;
+}
+
 export interface TextStyle {
   colour: string;
   font?: Font;
@@ -49,6 +58,21 @@ export interface Painter extends Measurer {
 /** From the middle of a line to its baseline. */
 export function baselineOf(y: number, { size }: Font): number {
   return Math.round(y + size * 0.36);
+}
+
+/** Breaks at spaces and line ends, and within a word only if that is too long for a line. */
+export function wrapText(measurer: Measurer, text: string, width: number, font?: Font): string[] {
+  return text.split('\n').flatMap((paragraph) => {
+    const lines = [''];
+    for (const word of paragraph.split(/(?<= )/)) {
+      for (const piece of measurer.measure(word, font) > width ? word : [word]) {
+        const fits = measurer.measure(lines[lines.length - 1] + piece.trimEnd(), font) <= width;
+        if (fits) lines[lines.length - 1] += piece;
+        else lines.push(piece);
+      }
+    }
+    return lines;
+  });
 }
 
 /** As much of the text as fits; nothing if that would be too little to read. */

@@ -1,7 +1,7 @@
 import { range, tickStep } from 'd3-array';
 import type { TimeRange, TimeScale } from '../time/axis';
 import { formatDuration, formatTime } from '../time/format';
-import { fonts, type Painter, type Point } from './painter';
+import { fitText, fonts, type Painter, type Point } from './painter';
 import type { Theme } from './theme';
 
 export const RULER_HEIGHT = 24;
@@ -31,7 +31,15 @@ export function ticksOf(scale: TimeScale): Tick[] {
   );
 }
 
-export function drawRuler(painter: Painter, scale: TimeScale, ticks: Tick[], top: number, { colours }: Theme): void {
+/** `taken` are the places of other labels. */
+export function drawRuler(
+  painter: Painter,
+  scale: TimeScale,
+  ticks: Tick[],
+  top: number,
+  { colours }: Theme,
+  taken: { left: number; width: number }[],
+): void {
   const note = scale.unit === 'ns' ? '' : scale.unit;
   if (note) painter.text(note, scale.left + 2, top + 9, { colour: colours.warning, font: fonts.heading });
   let freeFrom = note ? scale.left + painter.measure(note, fonts.heading) + 12 : -Infinity;
@@ -39,9 +47,46 @@ export function drawRuler(painter: Painter, scale: TimeScale, ticks: Tick[], top
     painter.rect(x, top + RULER_HEIGHT - 7, 1, 7, colours.muted);
     const width = painter.measure(label);
     const left = Math.max(scale.left + 2, Math.min(scale.right - width - 2, x - width / 2));
-    if (left < freeFrom) continue;
+    if (left < freeFrom || taken.some((other) => left < other.left + other.width + 4 && left + width + 4 > other.left)) continue;
     painter.text(label, left, top + 9, { colour: colours.muted });
     freeFrom = left + width + 10;
+  }
+}
+
+function hatch(painter: Painter, from: number, to: number, top: number, height: number, colour: string): void {
+  painter.clipped(from, top, to - from, height, () => {
+    for (const x of range(from - height, to, 12))
+      painter.line(
+        [
+          [x, top + height],
+          [x + height, top],
+        ],
+        colour,
+        1,
+      );
+  });
+}
+
+/** Hatches what lies outside the range of a report. */
+export function drawOutside(
+  painter: Painter,
+  scale: TimeScale,
+  held: TimeRange,
+  top: number,
+  height: number,
+  { colours }: Theme,
+): void {
+  const sides = [
+    [scale.left, Math.min(scale.right, scale.x(held.fromNs))],
+    [Math.max(scale.left, scale.x(held.toNs)), scale.right],
+  ];
+  for (const [from, to] of sides.filter((side) => side[1] - side[0] >= 1)) {
+    painter.rect(from, top, to - from, height, colours.fold);
+    hatch(painter, from, to, top, height, colours.border);
+    painter.text(fitText(painter, 'not in the report', to - from - 8), (from + to) / 2, top + height - 8, {
+      colour: colours.text,
+      align: 'center',
+    });
   }
 }
 
@@ -61,18 +106,7 @@ export function drawBreaks(
     const [from, to] = [Math.max(scale.left, scale.x(gap.fromNs)), Math.min(scale.right, scale.x(gap.toNs))];
     const middle = (from + to) / 2;
     painter.rect(from, top, to - from, height, colours.fold);
-    if (unrecorded.length)
-      painter.clipped(from, top, to - from, height, () => {
-        for (const x of range(from - height, to, 12))
-          painter.line(
-            [
-              [x, top + height],
-              [x + height, top],
-            ],
-            colours.border,
-            1,
-          );
-      });
+    if (unrecorded.length) hatch(painter, from, to, top, height, colours.border);
     else if (to - from >= 4)
       painter.line(
         range(0, height + 5, 5).map((y, step): Point => [middle + (step % 2 ? 1.5 : -1.5), top + y]),

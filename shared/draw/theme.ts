@@ -1,3 +1,4 @@
+import type { SplitPart } from '../contract/analysis';
 import type { CounterState } from '../contract/counters';
 import type { InstructionClass, WaveState } from '../model/instructions';
 
@@ -14,6 +15,7 @@ export interface Theme {
     | 'accent'
     | 'onAccent'
     | 'wash'
+    | 'noteWash'
     | 'fold'
     | 'warning'
     | 'error'
@@ -24,6 +26,8 @@ export interface Theme {
   /** Indexed by `colourOf`, then `BAND_COLOUR`, `FADED_COLOUR` and a grey. */
   slices: string[];
   states: Record<CounterState, string>;
+  /** How a GPU's time divides. */
+  split: Record<SplitPart, string>;
 }
 
 export type ThemeName = 'light' | 'dark';
@@ -94,6 +98,7 @@ export const themes: Record<ThemeName, Theme> = {
       accent: '#1f62d0',
       onAccent: '#ffffff',
       wash: '#1f62d022',
+      noteWash: '#e8a01e24',
       fold: '#5a637226',
       warning: '#955800',
       error: '#c22b2b',
@@ -111,6 +116,7 @@ export const themes: Record<ThemeName, Theme> = {
       unsupported: '#68707d',
       available: '#1f62d0',
     },
+    split: { computeNs: '#1f62d0', exposedCommNs: '#e69f00', exposedCopyNs: '#8c1d4f', idleNs: '#d3d7de' },
   },
   dark: {
     colours: {
@@ -124,6 +130,7 @@ export const themes: Record<ThemeName, Theme> = {
       accent: '#6ea8ff',
       onAccent: '#0d1420',
       wash: '#6ea8ff26',
+      noteWash: '#e8b04e1c',
       fold: '#9ba4b322',
       warning: '#e8b04e',
       error: '#ff8080',
@@ -141,6 +148,7 @@ export const themes: Record<ThemeName, Theme> = {
       unsupported: '#929baa',
       available: '#6ea8ff',
     },
+    split: { computeNs: '#6ea8ff', exposedCommNs: '#f0c050', exposedCopyNs: '#d1476b', idleNs: '#383d49' },
   },
 };
 

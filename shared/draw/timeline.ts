@@ -1,16 +1,18 @@
 import { index } from 'd3-array';
 import type { Launch, PlacedEvent } from '../contract/events';
 import type { SearchHits } from '../contract/search';
-import type { ViewportReply } from '../contract/timeline';
+import type { Note } from '../contract/screenshot';
+import type { TimelineModel, ViewportReply } from '../contract/timeline';
 import type { TimeRange, TimeScale } from '../time/axis';
 import { formatDuration } from '../time/format';
 import { drawLane } from './lanes';
+import { drawNotes, FLAGS_HEIGHT } from './notes';
 import { fonts, type Painter, type Point } from './painter';
-import { drawBreaks, drawRuler, RULER_HEIGHT, ticksOf, type Tick } from './ruler';
+import { drawBreaks, drawOutside, drawRuler, RULER_HEIGHT, ticksOf, type Tick } from './ruler';
 import type { Theme } from './theme';
 import { isGroupRow, LANE_HEIGHT, laneTopOf, type Placement, type Section } from './trackLayout';
 
-/** Everything that a picture of the timeline shows. The ruler lies just above the placement. */
+/** Everything that a picture of the timeline shows. The ruler lies just above the placement, and the notes' flags above that. */
 export interface TimelineScene {
   scale: TimeScale;
   placement: Placement;
@@ -20,7 +22,13 @@ export interface TimelineScene {
   launch?: Launch;
   ranges: TimeRange[];
   hits: SearchHits | null;
-  unrecorded: TimeRange[];
+  model: TimelineModel;
+  notes: Note[];
+}
+
+/** Of all that lies above the tracks. */
+export function headHeight(notes: Note[]): number {
+  return RULER_HEIGHT + (notes.length ? FLAGS_HEIGHT : 0);
 }
 
 /** Far enough outside to keep a line's slope, near enough for a canvas to draw it. */
@@ -96,27 +104,44 @@ function drawArrow(
   painter.shape([to, barb(0.42), barb(-0.42)], colour);
 }
 
+function rangeLabel(
+  painter: Painter,
+  scale: TimeScale,
+  { fromNs, toNs }: TimeRange,
+): { label: string; left: number; width: number } {
+  const [left, right] = [fromNs, toNs].map((ns) => Math.max(scale.left, Math.min(scale.right, scale.x(ns))));
+  const label = formatDuration(toNs - fromNs, scale.unit);
+  const width = painter.measure(label, fonts.heading) + 10;
+  return { label, left: Math.max(scale.left, Math.min(scale.right - width, (left + right - width) / 2)), width };
+}
+
 function drawRange(painter: Painter, { scale, placement }: TimelineScene, { fromNs, toNs }: TimeRange, { colours }: Theme): void {
   const [left, right] = [fromNs, toNs].map((ns) => Math.max(scale.left - 2, Math.min(scale.right + 2, scale.x(ns))));
-  if (right < scale.left || left > scale.right) return;
   const top = placement.top - RULER_HEIGHT;
   painter.rect(left, top, right - left, placement.height + RULER_HEIGHT, colours.wash);
   for (const x of [left, right]) painter.rect(x, top, 1, placement.height + RULER_HEIGHT, colours.accent);
-  const label = formatDuration(toNs - fromNs, scale.unit);
-  const width = painter.measure(label, fonts.heading) + 10;
-  const labelLeft = Math.max(scale.left, Math.min(scale.right - width, (left + right - width) / 2));
+  const { label, left: labelLeft, width } = rangeLabel(painter, scale, { fromNs, toNs });
   painter.rect(labelLeft, top + 1, width, 16, colours.accent);
   painter.text(label, labelLeft + 5, top + 9, { colour: colours.onAccent, font: fonts.heading });
 }
 
 export function drawTimeline(painter: Painter, scene: TimelineScene, theme: Theme): void {
-  const { scale, placement, selected, hovered, launch } = scene;
+  const { scale, placement, selected, hovered, launch, model, notes } = scene;
   const { colours } = theme;
   const rulerTop = placement.top - RULER_HEIGHT;
   const ticks = ticksOf(scale);
-  painter.clipped(scale.left, rulerTop, scale.width, placement.height + RULER_HEIGHT, () => {
-    painter.rect(scale.left, rulerTop, scale.width, placement.height + RULER_HEIGHT, colours.background);
-    drawRuler(painter, scale, ticks, rulerTop, theme);
+  const ranges = scene.ranges.filter(({ fromNs, toNs }) => toNs >= scale.range.fromNs && fromNs <= scale.range.toNs);
+  const [top, height] = [placement.top - headHeight(notes), placement.height + headHeight(notes)];
+  painter.clipped(scale.left, top, scale.width, height, () => {
+    painter.rect(scale.left, top, scale.width, height, colours.background);
+    drawRuler(
+      painter,
+      scale,
+      ticks,
+      rulerTop,
+      theme,
+      ranges.map((range) => rangeLabel(painter, scale, range)),
+    );
     for (const section of placement.sections.filter(({ height }) => height > 0)) {
       painter.clipped(scale.left, section.top, scale.width, section.height, () =>
         drawSection(painter, scene, section, ticks, theme),
@@ -124,11 +149,14 @@ export function drawTimeline(painter: Painter, scene: TimelineScene, theme: Them
       painter.rect(scale.left, section.top - 1, scale.width, 1, colours.border);
     }
     painter.clipped(scale.left, placement.top, scale.width, placement.height, () => {
-      drawBreaks(painter, scale, scene.unrecorded, placement.top, placement.height, theme);
+      drawBreaks(painter, scale, model.unrecorded, placement.top, placement.height, theme);
+      if (model.isExcerpt)
+        drawOutside(painter, scale, { fromNs: model.fromNs, toNs: model.spanNs }, placement.top, placement.height, theme);
       for (const arrow of launch?.arrows ?? []) drawArrow(painter, scene, arrow, colours.text);
       if (hovered) outline(painter, scene, hovered, colours.muted, 1);
     });
-    for (const range of scene.ranges) drawRange(painter, scene, range, theme);
+    drawNotes(painter, notes, ranges, scale, top, height, theme);
+    for (const range of ranges) drawRange(painter, scene, range, theme);
     if (selected)
       painter.clipped(scale.left, placement.top, scale.width, placement.height, () =>
         outline(painter, scene, selected, colours.text, 2),

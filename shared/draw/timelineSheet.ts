@@ -1,13 +1,15 @@
 import { rollups } from 'd3-array';
+import type { Note } from '../contract/screenshot';
 import type { GpuBusy } from '../contract/timeline';
 import type { Agent } from '../model/agents';
 import { formatShare, plural } from '../model/text';
 import { formatDuration, formatRange } from '../time/format';
+import { drawNoteLines, type NoteLine } from './notes';
 import { fonts, type Painter } from './painter';
-import { RULER_HEIGHT, visibleGaps } from './ruler';
+import { visibleGaps } from './ruler';
 import { CAPTION_HEIGHT, drawCaption, fittedText, LINE_HEIGHT, MARGIN, type Sheet } from './sheet';
 import type { Theme } from './theme';
-import { drawTimeline, type TimelineScene } from './timeline';
+import { drawTimeline, headHeight, type TimelineScene } from './timeline';
 import { GROUP_HEIGHT, isGroupRow, type Placement } from './trackLayout';
 
 export const PICTURE_NAMES_WIDTH = 310;
@@ -28,7 +30,7 @@ export interface TimelineSheetInput {
   gpus: GpuBusy[];
   legend: LegendEntry[];
   search: string;
-  hostsUnaligned: boolean;
+  noteLines: NoteLine[];
 }
 
 function legendShape(width: number, entries: number): { columns: number; height: number } {
@@ -37,9 +39,15 @@ function legendShape(width: number, entries: number): { columns: number; height:
 }
 
 /** What a picture of this size leaves for tracks. */
-export function tracksRoom(width: number, height: number, legendEntries: number): { top: number; room: number } {
-  const top = CAPTION_HEIGHT + RULER_HEIGHT;
-  return { top, room: height - top - legendShape(width, legendEntries).height };
+export function tracksRoom(
+  width: number,
+  height: number,
+  legendEntries: number,
+  notes: Note[],
+  noteLineCount: number,
+): { top: number; room: number } {
+  const top = CAPTION_HEIGHT + headHeight(notes);
+  return { top, room: Math.max(0, height - top - legendShape(width, legendEntries).height - noteLineCount * LINE_HEIGHT) };
 }
 
 function drawNames(painter: Painter, placement: Placement, gpus: GpuBusy[], { colours }: Theme): void {
@@ -61,11 +69,17 @@ function drawNames(painter: Painter, placement: Placement, gpus: GpuBusy[], { co
   painter.rect(PICTURE_NAMES_WIDTH - 1, placement.top, 1, placement.height, colours.border);
 }
 
-export function timelineSheet({ scene, width, title, agents, gpus, legend, search, hostsUnaligned }: TimelineSheetInput): Sheet {
-  const { placement, scale, selected } = scene;
+export function timelineSheet({ scene, width, title, agents, gpus, legend, search, noteLines }: TimelineSheetInput): Sheet {
+  const {
+    placement,
+    scale,
+    selected,
+    model: { hostsUnaligned, unrecorded },
+  } = scene;
   const { columns, height: legendHeight } = legendShape(width, legend.length);
   const bottom = placement.top + placement.height;
-  const size = { width, height: bottom + legendHeight };
+  const legendTop = bottom + noteLines.length * LINE_HEIGHT;
+  const size = { width, height: legendTop + legendHeight };
   const whollyShown = placement.sections.flatMap(({ rows, height }) => rows.filter((row) => row.top + row.height <= height));
   const rowsLeftOut = placement.layout.pinned.length + placement.layout.scrolling.length - whollyShown.length;
 
@@ -83,7 +97,7 @@ export function timelineSheet({ scene, width, title, agents, gpus, legend, searc
     rowsLeftOut > 0 && `${plural(rowsLeftOut, 'more track')} did not fit.`,
     hostsUnaligned && 'Hosts are lined up at their first events.',
     search && `Events that do not match "${search}" are faded.`,
-    scene.unrecorded.length
+    unrecorded.length
       ? 'Hatched stretches were not recorded.'
       : visibleGaps(scale).length > 0 && 'Grey bands are folded idle gaps.',
     'Where events are too short to draw, a bar’s height is their busy share and its colour that of the longest.',
@@ -95,8 +109,12 @@ export function timelineSheet({ scene, width, title, agents, gpus, legend, searc
     drawTimeline(painter, scene, theme);
     drawNames(painter, placement, gpus, theme);
     painter.rect(MARGIN, bottom, width - 2 * MARGIN, 1, colours.border);
+    drawNoteLines(painter, noteLines, bottom + 4, theme);
     for (const [index, { colour, label, totalNs }] of legend.slice(0, 3 * columns).entries()) {
-      const [x, y] = [MARGIN + (index % columns) * LEGEND_COLUMN_WIDTH, bottom + 16 + Math.floor(index / columns) * LINE_HEIGHT];
+      const [x, y] = [
+        MARGIN + (index % columns) * LEGEND_COLUMN_WIDTH,
+        legendTop + 16 + Math.floor(index / columns) * LINE_HEIGHT,
+      ];
       painter.rect(x, y - 5, 10, 10, theme.slices[colour]);
       fittedText(
         painter,

@@ -40,8 +40,8 @@ export function chooseFolds(gaps: TimeRange[], spanNs: number): Folds {
 }
 
 /** The stretches of work between the long gaps. */
-export function burstsOf({ gaps }: Folds, spanNs: number): TimeRange[] {
-  const edges = [0, ...gaps.flatMap(({ fromNs, toNs }) => [fromNs, toNs]), spanNs];
+export function burstsOf({ gaps }: Folds, spanNs: number, firstNs = 0): TimeRange[] {
+  const edges = [firstNs, ...gaps.flatMap(({ fromNs, toNs }) => [fromNs, toNs]), spanNs];
   const stretches = Array.from({ length: gaps.length + 1 }, (_, index) => ({
     fromNs: edges[2 * index],
     toNs: edges[2 * index + 1],

@@ -1,20 +1,109 @@
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { writeRocpd } from '../builders/rocpd';
-import { fullRun } from '../builders/rocprofCsv';
+import { FULL_RUN_EVENTS, fullRun } from '../builders/rocprofCsv';
 import { expect, test } from './fixtures';
 import { projectFolder } from './launch';
 
-test('the packaged app reads a database and draws a picture, away from the checkout', async ({ start, home }) => {
-  test.skip(process.platform !== 'linux', 'Only Linux is packaged.');
-  test.setTimeout(300_000);
-  execFileSync('tsx', ['scripts/package.ts', join(home, 'release')], { cwd: projectFolder });
-  writeRocpd(join(home, 'traces', '70_results.db'), fullRun());
+test.skip(process.platform !== 'linux', 'Only Linux is packaged.');
+test.setTimeout(600_000);
 
-  const { app, page } = await start([join(home, 'traces')], join(home, 'release', 'linux-unpacked', 'tracelane'));
+/** Without what npm tells its scripts, as in a user's shell. */
+const plainEnv = Object.fromEntries(
+  Object.entries(process.env).filter(
+    ([name]) => !/^npm_(config_(ignore_scripts|local_prefix|loglevel)|package|lifecycle)/.test(name),
+  ),
+);
+const run = (program: string, args: string[], cwd = projectFolder, env = {}) =>
+  execFileSync(program, args, { cwd, encoding: 'utf8', env: { ...plainEnv, ...env }, stdio: 'pipe' });
+
+function packed(home: string, target: string): string {
+  return run('tsx', ['scripts/package.ts', '--out', join(home, 'release'), target])
+    .trim()
+    .split('\n')
+    .at(-1)!;
+}
+
+/** Has a command read a database, and then open it in a window, which notes it among the recent captures once it has been shown. */
+async function expectWorking(home: string, command: string, user: { uid?: number; gid?: number } = {}) {
+  const [traces, own] = [join(home, 'traces'), join(home, 'user')];
+  writeRocpd(join(traces, '70_results.db'), fullRun());
+  mkdirSync(own);
+  chmodSync(own, 0o777);
+  const options = {
+    ...user,
+    cwd: own,
+    env: {
+      ...plainEnv,
+      XDG_CONFIG_HOME: own,
+      TRACELANE_CACHE_DIR: join(own, 'cache'),
+      ...(user.uid ? { HOME: own, XAUTHORITY: join(home, 'xauthority') } : {}),
+    },
+  };
+  const reply = (...args: string[]) => JSON.parse(execFileSync(command, [...args, '--json'], { ...options, encoding: 'utf8' }));
+  expect(reply('report', traces, '-o', 'bug.zip').files.map(({ name }) => name)).toContain('timeline.png');
+  expect(reply('summary', 'bug.zip').events).toEqual(FULL_RUN_EVENTS);
+
+  const child = spawn(command, [traces], { ...options, stdio: 'ignore' });
+  const settings = join(own, 'Tracelane', 'settings.json');
+  try {
+    await expect
+      .poll(() => existsSync(settings) && JSON.parse(readFileSync(settings, 'utf8')).recent, { timeout: 120_000 })
+      .toEqual([[traces]]);
+  } finally {
+    if (child.kill()) await once(child, 'exit');
+  }
+}
+
+test('the .deb holds an app that reads a database and draws a picture, a command, a menu entry and a file type', async ({
+  start,
+  home,
+}) => {
+  const root = join(home, 'root');
+  run('dpkg-deb', ['-x', packed(home, 'deb'), root]);
+  await expectWorking(home, join(root, 'usr', 'bin', 'tracelane'));
+  const entry = readFileSync(join(root, 'usr/share/applications/tracelane.desktop'), 'utf8');
+  const [executable, icon, type] = [/^Exec=(\S+)/m, /^Icon=(.+)/m, /^MimeType=([^;]+)/m].map((field) => field.exec(entry)![1]);
+  expect(readdirSync(join(root, 'usr/share/icons/hicolor/scalable/apps'))).toEqual([`${icon}.svg`]);
+  expect(readFileSync(join(root, 'usr/share/mime/packages/tracelane.xml'), 'utf8')).toMatch(
+    new RegExp(`type="${type}">[^]*?pattern="\\*\\.rgp"`),
+  );
+
+  const { app, page } = await start([join(home, 'traces')], join(root, executable));
   expect(await app.evaluate((electron) => electron.app.isPackaged)).toBe(true);
-  await expect(page.getByTestId('run')).toContainText('16 events');
   await expect(page.getByRole('grid')).toContainText('gemm_f16');
   await page.getByRole('button', { name: 'Export picture' }).click();
   await expect(page.getByRole('img', { name: 'The picture to export' })).toBeVisible();
+});
+
+test('a global install of the packed tarball works, window included', async ({ home }) => {
+  const tarball = run('npm', ['pack', '--silent', '--pack-destination', home]).trim().split('\n').at(-1)!;
+  run('npm', ['install', '--global', '--prefix', join(home, 'global'), join(home, tarball)], home);
+  await expectWorking(home, join(home, 'global', 'bin', 'tracelane'));
+});
+
+test('an install from a git URL works, window included', { tag: '@install' }, async ({ home }) => {
+  run('npm', ['install', '--prefix', home, `git+${pathToFileURL(projectFolder)}`], home);
+  await expectWorking(home, join(home, 'node_modules', '.bin', 'tracelane'));
+});
+
+test('the archive works wherever it is unpacked', { tag: '@install' }, async ({ home }) => {
+  mkdirSync(join(home, 'my apps'));
+  run('tar', ['-xzf', packed(home, 'archive'), '-C', join(home, 'my apps'), '--strip-components=1']);
+  await expectWorking(home, join(home, 'my apps', 'bin', 'tracelane'));
+});
+
+test('the installed .deb works for an ordinary user, with the sandbox on', { tag: '@install' }, async ({ home }) => {
+  test.skip(process.getuid?.() !== 0 || existsSync('/opt/Tracelane'), 'It takes root, and a system without Tracelane.');
+  run('dpkg', ['--install', packed(home, 'deb')]);
+  try {
+    chmodSync(home, 0o755);
+    run('install', ['-m', '644', process.env.XAUTHORITY!, join(home, 'xauthority')]);
+    await expectWorking(home, '/usr/bin/tracelane', { uid: 65_534, gid: 65_534 });
+  } finally {
+    run('dpkg', ['--purge', 'tracelane']);
+  }
 });

@@ -113,7 +113,7 @@ test('hover and click tell of a kernel, and arrows and keys follow its launch bo
     await expect(selectedEvent(page).getByRole('heading', { level: 2 })).toHaveText(label);
   }
   await page.keyboard.press('m');
-  await expect(page.getByRole('button', { name: 'Clear 1 mark' })).toBeVisible();
+  await expect(page.getByRole('button', { name: 'Notes (1)' })).toBeVisible();
   await page.keyboard.press('Escape');
   await expect(page.getByRole('region', { name: 'Whole run' })).toContainText('70.0% busy');
 });

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { devDependencies } from '../../package.json';
 import { ELECTRON_VERSION } from '../../electron/cli/runtime';
-import { SettingsFile } from '../../electron/main/settingsFile';
+import { SettingsFile } from '../../electron/stored/settingsFile';
 import { writeFile } from '../builders/rocprofCsv';
 import { newFolder } from './harness';
 

@@ -1,8 +1,9 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { recordCommands } from '../../../shared/model/recording';
+import { shellWord } from '../../../shared/model/text';
 import { print, warn } from '../output';
 import { findElectron, hasDisplay, sandboxFlags } from '../runtime';
 import type { CaptureOptions } from '../withCapture';
@@ -24,14 +25,20 @@ export async function runOpen(paths: string[], options: CaptureOptions): Promise
     );
   }
   const packageFolder = join(__dirname, '..');
-  const electron = findElectron(packageFolder);
+  const [electron, ...app] = process.versions.electron ? [process.execPath] : [findElectron(packageFolder), packageFolder];
   const run = options.run ? [`--run=${options.run}`] : [];
   const env = { ...process.env, ELECTRON_RUN_AS_NODE: undefined };
-  const child = spawn(electron, [...sandboxFlags(), packageFolder, ...run, ...paths.map((path) => resolve(path))], {
+  const child = spawn(electron, [...sandboxFlags(), ...app, ...run, ...paths.map((path) => resolve(path))], {
     stdio: 'inherit',
     env,
   });
   for (const signal of ['SIGINT', 'SIGTERM'] as const) process.on(signal, () => child.kill(signal));
-  const [status] = (await once(child, 'exit')) as [number | null];
+  const [status, signal] = (await once(child, 'exit')) as [number | null, string | null];
+  if (signal === 'SIGTRAP' && process.platform === 'linux') {
+    const helper = shellWord(join(dirname(electron), 'chrome-sandbox'));
+    warn(
+      `If the lines above are about the sandbox, this system forbids user namespaces. Install the .deb, or run: sudo chown root ${helper} && sudo chmod 4755 ${helper}`,
+    );
+  }
   process.exitCode = status ?? 1;
 }

@@ -38,7 +38,7 @@ export class Agents {
   private readonly byId = new Map<string, Agent>();
   private readonly byProcess = new Map<
     Process,
-    { gpus: Agent[]; find(reference: string): AgentRecord | undefined; byReference: Map<string, Agent> }
+    { records: AgentRecord[]; gpus: Agent[]; find(reference: string): AgentRecord | undefined; byReference: Map<string, Agent> }
   >();
 
   /** `implied` stands in if no process has a GPU. */
@@ -94,7 +94,7 @@ export class Agents {
         const gpu = gpus[described.indexOf(find(reference) as AgentRecord)] as Agent | undefined;
         if (gpu) byReference.set(reference, gpu);
       }
-      this.byProcess.set(process, { gpus: [...gpus, ...byReference.values()], find, byReference });
+      this.byProcess.set(process, { records, gpus: [...gpus, ...byReference.values()], find, byReference });
     }
   }
 
@@ -108,10 +108,16 @@ export class Agents {
     return reference === undefined ? undefined : this.byProcess.get(process)?.byReference.get(reference);
   }
 
+  /** Its own agent list, or the one that it borrows. */
+  recordsOf(process: Process): AgentRecord[] {
+    return this.byProcess.get(process)?.records ?? [];
+  }
+
   /** Any agent in words, CPUs too. */
   describe(process: Process, reference: string): string {
     const record = this.byProcess.get(process)?.find(/^\d+$/.test(reference) ? `Agent ${reference}` : reference);
-    if (!record) return reference;
+    // An export numbers its GPUs anew, and its events' details keep the profiler's numbers.
+    if (!record || record.exported) return reference;
     return (
       this.byId.get(`${process.host ?? UNNAMED_HOST}/${record.nodeId}`)?.label ?? `${record.type} · Agent ${record.logicalId}`
     );

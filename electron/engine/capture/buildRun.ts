@@ -30,8 +30,8 @@ function nameOf(processes: Process[], root: string): string {
   return others.length ? `${first} and ${others.length} more` : first;
 }
 
-function zeroOf({ counted }: HostRun): bigint {
-  return (joinSpans(counted.map(({ span }) => span)) ?? placeOf(counted))?.start ?? 0n;
+function zeroOf({ counted, zeroTicks }: HostRun): bigint {
+  return zeroTicks ?? (joinSpans(counted.map(({ span }) => span)) ?? placeOf(counted))?.start ?? 0n;
 }
 
 function curveName(process: Process, { name, agent }: StoredCurve, agents: Agents): string {
@@ -137,6 +137,7 @@ export function buildRun(hosts: HostRun[], id: number, key: string, agents: Agen
     span,
     zeroTicks: tracks[0].zeroTicks,
     spanNs,
+    isWaveTrace: processes[0].traces !== undefined,
     hostsUnaligned: hosts.length > 1,
   };
 }

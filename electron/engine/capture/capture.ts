@@ -1,5 +1,6 @@
 import { basename, dirname, relative, sep } from 'node:path';
 import type { FileFacts, FileInfo } from '../../../shared/contract/capture';
+import type { ReportInfo } from '../../../shared/contract/report';
 import type { TraceInfo } from '../../../shared/contract/waves';
 import type { Catalogue } from '../../../shared/counters/catalogue';
 import { severities, toDiagnostic, type Diagnostic } from '../../../shared/model/diagnostics';
@@ -15,6 +16,7 @@ import { nameHosts } from './hosts';
 import { impliedAgents } from './impliedAgents';
 import type { Process, Run } from './model';
 import { processesOf } from './processes';
+import { asReported, describeReport, reportDiagnostics, reportScopes, reportsOf } from './reports';
 import { groupRuns, newestRun } from './runs';
 import { describeTraces, traceDiagnostics, traceProcesses, tracesOf, type Trace } from './traces';
 import type { Outcome } from './trackedFile';
@@ -31,6 +33,7 @@ export interface Capture {
   /** One for each of `traces`. */
   traceInfos: TraceInfo[];
   facts: FileFacts[];
+  report?: ReportInfo;
   scopes: Scope[];
   catalogue: Catalogue;
   /** That of the capture's own definitions, which is the one that its ROCm reads. */
@@ -71,23 +74,32 @@ export function assembleCapture({ paths, outcomes, scanProblems, runKeys, expect
   const loaded = outcomes.flatMap(({ file, segment }) =>
     isRecognised(segment) ? [{ file, segment, name: nameOf(file.path) }] : [],
   );
-  const { processes: profiled, repeats } = processesOf(loaded.filter(({ segment }) => !segment.manifest.trace));
+  const { processes: profiled, repeats } = processesOf(
+    loaded.filter(({ segment }) => !segment.manifest.trace && !segment.manifest.report),
+  );
   joinWorkloads(profiled, loaded);
   const traces = tracesOf(loaded, profiled);
-  const processes = [...profiled, ...traceProcesses(traces)];
-  nameHosts(processes, root);
+  const recorded = [...profiled, ...traceProcesses(traces)];
+  nameHosts(recorded, root);
+  const reports = reportsOf(loaded);
+  const withEvents = reports.filter(({ hosts }) => hosts.length);
+  const processes = [...recorded, ...withEvents.flatMap(({ hosts }) => hosts.flatMap((host) => host.processes))];
   const agents = new Agents(processes, impliedAgents(loaded));
-  const grouped = groupRuns(processes);
+  const grouped = [...withEvents.map(({ hosts }) => hosts), ...groupRuns(recorded)];
   const keys = runKeys.assign(grouped);
-  const runs = grouped.map((hosts, index) => buildRun(hosts, index + 1, keys[index], agents, root));
+  const runs = grouped.map((hosts, index) => {
+    const [run, reported] = [buildRun(hosts, index + 1, keys[index], agents, root), withEvents.at(index)?.run];
+    return reported ? asReported(run, reported) : run;
+  });
   const traceInfos = describeTraces(traces, runs);
   const own = loaded.filter(({ file }) => !file.installed);
-  const [scopes, catalogue] = [scopesOf(runs, loaded), catalogueOf(loaded)];
+  const [ownScopes, catalogue] = [scopesOf(runs.slice(withEvents.length), loaded), catalogueOf(loaded)];
+  const scopes = [...reports.flatMap((report) => reportScopes(report, runs[withEvents.indexOf(report)])), ...ownScopes];
   for (const { run, passes } of scopes) if (run?.processes[0].pass?.name !== undefined) run.info.passCount = passes.length;
   // Until all files are in, a counter whose file is still being read would look missing.
   const asking = expectsMore
     ? []
-    : scopes.filter(({ passes }) => passes.some(({ requested, failure }) => requested.size || failure));
+    : ownScopes.filter(({ passes }) => passes.some(({ requested, failure }) => requested.size || failure));
   const coverages = asking.flatMap((scope) =>
     agents.of(scope.run ? scope.processes : processes).map((gpu) => new Coverage(gpu, [scope], agents, catalogue)),
   );
@@ -99,6 +111,7 @@ export function assembleCapture({ paths, outcomes, scanProblems, runKeys, expect
     ),
     ...formulaDiagnostics(catalogue),
     ...traceDiagnostics(traceInfos),
+    ...(expectsMore ? [] : reports.flatMap(reportDiagnostics)),
   ];
   const evidence = { outcomes, processes, repeats, runs, nameOf, expectsMore: expectsMore || scanProblems.length > 0 };
   return {
@@ -109,10 +122,14 @@ export function assembleCapture({ paths, outcomes, scanProblems, runKeys, expect
     runs,
     traces,
     traceInfos,
-    facts: loaded.flatMap(({ name, segment }) =>
-      segment.manifest.facts.length ? [{ file: name, sections: segment.manifest.facts }] : [],
-    ),
-    newest: newestRun(runs.filter((run) => !run.processes[0].traces)) ?? runs.at(-1),
+    facts: [
+      ...reports.flatMap(({ lead }) => lead?.facts ?? []),
+      ...loaded.flatMap(({ name, segment }) =>
+        segment.manifest.facts.length ? [{ file: name, sections: segment.manifest.facts }] : [],
+      ),
+    ],
+    report: reports.map(describeReport).at(0),
+    newest: newestRun(runs.filter((run) => !run.isWaveTrace)) ?? runs.at(-1),
     diagnostics: [...found, ...diagnose(evidence)].toSorted(
       (a, b) => severities.indexOf(a.severity) - severities.indexOf(b.severity),
     ),
@@ -121,7 +138,8 @@ export function assembleCapture({ paths, outcomes, scanProblems, runKeys, expect
     extraSchema: evidenceOf(loaded, 'definitions').flatMap(({ evidence: { schema } }) =>
       schema === 'listing' ? [] : [schema],
     )[0],
-    tellsOfCounters: own.some(({ segment }) => segment.manifest.evidence),
+    tellsOfCounters:
+      own.some(({ segment }) => segment.manifest.evidence) || scopes.some(({ run, passes }) => !run && passes.length),
     files: listFiles(evidence),
     recognised: own.length > 0,
     provisional: outcomes.some(({ provisional }) => provisional),

@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { group, groups, sum } from 'd3-array';
 import type { FileInfo } from '../../../shared/contract/capture';
 import { toDiagnostic, type Diagnostic, type Problem } from '../../../shared/model/diagnostics';
@@ -7,6 +8,7 @@ import { COMPUTE_FORMAT } from '../readers/compute/reader';
 import { parseOutputName } from '../sources/fileNames';
 import type { SourceFile } from '../sources/scan';
 import { isArchiveName } from '../sources/unpacked';
+import { PART_FILE } from '../store/report';
 import type { Segment } from '../store/segment';
 import type { Process, Run } from './model';
 import { likelyCopies, type Repeat } from './processes';
@@ -136,7 +138,11 @@ export function diagnose({ outcomes, processes, runs, nameOf, expectsMore }: Evi
   }
   const tellsOfOther = outcomes.some(
     ({ segment, file }) =>
-      (segment?.manifest.evidence || segment?.manifest.trace?.kernel || segment?.manifest.pcSamples) && !file.installed,
+      (segment?.manifest.evidence ||
+        segment?.manifest.report ||
+        segment?.manifest.trace?.kernel ||
+        segment?.manifest.pcSamples) &&
+      !file.installed,
   );
   if (!runs.length && !expectsMore && !tellsOfOther && (!nothingRead || !diagnostics.length)) {
     const cause = nothingRead ? 'There are no files here.' : 'The files hold no events.';
@@ -174,8 +180,8 @@ export function listFiles({ outcomes, processes, repeats, nameOf }: Evidence): F
   const files = outcomes.map(({ file, segment, provisional }): FileInfo => {
     const name = nameOf(file.path);
     if (!isRecognised(segment)) return { file: name, used: false, note: whyNotRead(file) };
-    const { format, content, agents, evidence, trace } = segment.manifest;
-    const used = inUse.has(segment) || agents.length > 0 || evidence !== undefined || trace !== undefined;
+    const { format, content, agents, evidence, trace, report } = segment.manifest;
+    const used = inUse.has(segment) || agents.length > 0 || Boolean(evidence ?? trace ?? report);
     const others = (repeatsOf.get(segment) ?? []).filter(({ kept }) => kept.segment !== segment);
     const repeated = groups(others, ({ kept }) => kept.name).map(
       ([kept, same]) => `its ${listed([...new Set(same.map(({ family }) => family))], 9)} events are taken from ${kept}`,
@@ -191,7 +197,11 @@ export function listFiles({ outcomes, processes, repeats, nameOf }: Evidence): F
   const members = outcomes.flatMap(({ file, segment }) =>
     (file.members ?? []).map((path): [string, FileInfo] => [
       path,
-      { file: nameOf(path), used: isRecognised(segment), note: `part of the thread trace of ${nameOf(file.path)}` },
+      {
+        file: nameOf(path),
+        used: isRecognised(segment),
+        note: `part of ${basename(file.path) === PART_FILE ? '' : 'the thread trace of '}${nameOf(file.path)}`,
+      },
     ]),
   );
   return [...files, ...new Map(members).values()].toSorted((a, b) => Number(b.used) - Number(a.used));

@@ -1,6 +1,6 @@
 import type { Agent } from '../../../shared/model/agents';
 import type { LoadedFile } from './model';
-import { evidenceOf } from './workloads';
+import { evidenceOf, leadsOf } from './workloads';
 
 /** The GPUs of a capture without results: those that its descriptions, logs or listings name, or else one of unknown kind. */
 export function impliedAgents(files: LoadedFile[]): Agent[] {
@@ -16,6 +16,7 @@ export function impliedAgents(files: LoadedFile[]): Agent[] {
   });
   const logs = evidenceOf(files, 'log');
   const candidates = [
+    leadsOf(files).flatMap(({ gpus }) => gpus),
     evidenceOf(files, 'system').map(({ evidence: { host, arch, model, hardware } }) =>
       gpu({ id: `${host ?? 'unnamed'}/gpu`, host: host ?? null, arch, name: model, hardware, label: `GPU · ${arch}` }),
     ),

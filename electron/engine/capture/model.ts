@@ -80,6 +80,8 @@ export interface Process {
   tracks: SourceTrack[];
   counters: SourceCounter[];
   curves: { source: LoadedFile; stored: StoredCurve }[];
+  /** Set in a report, whose files do not have the profiler's problems. */
+  hasRoundedTimes?: boolean;
   /** The file with its PC samples. */
   samples?: LoadedFile;
   /** Set if it is made of wave traces, which have the GPU's clock. */
@@ -88,6 +90,12 @@ export interface Process {
   /** The span, or failing that the times of events that end before they start. */
   place: TickSpan | null;
   modifiedMs: number;
+}
+
+export function hasRoundedTimes(process: Process): boolean {
+  const isRounded = ({ source }: SourceTrack): boolean =>
+    source.segment.manifest.problems.some(({ code }) => code === 'imprecise-timestamps');
+  return process.hasRoundedTimes ?? (!process.pass?.joined && process.tracks.some(isRounded));
 }
 
 /** What the names in a lane mean, where they are not the segment's. */
@@ -134,9 +142,13 @@ export interface Run {
   curves: RunCurve[];
   /** Between the traces that it is made of. */
   unrecorded: TimeRange[];
+  /** The range that a report was cut to. Outside it lie only the ends of events that cross its edges. */
+  excerpt?: TimeRange;
   span: TickSpan | null;
   zeroTicks: bigint;
   spanNs: number;
+  /** Whether it is made of wave traces, which have the GPU's clock and no launches. */
+  isWaveTrace: boolean;
   hostsUnaligned: boolean;
   /** Set if this is no run, but one shader engine of a trace, in cycles. */
   engine?: { trace: Trace; stored: StoredEngine };

@@ -208,7 +208,7 @@ export function processesOf(files: LoadedFile[]): { processes: Process[]; repeat
 export function likelyCopies(processes: Process[]): [LoadedFile, LoadedFile][] {
   // A workload's files share the times of its timing pass.
   const parts = processes
-    .filter(({ pass, traces }) => pass?.name === undefined && !traces)
+    .filter(({ pass, traces, tracks }) => pass?.name === undefined && !traces && !tracks[0]?.source.segment.manifest.report)
     .flatMap(({ tracks, host }) => groups(tracks, ({ source }) => source).map(([, members]) => toPart(members, `${host}`)));
   const alike = groups(
     parts.filter(({ fingerprint }) => fingerprint),

@@ -8,6 +8,8 @@ export interface HostRun {
   processes: Process[];
   /** The processes of the pass whose events count. */
   counted: Process[];
+  /** The recorded time that is shown as 0, if that is not its first event. */
+  zeroTicks?: bigint;
 }
 
 export function placeOf(processes: Process[]): TickSpan | null {

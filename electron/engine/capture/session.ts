@@ -7,6 +7,7 @@ import { installedDefinitions } from '../counters/definitions';
 import type { ImportPool } from '../import/pool';
 import { sampleSetsOf } from '../queries/waves/samples';
 import { descriptionsBeside, markJoinedCopies } from '../sources/neighbours';
+import { gatherReports } from '../sources/reportSets';
 import { scanPaths, type Scan } from '../sources/scan';
 import { gatherThreadTraces } from '../sources/traceSets';
 import { UnpackedArchives } from '../sources/unpacked';
@@ -116,6 +117,7 @@ export class Session {
       provisional,
       synthetic,
       tellsOfCounters,
+      report: this.capture.report,
       settled: this.isSettled,
       cancelled: this.isCancelled,
     };
@@ -224,7 +226,7 @@ export class Session {
     const found = new Map(
       [
         ...(await installedDefinitions()),
-        ...(await gatherThreadTraces(markJoinedCopies(scan.files))),
+        ...(await gatherThreadTraces(gatherReports(markJoinedCopies(scan.files)))),
         ...(await descriptionsBeside(scan.files)),
       ].map((file) => [file.path, file]),
     );

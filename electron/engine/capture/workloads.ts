@@ -3,6 +3,7 @@ import { group } from 'd3-array';
 import { compareText } from '../../../shared/model/text';
 import { COMPUTE_FORMAT } from '../readers/compute/reader';
 import type { Evidence } from '../store/evidence';
+import type { ReportLead } from '../store/report';
 import type { LoadedFile, Process } from './model';
 
 const PASS_FILE = /^(timestamps|(results_)?(pmc_perf.*|SQC?_.*))$/i;
@@ -31,6 +32,12 @@ export function evidenceOf<Type extends Evidence['type']>(
         ]
       : [];
   });
+}
+
+export function leadsOf(files: LoadedFile[]): ReportLead[] {
+  return files.flatMap(({ segment: { manifest } }) =>
+    manifest.report && 'lead' in manifest.report ? [manifest.report.lead] : [],
+  );
 }
 
 export function stemOf(path: string): string {

@@ -4,7 +4,7 @@ import { Catalogue, orFault, type Layer } from '../../../shared/counters/catalog
 import { FormulaError } from '../../../shared/counters/formula';
 import { toDiagnostic, type Diagnostic } from '../../../shared/model/diagnostics';
 import type { LoadedFile } from '../capture/model';
-import { evidenceOf } from '../capture/workloads';
+import { evidenceOf, leadsOf } from '../capture/workloads';
 import { toSourceFile, type SourceFile } from '../sources/scan';
 import { bundledCatalogue, bundledLayer } from './bundled';
 
@@ -24,15 +24,15 @@ export async function installedDefinitions(): Promise<SourceFile[]> {
   return [];
 }
 
-/** From weakest to strongest: the bundled table, the installed ROCm, the capture's definitions, its listings, its extra files. */
+/** From weakest to strongest: the bundled table, the installed ROCm, a report's definitions, the capture's definitions, its listings, its extra files. */
 export function catalogueOf(files: LoadedFile[]): Catalogue {
   const ranked = evidenceOf(files, 'definitions').map(({ source: { file, name }, evidence: { complete, schema, entries } }) => ({
     layer: { source: file.installed ?? name, file: name, complete, entries } satisfies Layer,
     rank: file.installed ? 0 : complete ? 1 + Number(schema === 'listing') : 3,
   }));
-  return ranked.length
-    ? new Catalogue([bundledLayer, ...ranked.toSorted((a, b) => a.rank - b.rank).map(({ layer }) => layer)])
-    : bundledCatalogue;
+  const reported = leadsOf(files).flatMap(({ definitions }) => definitions.map((layer) => ({ layer, rank: 0.5 })));
+  const layers = [...ranked, ...reported].toSorted((a, b) => a.rank - b.rank).map(({ layer }) => layer);
+  return layers.length ? new Catalogue([bundledLayer, ...layers]) : bundledCatalogue;
 }
 
 /** Formulas of the user's own that refer to themselves or cannot be parsed. An input that one architecture lacks is no fault of the file. */

@@ -1,8 +1,5 @@
-import { randomUUID } from 'node:crypto';
-import { rename, rm, writeFile } from 'node:fs/promises';
-import { basename, dirname, join, relative, sep } from 'node:path';
+import { writeFile } from 'node:fs/promises';
 import type { ExportQuery, ExportReply } from '../../../shared/contract/export';
-import { errorText } from '../../../shared/model/diagnostics';
 import type { RunTrack } from '../capture/model';
 import type { RunContext } from '../queries/context';
 import { touches, withEvents } from '../queries/tables';
@@ -10,6 +7,7 @@ import type { ExportedTrack } from '../readers/exportedTracks';
 import { OWN_DISPATCH_IDS } from '../readers/reader';
 import { sqlText } from '../store/duckdb';
 import { chromeTrace } from './chromeTrace';
+import { writeTarget } from './target';
 
 export function describeTrack({ run }: RunContext, { stored, process, gpu }: RunTrack): ExportedTrack {
   const { kind, label, thread, role, section } = stored;
@@ -76,14 +74,11 @@ export async function exportEvents(context: RunContext, query: ExportQuery): Pro
   const { path, format, range } = query;
   if (run.info.unit === 'cycles') return { refusal: 'This run has only cycles, and an export holds nanoseconds.' };
   if (capture.provisional) return { refusal: 'Some files are still being read. Export when they are.' };
-  if (capture.paths.some((opened) => relative(opened, path).split(sep)[0] !== '..'))
-    return { refusal: 'That place is part of the capture, whose events would then count twice. Choose another folder.' };
   const [{ timed, untimed }] = await context.sql<{ timed: number; untimed: number }>(
     `${withEvents(run.tracks)} SELECT count(start)::DOUBLE AS timed, (count(*) - count(start))::DOUBLE AS untimed FROM events WHERE ${touches(range)}`,
   );
-  const partial = join(dirname(path), `.${basename(path)}-${randomUUID()}`);
-  try {
-    await (format === 'chrome'
+  const refused = await writeTarget(capture.paths, path, (partial) =>
+    format === 'chrome'
       ? writeFile(
           partial,
           chromeTrace(
@@ -92,13 +87,8 @@ export async function exportEvents(context: RunContext, query: ExportQuery): Pro
             range,
           ),
         )
-      : writeTable(context, query, partial));
-    await rename(partial, path);
-  } catch (error) {
-    await rm(partial, { force: true });
-    return {
-      refusal: `The export could not be written (${errorText(error)}). Choose a folder that exists, is writable and has room.`,
-    };
-  }
+      : writeTable(context, query, partial),
+  );
+  if (refused) return refused;
   return format === 'chrome' ? { events: timed, leftOut: untimed } : { events: timed + untimed, leftOut: 0 };
 }

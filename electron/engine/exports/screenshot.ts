@@ -1,6 +1,7 @@
 import type { CountersPicture, ScreenshotQuery, ScreenshotReply } from '../../../shared/contract/screenshot';
 import { chooseMatrix, defaultMatrixChoices, headlineArchs } from '../../../shared/counters/matrixView';
 import { CanvasPainter } from '../../../shared/draw/canvasPainter';
+import { figureSheet } from '../../../shared/draw/figureSheet';
 import { matrixSheet } from '../../../shared/draw/matrixSheet';
 import type { Sheet } from '../../../shared/draw/sheet';
 import { SvgPainter } from '../../../shared/draw/svgPainter';
@@ -18,6 +19,7 @@ function titleOf({ capture }: Context, run: Run | undefined): string {
     capture.title || 'Counter catalogue',
     run?.engine && run.info.name,
     run && !run.engine && capture.runs.length > 1 && `run ${run.info.id} of ${capture.runs.length} (${run.info.name})`,
+    run?.excerpt && 'a range of the run',
     capture.synthetic && 'synthetic data',
     capture.provisional && 'provisional: only the first events',
     problems > 0 && `${problems} ${problems > 1 ? 'problems' : 'problem'} in the capture`,
@@ -31,7 +33,6 @@ function gatherMatrix(context: Context, query: ScreenshotQuery, picture: Counter
   return matrixSheet({
     view: chooseMatrix(matrix, choices),
     choices,
-
     title,
     width: query.width,
     height: query.height,
@@ -43,18 +44,21 @@ export async function screenshot(context: Context, query: ScreenshotQuery, asset
   const run = query.run === undefined ? undefined : runsOf(context, query.run)[0];
   const title = titleOf(context, run);
   const { content } = query;
+  const { createCanvas, fontFaceCss } = await loadTypesetter(assetFolder);
+  const measurer = new CanvasPainter(createCanvas(1, 1).getContext('2d'), 1);
   let sheet: Sheet | string = 'There are no events, so there is no timeline to draw.';
   if (content.view === 'counters') sheet = gatherMatrix(context, query, content, title);
-  else if (run) sheet = await gatherTimeline({ ...context, run }, query, content, title);
+  else if (content.view === 'figure') sheet = figureSheet(content, title);
+  else if (run) sheet = await gatherTimeline({ ...context, run }, query, content, title, measurer);
   if (typeof sheet === 'string') return { refusal: sheet };
 
-  const { createCanvas, fontFaceCss } = await loadTypesetter(assetFolder);
   const { width, height, rowsLeftOut } = sheet;
-  const scale = query.format === 'png' ? query.scale : 1;
-  const canvas = query.format === 'png' ? createCanvas(width * scale, height * scale) : createCanvas(1, 1);
-  const painter = new CanvasPainter(canvas.getContext('2d'), scale);
-  const svg = query.format === 'svg' ? new SvgPainter(painter) : undefined;
-  sheet.draw(svg ?? painter, themes[query.theme]);
-  const bytes = svg ? Buffer.from(svg.document(width, height, fontFaceCss)) : await canvas.encode('png');
-  return { bytes: new Uint8Array(bytes), width: width * scale, height: height * scale, rowsLeftOut };
+  if (query.format === 'svg') {
+    const svg = new SvgPainter(measurer);
+    sheet.draw(svg, themes[query.theme]);
+    return { bytes: new TextEncoder().encode(svg.document(width, height, fontFaceCss)), width, height, rowsLeftOut };
+  }
+  const canvas = createCanvas(width * query.scale, height * query.scale);
+  sheet.draw(new CanvasPainter(canvas.getContext('2d'), query.scale), themes[query.theme]);
+  return { bytes: new Uint8Array(await canvas.encode('png')), width: canvas.width, height: canvas.height, rowsLeftOut };
 }

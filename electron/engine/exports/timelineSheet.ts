@@ -1,6 +1,8 @@
 import type { ScreenshotQuery, TimelinePicture } from '../../../shared/contract/screenshot';
 import { gridFor } from '../../../shared/draw/lanes';
-import type { Sheet } from '../../../shared/draw/sheet';
+import { noteLines } from '../../../shared/draw/notes';
+import type { Measurer } from '../../../shared/draw/painter';
+import { MARGIN, type Sheet } from '../../../shared/draw/sheet';
 import { colourOf, waveStateColours } from '../../../shared/draw/theme';
 import { PICTURE_NAMES_WIDTH, timelineSheet, tracksRoom, type LegendEntry } from '../../../shared/draw/timelineSheet';
 import { defaultTrackChoices, LANE_HEIGHT, layOutTracks, Placement } from '../../../shared/draw/trackLayout';
@@ -45,6 +47,7 @@ export async function gatherTimeline(
   query: ScreenshotQuery,
   picture: TimelinePicture,
   title: string,
+  measurer: Measurer,
 ): Promise<Sheet | string> {
   const model = await timeline(context, picture.tracks?.projected);
   if (!model.groups.length) return 'This run has no events with times, so it has no timeline. Export the counters instead.';
@@ -65,7 +68,9 @@ export async function gatherTimeline(
     text ? search(context, { run, text, range }) : null,
   ]);
   const layout = layOutTracks(model, picture.tracks ?? defaultTrackChoices);
-  const { top, room } = tracksRoom(width, query.height ?? MOST_DEFAULT_HEIGHT, legend.length);
+  const { notes = [] } = picture;
+  const lines = noteLines(measurer, notes, range, model.unit, width - 2 * MARGIN);
+  const { top, room } = tracksRoom(width, query.height ?? MOST_DEFAULT_HEIGHT, legend.length, notes, lines.length);
   const placement = new Placement(
     layout,
     top,
@@ -87,10 +92,11 @@ export async function gatherTimeline(
     launch: selected?.launch,
     ranges: picture.ranges ?? [],
     hits,
-    unrecorded: model.unrecorded,
+    model,
+    notes,
   };
   const agents = context.capture.agents
     .of(context.run.processes)
     .filter(({ id }) => context.run.engine || model.groups.some(({ key }) => key === id));
-  return timelineSheet({ scene, width, title, agents, gpus, legend, search: text, hostsUnaligned: model.hostsUnaligned });
+  return timelineSheet({ scene, width, title, agents, gpus, legend, search: text, noteLines: lines });
 }

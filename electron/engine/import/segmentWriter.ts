@@ -2,6 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { FactSection } from '../../../shared/contract/capture';
+import type { CounterTotals } from '../../../shared/contract/counters';
 import { errorText } from '../../../shared/model/diagnostics';
 import { SinkError, type Sink } from '../readers/reader';
 import {
@@ -18,6 +19,7 @@ import {
 import type { CurveIndex } from '../store/curve';
 import type { Evidence } from '../store/evidence';
 import type { PageWriter } from '../store/pages';
+import type { ReportRecord } from '../store/report';
 import { TRACE_FILE, type TraceDetail, type TraceRecord } from '../store/trace';
 import { Batch, counterColumns } from './batch';
 import { memoryCurves, sampledCurves } from './curveBuilder';
@@ -65,6 +67,7 @@ export class SegmentWriter extends EventRecorder implements Sink {
   private readonly curves: StoredCurve[] = [];
   private told?: Evidence;
   private traced?: { record: TraceRecord; detail: TraceDetail };
+  private reported?: ReportRecord;
   private sections: FactSection[] = [];
   private rowsWritten = 0;
 
@@ -126,14 +129,7 @@ export class SegmentWriter extends EventRecorder implements Sink {
   }
 
   counter(track: number, dispatch: number, name: string, value: number): void {
-    const id = intern(this.ids.counters, `${track} ${name}`, this.counters, () => ({
-      track,
-      name,
-      dispatches: 0,
-      sum: 0,
-      min: value,
-      max: value,
-    }));
+    const id = this.counterId(track, name, value);
     const totals = this.counters[id];
     totals.dispatches++;
     totals.sum += value;
@@ -145,6 +141,14 @@ export class SegmentWriter extends EventRecorder implements Sink {
     columns.dispatch[at] = dispatch;
     columns.name[at] = id;
     columns.value[at] = value;
+  }
+
+  counterTotals(track: number, name: string, totals: CounterTotals): void {
+    Object.assign(this.counters[this.counterId(track, name, 0)], totals);
+  }
+
+  bugReport(record: ReportRecord): void {
+    this.reported = record;
   }
 
   override async drain(): Promise<void> {
@@ -168,16 +172,28 @@ export class SegmentWriter extends EventRecorder implements Sink {
     const curves = [
       ...this.curves,
       ...(await sampledCurves(this.tables, this.laneFile, this.sampled)),
-      ...(await memoryCurves(this.tables, this.laneFile, tracks, this.baseTicks())),
+      ...(this.reported ? [] : await memoryCurves(this.tables, this.laneFile, tracks, this.baseTicks())),
     ];
     const told = {
       evidence: this.told,
       trace: this.traced?.record,
+      report: this.reported,
       facts: this.sections,
       kernelNames: [...this.kernelNames],
       pcSamples,
     };
     return { baseTicks: String(this.baseTicks()), processes, agents, tracks, counters, curves, problems, ...told };
+  }
+
+  private counterId(track: number, name: string, value: number): number {
+    return intern(this.ids.counters, `${track} ${name}`, this.counters, () => ({
+      track,
+      name,
+      dispatches: 0,
+      sum: 0,
+      min: value,
+      max: value,
+    }));
   }
 
   private baseTicks(): bigint {

@@ -5,9 +5,27 @@ import type { TableName } from '../store/manifest';
 
 type Track = SourceTrack & { zeroTicks?: bigint };
 
-export function tableOf(tracks: SourceTrack[], table: TableName): string | undefined {
-  const files = [...new Set(tracks.map(({ source }) => source.segment))].flatMap((segment) => segment.parquetFiles(table));
-  return files.length ? readParquet(files) : undefined;
+const columnsOf = {
+  events: 'segment row track name start duration correlation thread dispatch fields',
+  names: 'segment id text',
+  fields: 'segment id grid json',
+  counters: 'segment track dispatch name value',
+} satisfies Partial<Record<TableName, string>>;
+export type SharedTable = keyof typeof columnsOf;
+
+/** What to select from. Without files, it is a table without rows. */
+export function tableIn(files: string[], table: SharedTable): string {
+  const typeOf = (column: string): string =>
+    /text|grid|json/.test(column) ? 'VARCHAR' : column === 'value' ? 'DOUBLE' : 'BIGINT';
+  const columns = columnsOf[table].split(' ').map((column) => `NULL::${typeOf(column)} AS "${column}"`);
+  return files.length ? readParquet(files) : `(SELECT ${columns.join()} WHERE false)`;
+}
+
+export function tableOf(tracks: SourceTrack[], table: SharedTable): string {
+  return tableIn(
+    [...new Set(tracks.map(({ source }) => source.segment))].flatMap((segment) => segment.parquetFiles(table)),
+    table,
+  );
 }
 
 /**
@@ -18,14 +36,13 @@ export function withEvents(tracks: Track[]): string {
   const places = tracks.map(
     ({ source, index, zeroTicks = 0n }, place) => `(${source.segment.number}::BIGINT, ${index}, ${place}, ${zeroTicks}::BIGINT)`,
   );
-  const noFields = '(SELECT 0::BIGINT AS segment, 0::BIGINT AS id, NULL::VARCHAR AS grid, NULL::VARCHAR AS json WHERE false)';
   return `WITH tracks(segment, track, place, zero) AS (VALUES ${places.join(', ')}),
     events AS NOT MATERIALIZED (
       SELECT e.segment, track, place, row, name, e.start AS ticks, e.start - zero AS start, duration, correlation, thread, dispatch, fields
       FROM ${tableOf(tracks, 'events')} e JOIN tracks USING (segment, track)
     ),
     names AS NOT MATERIALIZED (SELECT segment, id AS name, text FROM ${tableOf(tracks, 'names')}),
-    fields AS NOT MATERIALIZED (SELECT segment, id AS fields, grid, json FROM ${tableOf(tracks, 'fields') ?? noFields})`;
+    fields AS NOT MATERIALIZED (SELECT segment, id AS fields, grid, json FROM ${tableOf(tracks, 'fields')})`;
 }
 
 /** A grid as one number, since counter files have only the product of its sides. */

@@ -1,11 +1,13 @@
 import type { DuckDBConnection } from '@duckdb/node-api';
 import type { FactSection } from '../../../shared/contract/capture';
+import type { CounterTotals } from '../../../shared/contract/counters';
 import type { Problem } from '../../../shared/model/diagnostics';
 import type { EventFields } from '../../../shared/model/events';
 import type { CurveIndex } from '../store/curve';
 import type { Evidence } from '../store/evidence';
 import type { AgentRecord, CurveRecord, ProcessRecord, TrackRecord } from '../store/manifest';
 import type { PageWriter } from '../store/pages';
+import type { ReportRecord } from '../store/report';
 import type { TraceDetail, TraceRecord } from '../store/trace';
 import type { SampleFields } from './rocprofTracks';
 
@@ -79,6 +81,10 @@ export interface Sink {
   ): void;
   /** One counter of one dispatch, summed over its hardware instances. */
   counter(track: number, dispatch: number, counter: string, value: number): void;
+  /** For a file that holds only some of a counter's values. Call it after those. */
+  counterTotals(track: number, counter: string, totals: CounterTotals): void;
+  /** A report brings its own curves of memory in use, since it can lack the allocations before its range. */
+  bugReport(record: ReportRecord): void;
   /** Takes the pages of curves, and of lanes that a reader writes itself. */
   readonly laneFile: PageWriter;
   curve(curve: CurveRecord, index: CurveIndex): void;

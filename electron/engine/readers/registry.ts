@@ -5,6 +5,7 @@ import { counterFilesReader } from './counter-files/reader';
 import { exportedReader } from './exported/reader';
 import { pftraceReader } from './pftrace/reader';
 import type { Reader, Recognised } from './reader';
+import { reportReader } from './report/reader';
 import { rgpReader } from './rgp/reader';
 import { rocpdReader } from './rocpd/reader';
 import { v1DatabaseReader, v1TextReader } from './rocprof-v1/reader';
@@ -15,6 +16,7 @@ import { threadTraceReader } from './thread-trace/reader';
 
 /** Those with a mark of their own come first, and then the narrower before the wider. */
 const readers: Reader[] = [
+  reportReader,
   rgpReader,
   rpdReader,
   v1DatabaseReader,

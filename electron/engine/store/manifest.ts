@@ -6,6 +6,7 @@ import { callKinds, type EventKind } from '../../../shared/model/events';
 import type { TimeRange } from '../../../shared/time/axis';
 import type { CurveIndex } from './curve';
 import type { Evidence } from './evidence';
+import type { ReportRecord } from './report';
 import type { TraceRecord } from './trace';
 
 export interface ProcessRecord {
@@ -44,6 +45,8 @@ export interface TrackRecord {
   thread?: number;
   /** Dispatches known from a counter file, which a kernel trace describes better. */
   fromCounters?: boolean;
+  /** In a report: it holds dispatches only for their counters, and another track shows them. */
+  isSpare?: boolean;
   /** Puts it in a group of its own below its GPU or its process. */
   section?: string;
   role?: 'fill' | 'python';
@@ -127,6 +130,7 @@ export interface Manifest extends Stored {
   pcSamples: number;
   evidence?: Evidence;
   trace?: TraceRecord;
+  report?: ReportRecord;
   facts: FactSection[];
   problems: Problem[];
 }

@@ -48,7 +48,11 @@ export function AnalysisView({ run }: { run: string }): ReactNode {
       ) : 'refusal' in reply ? (
         <div className="empty selectable">{reply.refusal}</div>
       ) : (
-        <div className="fill analysis" aria-busy={stale}>
+        <div
+          className="fill analysis"
+          aria-busy={stale}
+          data-figure-note={range && `Range ${formatRange(range.fromNs, range.toNs, unit)}`}
+        >
           <Content analysis={reply} />
         </div>
       )}

@@ -60,6 +60,7 @@ export function FlameGraph({ analysis: { flame } }: { analysis: Analysis }): Rea
           className="flame"
           role="group"
           aria-label="Flame graph"
+          data-figure="Flame graph"
           style={{ height: ROW_HEIGHT * (1 + (max(boxes, ({ path }) => path.length) ?? 0)) }}
         >
           {boxes.map(({ node, path, left, width }) => (
@@ -67,6 +68,7 @@ export function FlameGraph({ analysis: { flame } }: { analysis: Analysis }): Rea
               key={path.join()}
               className={path.length < focus.length || !path.length ? 'above' : undefined}
               title={describe(node)}
+              aria-label={describe(node)}
               style={{
                 top: path.length * ROW_HEIGHT,
                 left: `${100 * left}%`,

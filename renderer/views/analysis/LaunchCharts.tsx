@@ -18,12 +18,12 @@ interface ChartProps {
   format(value: number): string;
 }
 
-function Chart({ title, note, series: { fromNs, bucketNs }, values, peaks = values, format }: ChartProps): ReactNode {
+function Chart({ title, note, series: { fromNs, bucketNs, gpu }, values, peaks = values, format }: ChartProps): ReactNode {
   const y = scaleLinear([0, max(peaks, Number) || 1], [0, 100]).nice(4);
   const x = scaleLinear([fromNs, fromNs + bucketNs * values.length], [0, 100]);
   const times = x.ticks(8);
   return (
-    <figure className="series" aria-label={title}>
+    <figure className="series" aria-label={title} data-figure={`${title} of ${gpu}`}>
       <figcaption>
         <strong>{title}</strong> <span className="muted">{note}</span>
       </figcaption>

@@ -78,7 +78,7 @@ interface SharesProps {
 function Shares({ title, rows, allNs = sum(rows, ({ totalNs }) => totalNs) }: SharesProps): ReactNode {
   if (!allNs) return null;
   return (
-    <section aria-label={title}>
+    <section aria-label={title} data-figure={title}>
       <h2>{title}</h2>
       {rows.map(({ name, note, totalNs, target }) => (
         <button key={name} className="plain share" title="Show the longest on the timeline" onClick={() => show(target)}>
@@ -121,7 +121,7 @@ export function Overview({
               ))}
             </section>
           )}
-          <section aria-label="Findings">
+          <section aria-label="Findings" data-figure="Findings, by the time at stake">
             <h2>Findings, by the time at stake</h2>
             {!findings.length && <p className="muted">No rule found anything worth 1% of the time.</p>}
             <ol>
@@ -138,7 +138,7 @@ export function Overview({
         </div>
         <div>
           {gpus.length > 0 && (
-            <section aria-label="GPU time">
+            <section aria-label="GPU time" data-figure="GPU time, from first activity to last">
               <h2>GPU time, from first activity to last</h2>
               {gpus.map((gpu) => (
                 <Gpu key={gpu.agent} gpu={gpu} />

@@ -66,7 +66,14 @@ export function ChangeDetails({
           <Pairing diff={diff} change={change} />
           {reply && !stale && !reply.length && <p className="muted">The two sides have no counter of it in common.</p>}
           {reply && !stale && reply.length > 0 && (
-            <table aria-label="Metrics and counters">
+            <table aria-label="Metrics and counters" data-figure={`Metrics and counters of ${changeLabel(change)}`}>
+              <thead className="muted">
+                <tr>
+                  <th scope="col">Figure</th>
+                  <td>Before → after</td>
+                  <td>Change</td>
+                </tr>
+              </thead>
               <tbody>
                 {reply
                   .filter(({ before, after }) => before || after)

@@ -66,7 +66,7 @@ function SidePicker({ name, sides, captures }: { name: SideName; sides: Sides; c
         </button>
       ) : (
         <button
-          aria-label={`Use the selected range for ${sideTitles[name]}`}
+          aria-label={`Use selected range for ${sideTitles[name]}`}
           title={selected ? undefined : 'Drag over a range on the timeline first'}
           disabled={!selected}
           onClick={() => shownRun && selected && choose({ run: shownRun, range: selected })}
@@ -117,7 +117,7 @@ function Comparison({ sides }: { sides: Sides }): ReactNode {
         {describeDiff(reply)}
         {reply.kernels.length === LISTED_CHANGES && ` The ${formatCount(LISTED_CHANGES)} largest changes are listed.`}
       </p>
-      <div className="split">
+      <div className="split" data-figure-note={describeDiff(reply)}>
         <ChangeTable kernels={reply.kernels} selected={change} busy={stale} onActivate={(row) => void selectKernel(sides, row)} />
         <ChangeDetails sides={sides} diff={reply} change={change} />
       </div>

@@ -13,7 +13,8 @@ import {
 import type { TimelineModel } from '../../../shared/contract/timeline';
 import { CanvasPainter } from '../../../shared/draw/canvasPainter';
 import { RULER_HEIGHT } from '../../../shared/draw/ruler';
-import { themes } from '../../../shared/draw/theme';
+import type { Painter } from '../../../shared/draw/painter';
+import { themes, type Theme } from '../../../shared/draw/theme';
 import { drawTimeline } from '../../../shared/draw/timeline';
 import { defaultTrackChoices, isGroupRow, layOutTracks, Placement } from '../../../shared/draw/trackLayout';
 import { Axis, TimeScale, type TimeRange } from '../../../shared/time/axis';
@@ -22,6 +23,7 @@ import { useApp } from '../../app/store';
 import { DRAG_PIXELS, pickIn, trackDrag, wheelMove } from '../../tracks/gestures';
 import { NAMES_WIDTH } from '../../tracks/Tracks';
 import { ViewportFeed } from '../../tracks/viewportFeed';
+import { canvasDrawings } from '../../ui/figure';
 import { sideTitles, type Anchor, type SideName } from './store';
 
 const axis = new Axis();
@@ -68,12 +70,12 @@ export function SideTimeline({ name, model, anchor, range, view, onMove, onAlign
     });
     const painter = new CanvasPainter(element.getContext('2d', { alpha: false }) as CanvasRenderingContext2D, devicePixelRatio);
     const { reply, exact } = feed.replyFor({ model, scale, lanes: placement.visibleLanes(), search: '' });
-    drawTimeline(
-      painter,
-      { scale, placement, reply, ranges: range ? [range] : [], hits: null, unrecorded: model.unrecorded },
-      theme,
-    );
-    painter.rect(scale.x(anchor.ns) - 1, 0, 2, size.height, theme.colours.hit);
+    const draw = (target: Painter, look: Theme): void => {
+      drawTimeline(target, { scale, placement, reply, ranges: range ? [range] : [], hits: null, model, notes: [] }, look);
+      if (view.fromNs <= 0 && view.toNs >= 0) target.rect(scale.x(anchor.ns) - 1, 0, 2, size.height, look.colours.hit);
+    };
+    draw(painter, theme);
+    canvasDrawings.set(element, draw);
     element.ariaBusy = String(!exact);
   });
 

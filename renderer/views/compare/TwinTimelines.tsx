@@ -18,8 +18,17 @@ export function TwinTimelines({ sides }: { sides: Record<SideName, CompareSide> 
   if (models.length < 2) return <div className="twins" />;
   const parts = sideNames.map((name, index) => {
     const { range } = sides[name];
-    const anchor: Anchor = chosen[name] ?? { ns: range?.fromNs ?? 0, label: range ? 'the start of the range' : 'the start' };
-    return { name, model: models[index], anchor, range, shown: range ?? { fromNs: 0, toNs: models[index].spanNs } };
+    const anchor: Anchor = chosen[name] ?? {
+      ns: range?.fromNs ?? models[index].fromNs,
+      label: range ? 'the start of the range' : 'the start',
+    };
+    return {
+      name,
+      model: models[index],
+      anchor,
+      range,
+      shown: range ?? { fromNs: models[index].fromNs, toNs: models[index].spanNs },
+    };
   });
   const around = (rangeOf: (part: (typeof parts)[number]) => TimeRange): TimeRange => ({
     fromNs: min(parts, (part) => rangeOf(part).fromNs - part.anchor.ns) ?? 0,
@@ -54,7 +63,7 @@ export function TwinTimelines({ sides }: { sides: Record<SideName, CompareSide> 
   }
 
   return (
-    <div className="twins">
+    <div className="twins" data-figure="Before and after">
       <div className="toolbar">
         <span className="muted clip">
           Click an event on each side to line them up. Drag or press A and D to pan; Ctrl+wheel or W and S zoom.

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { max, range } from 'd3-array';
 import { problemStates, type MatrixColumn, type MatrixRow } from '../../../shared/contract/counters';
-import { channelOf, channelsPerXcd } from '../../../shared/counters/names';
+import { channelOf, channelsPerXcd, familyOf } from '../../../shared/counters/names';
 import { formatValue } from '../../../shared/model/text';
 
 interface Props {
@@ -12,7 +12,7 @@ interface Props {
 }
 
 /** A counter's L2 channels, a row for each XCD. */
-export function ChannelMap({ members, column: { arch, hardware }, index, onChoose }: Props): ReactNode {
+export function ChannelMap({ members, column: { arch, hardware, label: gpu }, index, onChoose }: Props): ReactNode {
   const channels = new Map(
     members.flatMap(({ name, states, totals }) => {
       const [channel, total] = [channelOf(name), totals[index]];
@@ -27,7 +27,11 @@ export function ChannelMap({ members, column: { arch, hardware }, index, onChoos
   const most = max(channels.values(), ({ value }) => value) ?? 0;
   const absent = [...channels.values()].filter(({ value }) => value === null).length;
   return (
-    <figure className="channel-map" aria-label="Channels by XCD">
+    <figure
+      className="channel-map"
+      aria-label="Channels by XCD"
+      data-figure={`${familyOf(members[0].name)} by channel, on ${gpu}`}
+    >
       <div style={{ gridTemplateColumns: `auto repeat(${width}, 1fr)` }}>
         <span />
         {range(width).map((channel) => (

@@ -11,6 +11,7 @@ import {
 } from '../../../shared/counters/matrixView';
 import { recordCommands } from '../../../shared/model/recording';
 import { formatValue, plural } from '../../../shared/model/text';
+import { useApp } from '../../app/store';
 import { useQuery } from '../../app/useQuery';
 import { CommandLine } from '../../ui/Copy';
 import { VirtualTable, type Column } from '../../ui/VirtualTable';
@@ -71,6 +72,7 @@ function Matrix({ matrix, run }: { matrix: CounterMatrix; run: string | undefine
   const defaults = useMemo(() => defaultMatrixChoices(matrix), [matrix]);
   const choices = useMemo(() => ({ ...defaults, ...changed }), [defaults, changed]);
   const view = useMemo(() => chooseMatrix(matrix, choices), [matrix, choices]);
+  const isExcerpt = useApp(({ capture }) => Boolean(capture?.report?.range));
   const { columns, lines } = view;
   const hasChannels = (column: number): boolean =>
     lines.some((line) => line.type === 'counter' && (line.cells[column].channels ?? line.cells[column].problem));
@@ -121,8 +123,8 @@ function Matrix({ matrix, run }: { matrix: CounterMatrix; run: string | undefine
         {open?.type === 'counter' && selected && <CounterDetails run={run} line={open} selected={selected} columns={columns} />}
       </div>
       <footer className="counter-footer muted clip">
-        {plural(view.counterCount, 'counter')}. Values are means per dispatch, summed over hardware instances. Definitions:{' '}
-        {[...sources].join('; ') || 'none for this GPU'}. Drop in your own to use those.
+        {plural(view.counterCount, 'counter')}. Values are means per dispatch{isExcerpt && ' of the whole run'}, summed over
+        hardware instances. Definitions: {[...sources].join('; ') || 'none for this GPU'}. Drop in your own to use those.
       </footer>
     </>
   );
@@ -130,5 +132,5 @@ function Matrix({ matrix, run }: { matrix: CounterMatrix; run: string | undefine
 
 export function CountersView({ run }: { run: string | undefined }): ReactNode {
   const { reply } = useQuery('counters', { run, archs: headlineArchs });
-  return reply && <Matrix matrix={reply} run={run} />;
+  return reply ? <Matrix matrix={reply} run={run} /> : <div className="empty muted">Reading the counters…</div>;
 }

@@ -47,7 +47,7 @@ export function NameDetails({
   const bins = useQuery('histogram', { run, kind, name, grid }).reply;
   const { reply, query, stale } = useQuery('dispatches', { run, kind, name, grid, sort, ...page });
   return (
-    <section className="name-details" aria-label="Selected name">
+    <section className="name-details" aria-label="Selected name" data-figure-note={grid ? `${label}, grid ${grid}` : label}>
       <div className="toolbar">
         <Swatch name={name} />
         <h3 className="clip">{label}</h3>

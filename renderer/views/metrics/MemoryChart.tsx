@@ -51,9 +51,23 @@ const parts: { area: string; title?: string; lines: Lines }[] = [
   },
 ];
 
+function Arrow(): ReactNode {
+  return (
+    <span className="arrow" aria-hidden="true">
+      <svg viewBox="0 0 7 9">
+        <path d="M0 4.5L7 0v9z" />
+      </svg>
+      <span />
+      <svg viewBox="0 0 7 9">
+        <path d="M7 4.5L0 0v9z" />
+      </svg>
+    </span>
+  );
+}
+
 export function MemoryChart({ figures }: { figures: Figure[] }): ReactNode {
   return (
-    <section aria-label="Memory hierarchy" className="memory-chart">
+    <section aria-label="Memory hierarchy" className="memory-chart" data-figure="Memory hierarchy">
       <h3>Memory hierarchy</h3>
       <div>
         {parts.map(({ area, title, lines }) => (
@@ -73,6 +87,7 @@ export function MemoryChart({ figures }: { figures: Figure[] }): ReactNode {
                   </button>
                 )),
             )}
+            {!title && <Arrow />}
           </div>
         ))}
       </div>

@@ -95,7 +95,7 @@ export function MetricsView({ run }: { run: string }): ReactNode {
           onActivate={({ name, arch }) => useMetrics.setState({ kernel: { name, arch } })}
         />
       </div>
-      <div className="fill">
+      <div className="fill" data-figure-note={`${chosen.label} on ${chosen.arch ?? 'an unknown GPU'}`}>
         <div className="toolbar">
           {pages.map(([id, label]) => (
             <button key={id} aria-pressed={id === page} onClick={() => useMetrics.setState({ page: id })}>

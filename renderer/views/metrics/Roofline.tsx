@@ -71,7 +71,7 @@ export function Roofline({
       ? 'This kernel does no floating-point work, so it has no place on the roofline.'
       : `The kernel is not shown. ${total?.unavailable ?? figureOf('hbmIntensity')?.unavailable}`;
   return (
-    <section aria-label="Roofline" className="roofline">
+    <section aria-label="Roofline" className="roofline" data-figure="Roofline">
       <h3>
         Roofline{' '}
         <span className="muted">

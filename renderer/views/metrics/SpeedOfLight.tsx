@@ -28,7 +28,7 @@ export function SpeedOfLight({ figures, arch }: { figures: Figure[]; arch: strin
   );
   const lacking = shown.filter(({ lacks }) => lacks.length).map(({ id }) => id);
   return (
-    <section aria-label="Speed of light" className="speed-of-light">
+    <section aria-label="Speed of light" className="speed-of-light" data-figure="Speed of light">
       <h3>
         Speed of light <span className="muted">share of the theoretical peak</span>
       </h3>

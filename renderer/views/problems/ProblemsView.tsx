@@ -10,9 +10,9 @@ export function ProblemsView(): ReactNode {
   const { diagnostics } = capture;
   return (
     <>
-      <section className="problems">
+      <section className="problems" tabIndex={0} aria-label="Problems of the capture">
         {diagnostics.length ? (
-          <table aria-label="Problems" className="selectable">
+          <table aria-label="Problems" data-figure="Problems" className="selectable">
             <thead>
               <tr>
                 {['Severity', 'File', 'Line', 'Times', 'Cause', 'Remedy'].map((title) => (

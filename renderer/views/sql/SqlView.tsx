@@ -14,7 +14,7 @@ export function SqlView({ run }: { run: string }): ReactNode {
   const { draft, asked, wasCancelled } = useSql();
   return (
     <div className="split">
-      <div className="fill">
+      <div className="fill" data-figure-note={asked?.replace(/\s+/g, ' ')}>
         <textarea
           className="sql-text"
           aria-label="Query"

@@ -61,7 +61,7 @@ export function EventPanel({ details }: { details: EventDetails }): ReactNode {
       : undefined;
   return (
     <section className="event-panel" aria-label="Selected event">
-      <div className="row" aria-live="polite">
+      <div className="row">
         <Swatch name={name} />
         <h2 className="clip">{event.label}</h2>
         <span className="muted clip">

@@ -20,8 +20,12 @@ export function RangePanel({ run, range }: { run: string; range?: TimeRange }): 
   const isPieced = useTimeline(({ model }) => Boolean(model?.unrecorded.length));
   const hasGaps = useTimeline(({ model }) => Boolean(model?.folds.gaps.length)) && !isPieced;
   return (
-    <section className="split" aria-label={range ? 'Selected range' : 'Whole run'}>
-      <div className="busy-list">
+    <section
+      className="split"
+      aria-label={range ? 'Selected range' : 'Whole run'}
+      data-figure-note={range && `Range ${formatRange(range.fromNs, range.toNs, unit)}`}
+    >
+      <div className="busy-list" tabIndex={0} data-figure="GPU busy share">
         <h3>
           {range
             ? `Range ${formatRange(range.fromNs, range.toNs, unit)}`
@@ -38,7 +42,7 @@ export function RangePanel({ run, range }: { run: string; range?: TimeRange }): 
         ))}
         {gpus?.length === 0 && <p className="muted">This run has no kernels or copies. Add --kernel-trace to record them.</p>}
         {!range && hasGaps && gpus?.every(({ share }) => share < MOSTLY_IDLE) && (
-          <p className="muted hint">
+          <p className="muted hint not-in-picture">
             Most of this run is idle. <kbd>N</kbd> and <kbd>P</kbd> jump between bursts of work, and <kbd>G</kbd> folds the gaps.
           </p>
         )}

@@ -19,7 +19,7 @@ function Selection({ details: { event, place, inWave } }: { details: EventDetail
   if (!inWave) return null;
   const { role, wave, instruction } = inWave;
   return (
-    <section aria-label={titles[role]} aria-live="polite">
+    <section aria-label={titles[role]}>
       <h3 className="clip">
         {titles[role]}: {event.label}
       </h3>
@@ -106,7 +106,7 @@ function Mix({ mix }: Pick<Instructions, 'mix'>): ReactNode {
   );
   if (!hits) return null;
   return (
-    <table className="mix" aria-label="Instruction mix">
+    <table className="mix" aria-label="Instruction mix" data-figure="Instruction mix">
       <thead>
         <tr>
           <th>Instruction mix</th>

@@ -11,6 +11,7 @@ import { recordCommands } from '../../../../shared/model/recording';
 import { compareText, formatCount } from '../../../../shared/model/text';
 import type { TimeRange } from '../../../../shared/time/axis';
 import { perRun, type RunContext } from '../context';
+import { heldWithin } from '../timeline/bands';
 import { CollectiveTally } from './collectives';
 import { FlameTally } from './flame';
 import { describeGap } from './gapEvidence';
@@ -109,7 +110,7 @@ async function analyse(
     gaps: gaps.all.top.map(({ item }) => describeGap(context, gpus, item)),
     gapCount: gaps.all.count,
     findings: [
-      ...worth(isSerialised(run) || run.processes[0].traces ? [] : idleFindings(context, gpus, gpuTimes, gaps), 'spanNs'),
+      ...worth(isSerialised(run) || run.isWaveTrace ? [] : idleFindings(context, gpus, gpuTimes, gaps), 'spanNs'),
       ...worth(kernelFindings(shapes), 'busyNs'),
     ].toSorted((a, b) => b.atStakeNs - a.atStakeNs),
     steps: stepRows.slice(0, LISTED_STEPS),
@@ -124,7 +125,8 @@ async function analyse(
 const recentOf = perRun(() => new LRUCache<string, Analysis>({ max: 4 }));
 
 export async function analysis(context: RunContext, { range, step }: AnalysisQuery): Promise<AnalysisReply> {
-  const whole = range && { fromNs: Math.round(range.fromNs), toNs: Math.round(range.toNs) };
+  const held = heldWithin(context.run, range);
+  const whole = held && { fromNs: Math.round(held.fromNs), toNs: Math.round(held.toNs) };
   const gpus = workingGpus(context.run, whole);
   if (context.run.info.unit === 'cycles') return { refusal: 'This run has only cycles, and no times to analyse.' };
   if (!gpus.some(({ tracks }) => tracks.some(({ stored }) => stored.totalNs)))

@@ -40,7 +40,7 @@ function rankNotes(context: RunContext): HealthNote[] {
     .filter(({ process, kernels }) => kernels || process.rank !== undefined);
   const usual = median(ranks, ({ kernels }) => kernels) ?? 0;
   // Two processes without rank numbers may well be two programs.
-  const areRanks = ranks.length > 2 || present.size > 1;
+  const areRanks = !context.run.excerpt && (ranks.length > 2 || present.size > 1);
   const short = ranks.filter(({ kernels }) => areRanks && kernels < SHORT_SHARE * usual);
   if (short.length) {
     const endNs = max(short[0].own, ({ span, zeroTicks }) => (span ? Number(span.end - zeroTicks) : 0)) ?? 0;
@@ -115,7 +115,12 @@ export class HealthTally {
         check: 'serialised',
         text: 'Counters were collected in this run, so the profiler ran one kernel at a time and paused between them. Idle time and overlap are not the program’s own, and yield no findings. Record once more without --pmc.',
       });
-    if (run.processes[0].traces)
+    if (run.excerpt)
+      notes.push({
+        check: 'excerpt',
+        text: 'This is a report of a range. Launches before it are missing, and so is idle time at its edges.',
+      });
+    if (run.isWaveTrace)
       notes.push({
         check: 'wave-trace',
         text: 'A wave trace records no launches, and its draws and barriers count as idle here.',

@@ -14,7 +14,7 @@ export const MOST_STEPS = 100_000;
 export const LISTED_STEPS = 2000;
 
 /** The first that any marker of a process matches names its steps. The last is vLLM's. */
-const stepPatterns = [
+export const stepPatterns = [
   /^ProfilerStep/,
   /^(train(ing)?[ _]?)?(step|iter(ation)?|batch|timestep)([ _#:=-]*\d+)?$/i,
   /^execute_(\d+_)?context_/,

@@ -12,6 +12,7 @@ import { hardwareNames, metrics, type Metric } from '../../../../shared/counters
 import { figuresOf, recipeFor, workOut } from '../../../../shared/counters/recipes';
 import { compareText, listed } from '../../../../shared/model/text';
 import type { Scope } from '../../counters/scopes';
+import { hasRoundedTimes } from '../../capture/model';
 import type { RunContext } from '../context';
 import { labelOf } from '../labels';
 import { ceilingsOf, peakOf } from './ceilings';
@@ -42,10 +43,7 @@ function settingOf({ run, capture }: RunContext, kernel: KernelValues, siblings:
   const timing = kernel.timing ?? own[0];
   const samples = siblings ? kernel.samples : own;
   const figures = figuresOf(arch, kernel.gpu?.name ?? '', kernel.gpu?.hardware ?? {});
-  const rounded = run.tracks.some(
-    ({ segment, process }) =>
-      !process.pass?.joined && segment.manifest.problems.some(({ code }) => code === 'imprecise-timestamps'),
-  );
+  const rounded = [...new Set(run.tracks.map(({ process }) => process))].some(hasRoundedTimes);
   const noDuration = rounded
     ? 'The capture’s times are rounded, so it has no durations.'
     : timing.totalNs

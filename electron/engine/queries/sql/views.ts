@@ -6,18 +6,10 @@ import type { Process, Run, SourceTrack } from '../../capture/model';
 import { readableName } from '../../codecs/demangle';
 import { passName } from '../../counters/passes';
 import { OWN_DISPATCH_IDS } from '../../readers/reader';
-import { readParquet } from '../../store/duckdb';
-import type { TableName } from '../../store/manifest';
 import type { Segment } from '../../store/segment';
+import { tableIn, type SharedTable } from '../tables';
 
 type Value = string | number | bigint | null | undefined;
-
-/** What stands in for a table that no file has. */
-const emptyTables = {
-  events: 'segment row track name start duration correlation thread dispatch fields',
-  fields: 'segment id json',
-  counters: 'segment track dispatch name value',
-} satisfies Partial<Record<TableName, string>>;
 
 const kernelFields = {
   lds_bytes: 'ldsBytes',
@@ -61,13 +53,10 @@ export async function createViews(connection: DuckDBConnection, capture: Capture
   const counterSegments = segmentsOf(counted.map(({ counter }) => counter.track));
   const segments = [...new Set([...segmentsOf(tracks.map(({ track }) => track)), ...counterSegments])];
   const files: string[] = [];
-  const stored = (table: keyof typeof emptyTables, of: Segment[]): string => {
+  const stored = (table: SharedTable, of: Segment[]): string => {
     const own = of.flatMap((segment) => segment.parquetFiles(table));
     for (const file of own) files.push(file);
-    const columns = emptyTables[table]
-      .split(' ')
-      .map((column) => `NULL::${column === 'json' ? 'VARCHAR' : column === 'value' ? 'DOUBLE' : 'BIGINT'} AS "${column}"`);
-    return own.length ? readParquet(own) : `(SELECT ${columns.join()} WHERE false)`;
+    return tableIn(own, table);
   };
   const placeOf = (process: Process, { stored: { agent, pid } }: SourceTrack): Value[] => [
     capture.agents.gpu(process, agent)?.id,

@@ -10,7 +10,7 @@ export async function summary(context: Context, { run }: SummaryQuery): Promise<
   const tracks = runs.flatMap((one) => one.tracks);
   const timed = runs.filter(({ info }) => info.unit !== 'cycles');
   // A wave trace has the GPU's clock, which says nothing of a span on the host's.
-  const onHost = timed.filter(({ processes }) => !processes[0].traces);
+  const onHost = timed.filter(({ isWaveTrace }) => !isWaveTrace);
   const span = joinSpans((onHost.length ? onHost : timed).map((one) => one.span));
   const [kernels, kernelsInCycles] = await Promise.all(
     [timed, runs.filter((one) => !timed.includes(one))].map((some) =>

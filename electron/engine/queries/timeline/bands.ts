@@ -25,6 +25,13 @@ export const bandsOf = perRun(async ({ run, derive }) => {
   return bands;
 });
 
+/** Cuts a range to what a report holds, since all else would look idle. */
+export function heldWithin({ excerpt }: Run, range: TimeRange | undefined): TimeRange | undefined {
+  if (!excerpt || !range) return range ?? excerpt;
+  const fromNs = Math.max(range.fromNs, excerpt.fromNs);
+  return { fromNs, toNs: Math.max(fromNs, Math.min(range.toNs, excerpt.toNs)) };
+}
+
 export function recordedWithin({ unrecorded }: Run, { fromNs, toNs }: TimeRange): number {
   return toNs - fromNs - sum(unrecorded, (gap) => Math.max(0, Math.min(toNs, gap.toNs) - Math.max(fromNs, gap.fromNs)));
 }
@@ -32,7 +39,7 @@ export function recordedWithin({ unrecorded }: Run, { fromNs, toNs }: TimeRange)
 export async function busy(context: RunContext, { range }: BusyQuery): Promise<GpuBusy[]> {
   const { run, capture } = context;
   const bands = await bandsOf(context);
-  const { fromNs, toNs } = range ?? { fromNs: 0, toNs: run.spanNs };
+  const { fromNs, toNs } = heldWithin(run, range) ?? { fromNs: 0, toNs: run.spanNs };
   const recordedNs = recordedWithin(run, { fromNs, toNs });
   return capture.agents.of(run.processes).flatMap(({ id, label }) => {
     const busyNs = bands.get(id)?.busyNs(fromNs, toNs);
@@ -41,17 +48,17 @@ export async function busy(context: RunContext, { range }: BusyQuery): Promise<G
 }
 
 /** At least the `MOST_FOLDS` longest gaps of a band within the span, those before and after its work included. */
-export function longestGaps(band: Lane, spanNs: number): TimeRange[] {
+export function longestGaps(band: Lane, spanNs: number, firstNs = 0): TimeRange[] {
   let gaps: TimeRange[] = [];
   let leastNs = 0;
-  let lastEndNs = 0;
+  let lastEndNs = firstNs;
   const note = (toNs: number): void => {
     if (toNs - lastEndNs > leastNs) gaps.push({ fromNs: lastEndNs, toNs });
     if (gaps.length < 2 * MOST_FOLDS) return;
     gaps = gaps.toSorted((a, b) => b.toNs - b.fromNs - (a.toNs - a.fromNs)).slice(0, MOST_FOLDS);
     leastNs = gaps[MOST_FOLDS - 1].toNs - gaps[MOST_FOLDS - 1].fromNs;
   };
-  band.walk(0, spanNs, (node) => {
+  band.walk(firstNs, spanNs, (node) => {
     if (node.longestGap > leastNs) return 'enter';
     note(node.start);
     lastEndNs = node.end;

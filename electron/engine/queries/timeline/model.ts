@@ -40,6 +40,7 @@ function toTrackInfos(context: RunContext, tracks: RunTrack[], shared: boolean):
     key,
     kind: same[0].stored.kind,
     label: owner(same[0]) + trackLabel(same[0]),
+    place: `${ownerOf(context, same[0].process)} · ${trackLabel(same[0])}`,
     laneCount: max(same, ({ lanes }) => lanes.length) ?? 0,
     eventCount: sum(same, ({ stored }) => stored.count),
     isThin:
@@ -88,6 +89,8 @@ async function modelOf(context: RunContext, projected: RunTrack[]): Promise<Time
   const { unrecorded, spanNs, hostsUnaligned } = run;
   const common = {
     run: run.info.key,
+    name: run.info.name,
+    isExcerpt: run.excerpt !== undefined,
     zeroTicks: String(run.zeroTicks),
     unit: run.info.unit,
     spanNs,
@@ -108,6 +111,7 @@ async function modelOf(context: RunContext, projected: RunTrack[]): Promise<Time
       folds: noFolds,
     };
   }
+  const fromNs = run.excerpt?.fromNs ?? 0;
   const byGpu = group(drawn, ({ gpu }) => gpu);
   const gpus = capture.agents.of(run.processes);
 
@@ -129,7 +133,12 @@ async function modelOf(context: RunContext, projected: RunTrack[]): Promise<Time
   const curvesByGpu = group(run.curves, ({ gpu }) => gpu);
   const isShown = (gpu: (typeof gpus)[number]): boolean => byGpu.has(gpu) || curvesByGpu.has(gpu);
   const gpuGroups = gpus.filter(isShown).flatMap((gpu) => {
-    const head = { key: gpu.id, type: 'gpu', label: gpu.label, busyNs: bands.get(gpu.id)?.busyNs() ?? 0 } as const;
+    const head = {
+      key: gpu.id,
+      type: 'gpu',
+      label: gpu.label,
+      busyNs: bands.get(gpu.id)?.busyNs(run.excerpt?.fromNs, run.excerpt?.toNs) ?? 0,
+    } as const;
     return withSections(
       { ...head, counters: counterTracksOf(context).get(gpu.id) ?? [] },
       byGpu.get(gpu) ?? [],
@@ -170,16 +179,17 @@ async function modelOf(context: RunContext, projected: RunTrack[]): Promise<Time
   );
   // Counters are sampled before the first event and after the last.
   edges.push(...run.curves.flatMap(({ parts }) => parts.flatMap((part) => part.edges())));
+  if (run.excerpt) edges.push(fromNs, spanNs);
   const activity = bands.get(ACTIVITY_TRACK);
   return {
     ...common,
-    fromNs: 0,
-    recordedNs: recordedWithin(run, { fromNs: 0, toNs: spanNs }),
+    fromNs,
+    recordedNs: recordedWithin(run, { fromNs, toNs: spanNs }),
     extent: { fromNs: min(edges) ?? 0, toNs: max(edges) ?? 0 },
     groups: [...gpuGroups, ...processGroups.toSorted(([a], [b]) => compareText(a.label, b.label)).flat()],
     idleGpus: gpus.filter((gpu) => !isShown(gpu)).map(({ label }) => label),
     // Nothing is known of an unrecorded stretch, so it must never be folded into an idle one.
-    folds: chooseFolds(unrecorded.length || !activity ? unrecorded : longestGaps(activity, spanNs), spanNs),
+    folds: chooseFolds(unrecorded.length || !activity ? unrecorded : longestGaps(activity, spanNs, fromNs), spanNs - fromNs),
   };
 }
 

@@ -106,6 +106,7 @@ function buildEngineRun(trace: Trace, process: Process, engine: StoredEngine): R
     span: null,
     zeroTicks: 0n,
     spanNs,
+    isWaveTrace: true,
     hostsUnaligned: false,
     engine: { trace, stored: engine },
   };

@@ -3,6 +3,7 @@ import { columnKey, findHeader, type CsvHeader } from '../../codecs/csvHeader';
 import { parseDecimal } from '../../codecs/numbers';
 import type { Evidence, SystemEvidence } from '../../store/evidence';
 import type { Sink } from '../reader';
+import { tellRecording } from '../recordingFacts';
 
 export function systemHeader(head: Buffer): CsvHeader | undefined {
   return findHeader(head, /gpu.?(arch|soc)/i, (keys) => keys.length > 2 && (keys.includes('gpuarch') || keys.includes('gpusoc')));
@@ -29,7 +30,6 @@ function figureOf(text: string, column: string, { delimiter, columns }: CsvHeade
   return value > 0 ? value : undefined;
 }
 
-/** Reads `sysinfo.csv`, but never its command, which can hold a secret. */
 export function readSystem(header: CsvHeader, head: Buffer, sink: Sink): SystemEvidence | undefined {
   const row = rowsUnder(header, head).find((cells) => /^gfx\w+$/i.test(cells.get('gpuarch') ?? cells.get('gpusoc') ?? ''));
   if (!row) {
@@ -47,6 +47,14 @@ export function readSystem(header: CsvHeader, head: Buffer, sink: Sink): SystemE
   const arch = text('gpu_arch', 'gpu_soc').toLowerCase();
   const [cus, engines, xcds] = [figure('cu_per_gpu', 'numCU'), figure('se_per_gpu', 'numSE'), figure('num_xcd')];
   const channelGBs = ((figure('max_mclk', 'mclk') ?? NaN) / 1000) * 32;
+
+  tellRecording(sink, text('command'), {
+    ROCm: text('rocm_version', 'rocmver'),
+    'GPU driver': text('amd_gpu_kernel_version'),
+    System: text('linux_distro', 'host_distro'),
+    Linux: text('linux_kernel_version', 'host_kernel'),
+    Partitions: [text('compute_partition'), text('memory_partition')].filter(Boolean).join(', '),
+  });
 
   // Every die of these has four shader engines.
   if (/^gfx9[45]/.test(arch) && xcds && engines && engines !== 4 * xcds) {

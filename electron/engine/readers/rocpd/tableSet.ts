@@ -1,5 +1,6 @@
 import { intervalOf, offsetOfTicks, Remembered } from '../intervals';
 import { NO_FIELDS, NO_ID, type Sink } from '../reader';
+import { tellRecording } from '../recordingFacts';
 import { numberOf, textOf, type SqlValue, type Tables } from '../sqlite';
 import { agentOf, dispatchTrack, type RecordTable } from './records';
 
@@ -7,7 +8,7 @@ const properties = ['cu_count', 'num_xcc', 'max_engine_clk_fcompute', 'max_waves
   (name) => `CASE WHEN json_valid(extdata) THEN json_extract(extdata, '$.${name}') END`,
 );
 
-/** Reads one set of rocpd tables: those whose names end in the same id. The process's command and environment are never selected. */
+/** Reads one set of rocpd tables: those whose names end in the same id. The process's environment is never selected. */
 export class TableSet {
   private readonly tables: Tables;
   private readonly suffix: string;
@@ -25,6 +26,15 @@ export class TableSet {
   }
 
   readDescriptions(): void {
+    const [[command] = [], [release] = []] = [
+      ['info_process', 'command'],
+      ['info_node', 'release'],
+    ].map(([table, column]) =>
+      this.tables.columns(`rocpd_${table}${this.suffix}`).includes(column)
+        ? [...this.rows(`SELECT "${column}" FROM {${table}} LIMIT 1`)][0]
+        : [],
+    );
+    tellRecording(this.sink, textOf(command ?? null), { Linux: textOf(release ?? null) });
     for (const [guid, pid, host] of this.rows(
       'SELECT p.guid, p.pid, n.hostname FROM {info_process} p LEFT JOIN {info_node} n ON n.id = p.nid AND n.guid = p.guid',
     )) {

@@ -3,6 +3,7 @@ import type { TrackRecord } from '../../store/manifest';
 import { intervalOf, Remembered } from '../intervals';
 import { numberOf, objectOf, textOf, type Json } from '../json';
 import { NO_FIELDS, NO_ID, type Sink } from '../reader';
+import { tellRecording } from '../recordingFacts';
 import {
   allocationTrack,
   apiTrack,
@@ -22,6 +23,8 @@ function sizeOf(value: unknown): string | undefined {
   return dimensions([x, y, z].map(numberOf));
 }
 
+export type Description = 'pid' | 'host' | 'command' | 'release';
+
 interface KernelSymbol {
   name: string;
   registers: EventFields;
@@ -32,6 +35,7 @@ export class JsonProcess {
   private readonly sink: Sink;
   private readonly process: number;
   private pid?: number;
+  private readonly told = { command: '', release: '' };
   private readonly nodes = new Map<number | undefined, string>();
   private readonly symbols = new Map<unknown, KernelSymbol>();
   private readonly counterNames = new Map<number | undefined, string>();
@@ -71,7 +75,11 @@ export class JsonProcess {
     return this.kinds.length > 0 && this.symbols.size > 0;
   }
 
-  describe(key: 'pid' | 'host', value: unknown): void {
+  describe(key: Description, value: unknown): void {
+    if (key === 'command' || key === 'release') {
+      this.told[key] = [value].flat().map(textOf).join(' ');
+      return tellRecording(this.sink, this.told.command, { Linux: this.told.release });
+    }
     if (key === 'pid') this.pid = numberOf(value);
     this.sink.amendProcess(this.process, key === 'pid' ? { pid: this.pid } : { host: textOf(value) || undefined });
   }

@@ -1,12 +1,16 @@
 import type { Route } from '../../codecs/jsonStream';
 import { objectOf, readJson } from '../json';
 import type { Reader, Sink, Source } from '../reader';
-import { JsonProcess } from './process';
+import { JsonProcess, type Description } from './process';
 
 const ROOT = 'rocprofiler-sdk-tool';
 const PROCESS = `${ROOT}[]`;
-/** The rest of `metadata` has the command line, which is never read. */
-const descriptions: Partial<Record<string, 'pid' | 'host'>> = { 'metadata.pid': 'pid', 'metadata.node.hostname': 'host' };
+const descriptions: Partial<Record<string, Description>> = {
+  'metadata.pid': 'pid',
+  'metadata.command': 'command',
+  'metadata.node.hostname': 'host',
+  'metadata.node.release': 'release',
+};
 const containers = ['metadata', 'metadata.node', 'strings', 'buffer_records', 'callback_records'];
 const RECORDS = /^(?:buffer_records\.(\w+)|callback_records\.(counter_collection))$/;
 
@@ -34,7 +38,7 @@ async function read(source: Source, sink: Sink): Promise<void> {
     );
     if (isSecondReading || !(key ?? readItem)) return 'skip';
     take = (value) =>
-      typeof readItem === 'function' ? readItem(objectOf(value), value) : process.describe(key as 'pid' | 'host', value);
+      typeof readItem === 'function' ? readItem(objectOf(value), value) : process.describe(key as Description, value);
     return key ? 'value' : 'items';
   }
 

@@ -1,8 +1,8 @@
-import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { existsSync, readFileSync } from 'node:fs';
 import * as z from 'zod';
 import { pathList } from '../../shared/contract/capture';
 import { themeChoice, type Settings } from '../../shared/contract/desktop';
+import { writeWhole } from './files';
 
 const VERSION = 1;
 const MOST_RECENT = 10;
@@ -33,9 +33,6 @@ export class SettingsFile {
   change(changes: Partial<Settings>): void {
     this.settings = { ...this.settings, ...changes };
     if (this.notice) return;
-    const temporary = `${this.path}.${process.pid}`;
-    mkdirSync(dirname(this.path), { recursive: true });
-    writeFileSync(temporary, `${JSON.stringify({ version: VERSION, ...this.settings }, null, 2)}\n`);
-    renameSync(temporary, this.path);
+    writeWhole(this.path, `${JSON.stringify({ version: VERSION, ...this.settings }, null, 2)}\n`);
   }
 }

@@ -1,0 +1,141 @@
+// What a report says besides its events.
+import { version } from '../../../../package.json';
+import type { Place } from '../../../../shared/contract/counters';
+import type { ReportQuery } from '../../../../shared/contract/report';
+import type { SavedRun, SavedView } from '../../../../shared/contract/savedView';
+import { findSaved, mapRows, onZeroOf } from '../../../../shared/model/savedRuns';
+import { outlineCommand } from '../../../../shared/model/secrets';
+import type { TimeRange } from '../../../../shared/time/axis';
+import type { Capture } from '../../capture/capture';
+import type { Run } from '../../capture/model';
+import type { Pass } from '../../counters/passes';
+import { COMMAND_FACT } from '../../readers/recordingFacts';
+import type { TimelineModel } from '../../../../shared/contract/timeline';
+import type { ReportLead } from '../../store/report';
+import type { Anonymizer } from './anonymizer';
+
+/** Whoever opens the report finds these again by themselves. */
+const FOUND_AGAIN = ['hosts-unaligned', 'bad-formula'];
+const MOST_DESCRIBED_FILES = 16;
+const TABS_OF_A_REPORT: SavedView['tab'][] = ['timeline', 'analysis', 'counters', 'kernels', 'metrics', 'problems'];
+
+/** The view of the one run, with the notes that touch the range. */
+export function reportedView(
+  { view, anonymize, replaceNames }: ReportQuery,
+  model: TimelineModel | undefined,
+  range: TimeRange | null,
+  anonymizer: Anonymizer,
+): SavedView {
+  const touches = (other: TimeRange): boolean => !range || (other.fromNs <= range.toNs && other.toNs >= range.fromNs);
+  const within = (other: TimeRange | null): TimeRange | null => (other && touches(other) ? other : null);
+  const cut = (saved: SavedRun): SavedRun => ({
+    ...saved,
+    name: anonymize ? 'run' : saved.name,
+    view: within(saved.view),
+    range: within(saved.range),
+    selection: saved.selection && { ...saved.selection, place: anonymizer.label(saved.selection.place) },
+    tracks: { ...mapRows(saved.tracks, (place) => anonymizer.label(place)), filter: anonymizer.text(saved.tracks.filter) },
+    search: replaceNames ? '' : anonymizer.text(saved.search),
+    notes: saved.notes
+      .filter(touches)
+      .map((note) => ({ ...note, name: anonymizer.message(note.name), text: anonymizer.message(note.text) })),
+  });
+  const saved = model && findSaved(view.runs, model);
+  return {
+    tab: model
+      ? (TABS_OF_A_REPORT.find((tab) => tab === view.tab) ?? 'timeline')
+      : view.tab === 'problems'
+        ? 'problems'
+        : 'counters',
+    runs: saved ? [cut(onZeroOf(model, saved))] : [],
+    matrix: { ...view.matrix, search: anonymizer.text(view.matrix.search ?? '') },
+    reports: [],
+  };
+}
+
+export function leadOf(
+  capture: Capture,
+  run: Run | undefined,
+  query: ReportQuery,
+  anonymizer: Anonymizer,
+  own: Pick<ReportLead, 'id' | 'view' | 'partCount'>,
+): ReportLead {
+  const placed = <Some extends Place>(place: Some): Some => ({ ...place, file: anonymizer.file(place.file) });
+  // The profiler's own options are kept, and the program's go by the rule for a recorded command.
+  const shared = (command: string): string =>
+    anonymizer.command(
+      command.replace(
+        /( -- )(.*)/s,
+        (_, dashes: string, program: string) => dashes + (query.replaceNames ? './app' : outlineCommand(program)),
+      ),
+    );
+  const passOf = ({
+    name,
+    place,
+    requested,
+    rejections,
+    failure,
+    command,
+    processes,
+    ...rest
+  }: Pass): ReportLead['scopes'][0]['passes'][0] => ({
+    ...rest,
+    name: anonymizer.message(name),
+    place: place && placed(place),
+    requested: [...requested].map(([counter, request]) => [counter, { ...request, place: placed(request.place) }]),
+    rejections: rejections.map(placed),
+    failure: failure && placed(failure),
+    command: command && shared(command),
+    processes: processes.map((process) => run?.processes.indexOf(process) ?? -1).filter((number) => number >= 0),
+  });
+  const ofOtherRuns = new Set(
+    capture.runs.filter((other) => other !== run).flatMap(({ tracks }) => tracks.map(({ source }) => source.name)),
+  );
+  for (const { source } of run?.tracks ?? []) ofOtherRuns.delete(source.name);
+  return {
+    ...own,
+    writtenBy: `Tracelane ${version}`,
+    title: query.anonymize ? 'capture' : (capture.report?.title ?? capture.title),
+    isAnonymized: query.anonymize,
+    gpus: run
+      ? []
+      : capture.agents.of(capture.processes).map((gpu) => ({
+          ...gpu,
+          id: gpu.id.replace(/^[^/]*/, (host) => anonymizer.host(host)),
+          host: anonymizer.host(gpu.host),
+          label: anonymizer.label(gpu.label),
+        })),
+    scopes: capture.scopes
+      .filter((scope) => !scope.run || scope.run === run)
+      .map((scope) => ({ isOfRun: scope.run !== undefined, passes: scope.passes.map(passOf), ceilings: scope.ceilings })),
+    definitions: capture.catalogue.layers.slice(1).map(({ source, file, complete, entries }) => ({
+      source: source === file ? anonymizer.file(source) : anonymizer.text(source),
+      file: anonymizer.file(file),
+      complete,
+      entries: entries.map((entry) => ({ ...entry, description: anonymizer.text(entry.description) })),
+    })),
+    facts: capture.facts
+      .filter(({ file }) => !ofOtherRuns.has(file))
+      .slice(0, MOST_DESCRIBED_FILES)
+      .map(({ file, sections }) => ({
+        file: anonymizer.file(file),
+        sections: sections.map(({ title, facts }) => ({
+          title,
+          facts: facts
+            .filter(([label]) => !query.replaceNames || label !== COMMAND_FACT)
+            .map(([label, value]): [string, string] => [
+              label,
+              label === COMMAND_FACT ? anonymizer.command(value) : anonymizer.version(value),
+            ]),
+        })),
+      })),
+    problems: capture.diagnostics
+      .filter(({ code, file }) => !FOUND_AGAIN.includes(code) && !ofOtherRuns.has(file ?? ''))
+      .map((problem) => ({
+        ...problem,
+        file: anonymizer.file(problem.file),
+        cause: anonymizer.message(problem.cause),
+        remedy: anonymizer.message(problem.remedy),
+      })),
+  };
+}

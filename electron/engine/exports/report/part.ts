@@ -1,0 +1,287 @@
+// Writes one host's share of a report: its description, and its tables.
+import { mkdir, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { groups } from 'd3-array';
+import { storedText } from '../../../../shared/contract/stored';
+import type { EventFields } from '../../../../shared/model/events';
+import { compareText } from '../../../../shared/model/text';
+import type { TimeRange } from '../../../../shared/time/axis';
+import { hasRoundedTimes, type Process, type SourceTrack } from '../../capture/model';
+import { ParquetFile } from '../../codecs/parquet/file';
+import type { RunContext } from '../../queries/context';
+import { counterTracks } from '../../queries/metrics/sources';
+import { tableOf, touches, withEvents, workItems } from '../../queries/tables';
+import { fieldsOfExport } from '../../readers/exportedTracks';
+import { readParquet, sqlText } from '../../store/duckdb';
+import { PART_FILE, partFormat, type PartTable, type ReportPart } from '../../store/report';
+import type { Anonymizer } from './anonymizer';
+
+const ROWS_IN_A_GROUP = 100_000;
+/** Names and details are numbered within their segments, and here get this many numbers for each. */
+const IDS_OF_A_SEGMENT = 2 ** 32;
+
+export interface PartInput {
+  id: string;
+  run: ReportPart['run'];
+  host: string | null;
+  folder: string;
+  anonymizer: Anonymizer;
+  replacesNames: boolean;
+}
+
+type Listed = SourceTrack & { process: Process; zeroTicks: bigint; isShown: boolean };
+
+/**
+ * Defines `chosen`: the run's events that touch the range, and the dispatches that are the same as one of those in a counter file or a
+ * replay. They are matched as everywhere else, by name, grid and occurrence, within the process of the same rank.
+ */
+function withChosen(tracks: Listed[], processes: Process[], range: TimeRange | null): string {
+  if (!range) return `${withEvents(tracks)}, chosen AS NOT MATERIALIZED (FROM events)`;
+  const kernels = tracks.filter(({ stored }) => stored.kind === 'kernel');
+  if (kernels.every(({ isShown }) => isShown))
+    return `${withEvents(tracks)}, chosen AS NOT MATERIALIZED (FROM events WHERE ${touches(range)})`;
+  const ranked = groups(
+    processes.filter((process) => kernels.some((track) => track.process === process)),
+    ({ pass }) => pass?.pass,
+  );
+  const rankOf = (process: Process): number =>
+    ranked.map(([, members]) => members.indexOf(process)).find((rank) => rank >= 0) ?? -1;
+  const roles = tracks.map(
+    (track, place) =>
+      `(${place}, ${track.isShown}, ${track.stored.kind === 'kernel'}, ${processes.indexOf(track.process)}, ${rankOf(track.process)})`,
+  );
+  return `${withEvents(tracks)}, roles(place, isShown, isKernel, process, rank) AS (VALUES ${roles.join()}),
+    numbered AS MATERIALIZED (
+      SELECT segment, row, isShown, process, rank, dispatch, text, ${workItems('grid')} AS items, ${touches(range)} AS isInside,
+        row_number() OVER (PARTITION BY process, isShown, text, ${workItems('grid')} ORDER BY dispatch, ticks, row) AS occurrence
+      FROM events JOIN roles USING (place) JOIN names USING (segment, name) LEFT JOIN fields USING (segment, fields) WHERE isKernel
+    ),
+    inside AS (FROM numbered WHERE isShown AND isInside),
+    byId AS (SELECT DISTINCT process FROM numbered WHERE isShown AND dispatch >= 0),
+    same AS (
+      SELECT segment, row FROM numbered SEMI JOIN inside USING (process, dispatch) WHERE NOT isShown AND process IN (FROM byId)
+      UNION ALL SELECT segment, row FROM numbered n SEMI JOIN inside i ON i.rank = n.rank AND i.text = n.text AND i.items IS NOT DISTINCT FROM n.items AND i.occurrence = n.occurrence
+      WHERE NOT isShown AND process NOT IN (FROM byId)
+    ),
+    chosen AS NOT MATERIALIZED (
+      SELECT events.* FROM events JOIN roles USING (place) WHERE isShown AND ${touches(range)} UNION ALL FROM events SEMI JOIN same USING (segment, row)
+    )`;
+}
+
+async function writeTexts(path: string, column: string, batches: AsyncIterable<[id: number, text: string][]>): Promise<void> {
+  const file = new ParquetFile(path);
+  let held: [number, string][] = [];
+  const flush = (): void => {
+    file.add(held.length, {
+      id: { type: 'int64', values: Float64Array.from(held, ([id]) => id) },
+      [column]: { type: 'text', values: held.map(([, text]) => text) },
+    });
+    held = [];
+  };
+  // A table needs a row to have columns, and no event refers to this one.
+  held.push([-1, column === 'json' ? '{}' : '']);
+  try {
+    for await (const rows of batches) if (held.push(...rows) >= ROWS_IN_A_GROUP) flush();
+    if (held.length) flush();
+  } finally {
+    file.close();
+  }
+}
+
+function writeSamples(path: string, curves: Process['curves'], zeroTicks: bigint, range: TimeRange | null): void {
+  const { fromNs, toNs } = range ?? { fromNs: -Infinity, toNs: Infinity };
+  const file = new ParquetFile(path);
+  let held = [[-1], [NaN], [NaN]];
+  const flush = (): void => {
+    const [curve, time, value] = held.map((values) => Float64Array.from(values));
+    if (curve.length)
+      file.add(curve.length, {
+        curve: { type: 'int32', values: curve },
+        time_ns: { type: 'double', values: time },
+        value: { type: 'double', values: value },
+      });
+    held = [[], [], []];
+  };
+  for (const [
+    index,
+    {
+      source: { segment },
+      stored,
+    },
+  ] of curves.entries()) {
+    const add = (time: number, value: number): void => {
+      for (const [column, entry] of [index, time, value].entries()) held[column].push(entry);
+      if (held[0].length >= ROWS_IN_A_GROUP) flush();
+    };
+    let endNs = NaN;
+    segment.curve(stored.index, Number(segment.baseTicks - zeroTicks)).walk(
+      fromNs,
+      toNs,
+      () => false,
+      (from, to, value) => {
+        if (from > endNs) add(endNs, NaN);
+        add(Math.max(from, fromNs), value);
+        endNs = Math.min(to, toNs);
+      },
+    );
+    if (!Number.isNaN(endNs)) add(endNs, NaN);
+  }
+  flush();
+  file.close();
+}
+
+function sharedDetails(json: string, { anonymizer, replacesNames }: PartInput): string {
+  const fields: EventFields = fieldsOfExport(JSON.parse(json));
+  if (replacesNames) return JSON.stringify({ ...fields, arguments: undefined, renamedTo: undefined, pipeline: undefined });
+  const { arguments: listed, renamedTo, pipeline, source, destination, agent } = fields;
+  const texts = Object.entries({ renamedTo, pipeline, source, destination, agent }).map(([key, text]) => [
+    key,
+    anonymizer.text(text),
+  ]);
+  return JSON.stringify({
+    ...fields,
+    ...Object.fromEntries(texts),
+    arguments: listed?.map((pair) => pair.map((text) => anonymizer.text(text))),
+  });
+}
+
+/** Returns how many of the run's events it holds. */
+export async function writePart(context: RunContext, input: PartInput): Promise<number> {
+  const { run, capture } = context;
+  const {
+    folder,
+    anonymizer,
+    replacesNames,
+    run: { range },
+  } = input;
+  const processes = run.processes.filter(({ host }) => host === input.host).toSorted((a, b) => compareText(a.prefix, b.prefix));
+  const counted = new Set(run.tracks.map(({ process }) => process));
+  const zeroTicks = run.tracks.find(({ process }) => process.host === input.host)?.zeroTicks ?? 0n;
+  const tracks = processes.flatMap((process) =>
+    [
+      ...new Set([
+        ...process.tracks.filter(({ stored }) => counted.has(process) || stored.kind === 'kernel'),
+        ...counterTracks(process),
+      ]),
+    ].map((track) => ({
+      ...track,
+      process,
+      zeroTicks,
+      original: track,
+      isShown: counted.has(process) && process.tracks.includes(track),
+    })),
+  );
+  const placeOf = new Map(tracks.map(({ original }, place) => [original, place]));
+  const counters = processes.flatMap((process) => process.counters);
+  const curves = processes.flatMap((process) =>
+    counted.has(process) ? process.curves.map((curve) => ({ ...curve, process })) : [],
+  );
+  const segments = [...new Set(tracks.map(({ source }) => source.segment))];
+
+  await mkdir(folder);
+  const pathOf = (table: PartTable): string => join(folder, `${table}.parquet`);
+  const copy = (table: PartTable, sql: string): Promise<unknown> =>
+    context.sql(`COPY (${sql}) TO ${sqlText(pathOf(table))} (FORMAT parquet, COMPRESSION zstd)`);
+  const firsts = `firsts(segment, first) AS (VALUES ${segments.map(({ number }, index) => `(${number}::BIGINT, ${index * IDS_OF_A_SEGMENT}::BIGINT)`).join()})`;
+  const written = readParquet([pathOf('events')]);
+  await copy(
+    'events',
+    `${withChosen(tracks, processes, range)}, ${firsts}
+    SELECT place::INTEGER AS track, first + name AS name, ticks AS start_ns, duration AS duration_ns, correlation, thread, dispatch, CASE WHEN fields > 0 THEN first + fields END AS details
+    FROM chosen JOIN firsts USING (segment)`,
+  );
+  const ids = counters.map(({ track, stored }, counter) => {
+    const { number, manifest } = track.source.segment;
+    return `(${number}::BIGINT, ${manifest.counters.indexOf(stored)}, ${placeOf.get(track)}, ${counter})`;
+  });
+  await copy(
+    'counters',
+    `SELECT counter, v.dispatch, value FROM ${tableOf(
+      counters.map(({ track }) => track),
+      'counters',
+    )} v
+    JOIN (VALUES ${['(0::BIGINT, -1, -1, -1)', ...ids].join()}) c(segment, name, place, counter) USING (segment, name)
+    SEMI JOIN ${written} e ON e.track = place AND e.dispatch = v.dispatch`,
+  );
+
+  const kernelPlaces = tracks.flatMap(({ stored: { kind } }, place) => (kind === 'kernel' || kind === 'wave' ? [place] : []));
+  const named = context.stream<[number, number]>(
+    `SELECT name::DOUBLE, coalesce(min(track) FILTER (track IN (${[-1, ...kernelPlaces].join()})), min(track)) FROM ${written} GROUP BY name ORDER BY name`,
+  );
+  await writeTexts(
+    pathOf('names'),
+    'text',
+    (async function* () {
+      for await (const rows of named)
+        yield rows.map(([id, place]): [number, string] => [
+          id,
+          anonymizer.name(tracks[place].stored.kind, tracks[place].source.segment.names[id % IDS_OF_A_SEGMENT]),
+        ]);
+    })(),
+  );
+  const detailed = context.stream<[number, string]>(
+    `WITH ${firsts} SELECT (first + id)::DOUBLE, json FROM ${tableOf(tracks, 'fields')} JOIN firsts USING (segment) WHERE first + id IN (SELECT details FROM ${written})`,
+  );
+  await writeTexts(
+    pathOf('details'),
+    'json',
+    (async function* () {
+      for await (const rows of detailed) yield rows.map(([id, json]): [number, string] => [id, sharedDetails(json, input)]);
+    })(),
+  );
+  writeSamples(pathOf('samples'), curves, zeroTicks, range);
+
+  const shownPlaces = tracks.flatMap(({ isShown }, place) => (isShown ? [place] : []));
+  const [{ eventCount, shownCount }] = await context.sql<{ eventCount: number; shownCount: number }>(
+    `SELECT count(*)::DOUBLE AS eventCount, (count(*) FILTER (track IN (${shownPlaces.join()})))::DOUBLE AS shownCount FROM ${written}`,
+  );
+  const part: ReportPart = {
+    id: input.id,
+    run: input.run,
+    host: anonymizer.host(input.host),
+    zeroTicks: String(zeroTicks),
+    eventCount,
+    processes: processes.map((process) => {
+      const {
+        prefix,
+        pid,
+        rank,
+        pass,
+        tracks: [first],
+      } = process;
+      return {
+        number: run.processes.indexOf(process),
+        prefix: anonymizer.prefix(prefix),
+        pid,
+        rank,
+        ranks: first?.source.segment.manifest.processes[first.stored.process].ranks,
+        pass: pass && { pass: pass.pass, name: anonymizer.text(pass.name), joined: pass.joined },
+        isCounted: counted.has(process),
+        hasRoundedTimes: hasRoundedTimes(process),
+        agents: capture.agents.recordsOf(process).map(({ exported, ...agent }) => ({
+          ...agent,
+          exported: exported && { ...exported, label: exported.label && anonymizer.label(exported.label) },
+        })),
+      };
+    }),
+    tracks: tracks.map(({ stored, process, original }) => ({
+      ...stored,
+      process: processes.indexOf(process),
+      isSpare: !process.tracks.includes(original) || undefined,
+      label: anonymizer.text(stored.label),
+      section: anonymizer.text(stored.section),
+      processName: replacesNames && stored.pid !== undefined ? undefined : anonymizer.text(stored.processName),
+      threadName: replacesNames && stored.thread !== undefined ? undefined : anonymizer.text(stored.threadName),
+    })),
+    counters: counters.map(({ track, stored }) => ({ ...stored, track: placeOf.get(track) ?? 0 })),
+    curves: curves.map(({ stored, process }) => ({
+      ...stored,
+      process: processes.indexOf(process),
+      name: anonymizer.text(stored.name),
+      section: anonymizer.text(stored.section),
+      description: anonymizer.text(stored.description),
+    })),
+  };
+  await writeFile(join(folder, PART_FILE), storedText(partFormat, part));
+  return shownCount;
+}

@@ -1,0 +1,39 @@
+import { randomUUID } from 'node:crypto';
+import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { basename, dirname, join } from 'node:path';
+import { parseStored, type Parsed, type StoredFormat } from '../../shared/contract/stored';
+import { errorText } from '../../shared/model/diagnostics';
+
+/** Where Electron keeps the app's user data, for the command line. */
+export function userDataFolder(): string {
+  const { platform, env } = process;
+  if (platform === 'darwin') return join(homedir(), 'Library', 'Application Support', 'Tracelane');
+  if (platform === 'win32') return join(env.APPDATA || join(homedir(), 'AppData', 'Roaming'), 'Tracelane');
+  return join(env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'Tracelane');
+}
+
+/** A hidden name beside a file, to write it under until it is whole. */
+export function partialPath(path: string): string {
+  return join(dirname(path), `.${basename(path)}-${randomUUID()}`);
+}
+
+/** After a crash or on a full disk, the file is either as it was or wholly new. */
+export function writeWhole(path: string, content: string | Uint8Array): void {
+  const partial = partialPath(path);
+  mkdirSync(dirname(path), { recursive: true });
+  try {
+    writeFileSync(partial, content, { flush: true });
+    renameSync(partial, path);
+  } finally {
+    rmSync(partial, { force: true });
+  }
+}
+
+export function readStored<Content>(format: StoredFormat<Content>, path: string): Parsed<Content> {
+  try {
+    return parseStored(format, new TextDecoder().decode(readFileSync(path)));
+  } catch (error) {
+    return { cause: `The ${format.title} cannot be read (${errorText(error)}).`, remedy: 'Check its path and its permissions.' };
+  }
+}

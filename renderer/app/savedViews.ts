@@ -1,0 +1,133 @@
+// Keeps the view and the notes of the open capture, and takes in those of files and reports.
+import { emptyView, VIEW_ENDING, viewFormat, type SavedView } from '../../shared/contract/savedView';
+import { storedText } from '../../shared/contract/stored';
+import { errorText } from '../../shared/model/diagnostics';
+import { findSaved } from '../../shared/model/savedRuns';
+import { plural } from '../../shared/model/text';
+import { addSavedRuns, savedRuns, setSavedRuns } from '../tracks/runChoices';
+import { useTimeline } from '../tracks/store';
+import { reloadModel } from '../tracks/sync';
+import { useCounters } from '../views/counters/store';
+import { ask } from './engine';
+import { notify, saveText, useApp } from './store';
+
+const QUIET_MS = 500;
+
+/** `text` is what the file holds, as far as this page knows. */
+let kept: { capturePath: string; text: string; reports: string[]; matrix?: SavedView['matrix'] } | undefined;
+/** A view that waits for its capture to be read. */
+let offered: { view: SavedView; name: string } | undefined;
+let timer: ReturnType<typeof setTimeout> | undefined;
+
+export function isViewFile(path: string): boolean {
+  return path.toLowerCase().endsWith(`.${VIEW_ENDING}`);
+}
+
+/** For someone else: it names the run that is shown even if nothing was chosen in it. */
+export function sharedView(): SavedView {
+  return { tab: useApp.getState().tab, runs: savedRuns(true), matrix: useCounters.getState().choices, reports: [] };
+}
+
+export function keepView(): void {
+  clearTimeout(timer);
+  if (!kept || kept.capturePath !== useApp.getState().capture?.paths[0]) return;
+  const { capturePath, reports, matrix = useCounters.getState().choices } = kept;
+  const view = { ...emptyView, runs: savedRuns(), matrix, reports };
+  const text = storedText(viewFormat, view);
+  if (text === kept.text) return;
+  kept.text = text;
+  window.desktop.request('keepView', { capturePath, view }).catch((error: unknown) => {
+    if (kept) kept.text = '';
+    notify(
+      `The view and the notes could not be kept (${errorText(error)
+        .replace(/^.*Error: /, '')
+        .replace(/, \w+ '.*/, '')}). Free some room, or save them elsewhere from the File menu.`,
+      'error',
+    );
+  });
+}
+
+/** Call it before a capture is opened. It gives the step that makes that capture's view the one that is kept. */
+export async function loadView(capturePath: string): Promise<() => void> {
+  keepView();
+  const { view, notice } = await window.desktop.request('loadView', capturePath);
+  return () => {
+    if (notice) notify(notice, 'error');
+    if (kept?.capturePath === capturePath && useApp.getState().capture?.paths[0] === capturePath) return;
+    keepView();
+    kept = { capturePath, text: storedText(viewFormat, view), reports: view.reports, matrix: view.matrix };
+    setSavedRuns(view.runs);
+  };
+}
+
+export async function saveViewFile(): Promise<void> {
+  await saveText(useApp.getState().capture?.title ?? 'view', VIEW_ENDING, storedText(viewFormat, sharedView()));
+}
+
+/** The run or the shader engine that was in front when the view was saved, or else any that it has. */
+async function placeOf({ runs, tab }: SavedView): Promise<{ run: string } | { trace: string; engine: string } | undefined> {
+  const { runs: own = [], traces = [] } = useApp.getState().capture ?? {};
+  const engines = traces.flatMap(({ key, engines: all }) => all.map(({ run }) => ({ trace: key, engine: run })));
+  let fallback: Awaited<ReturnType<typeof placeOf>>;
+  for (const place of [...own.toReversed().map(({ key }) => ({ run: key })), ...(tab === 'waves' ? engines : [])]) {
+    const model = await ask('timeline', { run: 'run' in place ? place.run : place.engine });
+    const saved = model && findSaved(runs, model);
+    if (saved === runs[0]) return place;
+    if (saved) fallback ??= place;
+  }
+  return fallback;
+}
+
+async function takeIn(view: SavedView, name?: string): Promise<void> {
+  const place = await placeOf(view);
+  if (view.runs.length && !place)
+    return notify(
+      `${name ?? 'The view'} is of ${view.runs[0].name}, which this capture does not hold. Open that capture, and drop the view on it.`,
+      'error',
+    );
+  addSavedRuns(view.runs);
+  useCounters.setState({ choices: view.matrix });
+  useApp.setState({ tab: view.tab, ...place });
+  reloadModel();
+  if (name) notify(`Opened ${name}, with ${plural(view.runs.flatMap(({ notes }) => notes).length, 'note')}.`);
+}
+
+function takeOffered(): void {
+  const { capture } = useApp.getState();
+  if (!capture?.settled || capture.provisional || !kept || kept.capturePath !== capture.paths[0]) return;
+  if (kept.matrix) useCounters.setState({ choices: kept.matrix });
+  kept.matrix = undefined;
+  const { report } = capture;
+  if (report && !kept.reports.includes(report.id)) {
+    kept.reports = [...kept.reports, report.id];
+    void takeIn(report.view);
+  }
+  if (offered) void takeIn(offered.view, offered.name);
+  offered = undefined;
+}
+
+/** With `waits`, it is for the capture that is about to be opened. */
+export async function openViewFile(path: string, waits: boolean): Promise<void> {
+  const [parsed, name] = [await window.desktop.request('readViewFile', path), path.replace(/^.*[/\\]/s, '')];
+  if (!('content' in parsed)) return notify(`${name}: ${parsed.cause} ${parsed.remedy}`, 'error');
+  offered = { view: parsed.content, name };
+  if (waits) return;
+  if (useApp.getState().capture) takeOffered();
+  else
+    notify(
+      `${name} holds a view and notes, but no events. Now open its capture${parsed.content.runs[0] ? `, ${parsed.content.runs[0].name}` : ''}.`,
+      'error',
+    );
+}
+
+export function keepViews(): void {
+  const keepSoon = (): void => {
+    clearTimeout(timer);
+    timer = setTimeout(keepView, QUIET_MS);
+  };
+  useTimeline.subscribe((state, previous) => state.pointer === previous.pointer && keepSoon());
+  useCounters.subscribe(keepSoon);
+  // After the stores have dropped the choices of the capture before.
+  useApp.subscribe(({ capture }, previous) => capture !== previous.capture && queueMicrotask(takeOffered));
+  window.addEventListener('beforeunload', keepView);
+}

@@ -1,0 +1,95 @@
+import { useEffect, useRef, type KeyboardEvent, type ReactNode } from 'react';
+import type { Note } from '../../shared/contract/screenshot';
+import { whenOf } from '../../shared/draw/notes';
+import { cutEnd } from '../../shared/model/text';
+import { fitTo, move, selectRange } from './navigate';
+import { addNote, changeNote, deleteNote, isAt, writeNote } from './notes';
+import { scaleOf, useTimeline } from './store';
+
+function show({ fromNs, toNs }: Note): void {
+  const scale = scaleOf(useTimeline.getState());
+  if (toNs === fromNs) return move({ pan: scale.x(fromNs) / scale.width - 0.5 });
+  selectRange({ fromNs, toNs });
+  fitTo({ fromNs, toNs }, 0.25);
+}
+
+function leaveOnEscape(event: KeyboardEvent): void {
+  if (event.key !== 'Escape') return;
+  event.preventDefault();
+  document.querySelector<HTMLElement>('.tracks')?.focus();
+}
+
+function NoteCard({ note, number }: { note: Note; number: number }): ReactNode {
+  const name = useRef<HTMLInputElement>(null);
+  const unit = useTimeline(({ model }) => model?.unit ?? 'ns');
+  const edited = useTimeline((state) => (state.edited && isAt(note, state.edited) ? state.edited : null));
+  useEffect(() => {
+    if (!edited) return;
+    name.current?.focus();
+    useTimeline.setState({ edited: null });
+  }, [edited]);
+  return (
+    <li aria-label={`Note ${number}`} onKeyDown={leaveOnEscape}>
+      <div className="row">
+        <span className="note-number">{number}</span>
+        <input
+          ref={name}
+          type="text"
+          aria-label="Name"
+          placeholder="Name"
+          value={note.name}
+          onChange={({ target }) => changeNote(note, { name: target.value })}
+        />
+        <button className="plain" aria-label={`Delete note ${number}`} title="Delete" onClick={() => deleteNote(note)}>
+          ×
+        </button>
+      </div>
+      <textarea
+        aria-label="Text"
+        placeholder="What happens here?"
+        value={note.text}
+        onChange={({ target }) => changeNote(note, { text: target.value })}
+      />
+      <button className="link clip" title="Show on the timeline" onClick={() => show(note)}>
+        {whenOf(note, unit)}
+      </button>
+    </li>
+  );
+}
+
+export function NotesPanel(): ReactNode {
+  const [notes, deleted] = [useTimeline((state) => state.notes), useTimeline((state) => state.deleted)];
+  return (
+    <aside className="notes" aria-label="Notes">
+      <div className="toolbar">
+        <h3>Notes</h3>
+        <span className="spacer" />
+        <button title="Shift+M: on the selection, or else on the visible range" onClick={writeNote}>
+          Add
+        </button>
+        <button className="plain" aria-label="Close the notes" onClick={() => useTimeline.setState({ showsNotes: false })}>
+          ×
+        </button>
+      </div>
+      <ol>
+        {notes.map((note, index) => (
+          <NoteCard key={index} note={note} number={index + 1} />
+        ))}
+        {!notes.length && (
+          <li className="muted">
+            <p>
+              Select an event or a range. <kbd>M</kbd> marks it, and <kbd>Shift+M</kbd> writes a note on it. Notes come back when
+              you reopen the capture, and show in pictures and reports.
+            </p>
+          </li>
+        )}
+      </ol>
+      {deleted && (
+        <div className="banner">
+          <span className="clip spacer">Deleted {cutEnd(deleted.name || deleted.text, 60) || 'a mark'}</span>
+          <button onClick={() => addNote(deleted)}>Undo</button>
+        </div>
+      )}
+    </aside>
+  );
+}

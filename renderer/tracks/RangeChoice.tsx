@@ -1,0 +1,32 @@
+import type { ReactNode } from 'react';
+import type { TimeRange } from '../../shared/time/axis';
+import { formatRange } from '../../shared/time/format';
+import { Choice } from '../ui/forms';
+import { rangeOf } from './navigate';
+import { useTimeline, viewOf } from './store';
+
+export type RangeName = 'visible' | 'selected' | 'whole';
+
+/** Nothing for the whole run. */
+export function rangeNamed(name: RangeName): TimeRange | undefined {
+  const state = useTimeline.getState();
+  const selection = state.range ?? (state.selected?.durationNs ? rangeOf(state.selected) : undefined);
+  return { visible: state.view ? viewOf(state) : undefined, selected: selection, whole: undefined }[name];
+}
+
+export function RangeChoice({ value, onChange }: { value: RangeName; onChange(name: RangeName): void }): ReactNode {
+  const [range, model] = [rangeNamed(value), useTimeline((state) => state.model)];
+  const options = [
+    { value: 'visible', label: 'Visible range' },
+    { value: 'selected', label: 'Selection', disabled: !rangeNamed('selected') },
+    { value: 'whole', label: 'Whole run' },
+  ] as const;
+  return (
+    <div>
+      <Choice<RangeName> title="Range" options={[...options]} value={value} onChange={onChange} />
+      <p className="muted chosen-range">
+        {model && formatRange(range?.fromNs ?? model.fromNs, range?.toNs ?? model.spanNs, model.unit)}
+      </p>
+    </div>
+  );
+}
