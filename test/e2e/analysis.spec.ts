@@ -22,7 +22,7 @@ test('the analysis follows the selected range, and its figures lead to the timel
   await tab('Analysis');
   await expect(page.getByTestId('analysed')).toContainText('320.0 µs');
   await button('Flame graph');
-  await button('model');
+  await button(/^model: /);
   await expect(page.getByTestId('flame-focus')).toContainText('model: 60.00 µs');
   await button('Show on the timeline');
   await expect(selectedEvent(page)).toContainText('model');

@@ -35,7 +35,8 @@ test('a note goes into a report, which reopens elsewhere with the note, the view
   await writeNote(page, 'Slow GEMM', 'Twice as long as before.');
   const totals = page.getByRole('region', { name: 'Selected range' });
   await expect(totals.getByRole('row')).toHaveText([/Name/, /gemm_f16.*30\.00 µs/, /saxpy/]);
-  const [before, view] = [await totals.textContent(), await viewRange(page).textContent()];
+  const figures = () => totals.getByRole('row').or(totals.getByTestId('gpu-busy')).allTextContents();
+  const [before, view] = [await figures(), await viewRange(page).textContent()];
 
   await page.keyboard.press('Control+b');
   await page.getByLabel('Replace hosts, users and paths').check();
@@ -49,7 +50,7 @@ test('a note goes into a report, which reopens elsewhere with the note, the view
   await drop(page, [join(home, 'bug.zip')]);
   await expect(page.getByTestId('report')).toContainText('A bug report of an anonymized capture');
   await expect(noteName(page)).toHaveValue('Slow GEMM');
-  await expect(totals).toHaveText(before!);
+  await expect.poll(figures).toEqual(before);
   await expect(viewRange(page)).toHaveText(view!);
 });
 
