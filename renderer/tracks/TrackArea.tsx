@@ -61,7 +61,7 @@ export function TrackArea({
   );
   const height =
     chosenHeight === null
-      ? `min(${ABOVE_TRACKS + Math.max(LEAST_TRACKS_HEIGHT, contentHeight)}px, 100% - 290px)`
+      ? `min(${ABOVE_TRACKS + Math.max(LEAST_TRACKS_HEIGHT, contentHeight)}px, 100% - 290px, 72%)`
       : `min(${ABOVE_TRACKS + chosenHeight}px, 100% - 70px)`;
   return (
     <div className="fill">

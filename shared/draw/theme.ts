@@ -59,7 +59,7 @@ const nameColours = [
 ];
 export const BAND_COLOUR: number = nameColours.length;
 export const FADED_COLOUR: number = nameColours.length + 1;
-const GREY_COLOUR = nameColours.length + 2;
+export const GREY_COLOUR: number = nameColours.length + 2;
 
 /** Indexes into a theme's `slices`. */
 export const waveStateColours: Record<WaveState, number> = {

@@ -50,8 +50,9 @@ export function Roofline({
     return rate && intensity ? [{ ...level, intensity, rate }] : [];
   });
   const top = max(rates, ({ value }) => value);
+  // Right of the last ridge is room for the labels, which would otherwise cross the slopes.
   const x = decadesAround(
-    [0.1, ...points.map(({ intensity }) => intensity), ...bandwidths.map(({ value }) => (top ?? value) / value)],
+    [0.1, ...points.map(({ intensity }) => intensity), ...bandwidths.map(({ value }) => (30 * (top ?? value)) / value)],
     [LEFT, WIDTH - RIGHT],
   );
   const [leastX, mostX] = x.domain();

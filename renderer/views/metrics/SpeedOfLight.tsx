@@ -41,7 +41,7 @@ export function SpeedOfLight({ figures, arch }: { figures: Figure[]; arch: strin
             </button>
             {share === null ? (
               <span className="muted clip spacer" title={figure.unavailable}>
-                {figure.unavailable ?? 'The capture does not give its peak.'}
+                {figure.unavailable ?? 'peak not recorded'}
               </span>
             ) : (
               <>

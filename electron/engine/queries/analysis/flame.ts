@@ -1,5 +1,5 @@
 import type { FlameNode } from '../../../../shared/contract/analysis';
-import { BAND_COLOUR, colourOf } from '../../../../shared/draw/theme';
+import { colourOf, GREY_COLOUR } from '../../../../shared/draw/theme';
 import type { EventKind } from '../../../../shared/model/events';
 import type { RunContext } from '../context';
 import { labelOf } from '../labels';
@@ -51,7 +51,7 @@ export class FlameTally {
     const leastNs = LEAST_SHARE * this.root.gpuNs;
     const toNode = (name: string, { kind, gpuNs, count, longest, children }: Frame): FlameNode => ({
       label: kind ? labelOf(context, kind, name) : name,
-      colour: kind ? colourOf(name) : BAND_COLOUR,
+      colour: kind ? colourOf(name) : GREY_COLOUR,
       gpuNs,
       count,
       target: longest.target,
