@@ -1,4 +1,5 @@
-import { chmodSync, copyFileSync } from 'node:fs';
+import { createHash } from 'node:crypto';
+import { chmodSync, copyFileSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
 import { dependencies } from '../package.json';
 import { fontFiles } from '../shared/draw/painter';
@@ -39,6 +40,11 @@ await Promise.all([
     logLevel: 'warning',
   }),
 ]);
+// Two builds of one version can differ in what they ask and answer, and must then not talk over ssh.
+const contract = readdirSync('shared/contract')
+  .toSorted()
+  .map((name) => readFileSync(`shared/contract/${name}`, 'utf8').replaceAll('\r', ''));
+writeFileSync('dist/contract.txt', createHash('sha256').update(contract.join('')).digest('hex').slice(0, 8));
 chmodSync('dist/cli.cjs', 0o755);
 copyFileSync('renderer/index.html', 'dist/renderer/index.html');
 copyFileSync('node_modules/gecko-profiler-demangle/index_bg.wasm', 'dist/demangler.wasm');

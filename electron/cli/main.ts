@@ -1,13 +1,15 @@
-import { Command, CommanderError } from 'commander';
+import { Command, CommanderError, Option } from 'commander';
 import { description, version } from '../../package.json';
 import { errorText } from '../../shared/model/diagnostics';
 import { analyzeCommand } from './commands/analyze';
 import { countersCommand } from './commands/counters';
 import { diffCommand } from './commands/diff';
 import { exportCommand } from './commands/export';
+import { indexCommand } from './commands/indexing';
 import { metricsCommand } from './commands/metrics';
 import { runOpen } from './commands/open';
 import { planCommand } from './commands/plan';
+import { ranksCommand } from './commands/ranks';
 import { reportCommand } from './commands/report';
 import { screenshotCommand } from './commands/screenshot';
 import { sqlCommand } from './commands/sql';
@@ -18,7 +20,10 @@ import { addCaptureOptions } from './withCapture';
 const program = addCaptureOptions(new Command('tracelane'))
   .description(`${description}. Opens the window; without a display, prints the summary.`)
   .version(version)
-  .argument('[PATH...]', 'folders, files or archives that a profiler wrote')
+  .argument('[PATH...]', 'folders, files or archives that a profiler wrote; HOST:/PATH opens one over ssh')
+  .addOption(
+    new Option('--engine <MODE>', 'answer requests on standard input; ssh starts it').choices(['watch', 'once']).hideHelp(),
+  )
   .enablePositionalOptions()
   .showHelpAfterError('See tracelane --help.')
   .exitOverride()
@@ -26,6 +31,7 @@ const program = addCaptureOptions(new Command('tracelane'))
 for (const command of [
   summaryCommand,
   analyzeCommand,
+  ranksCommand,
   diffCommand,
   sqlCommand,
   countersCommand,
@@ -34,6 +40,7 @@ for (const command of [
   screenshotCommand,
   exportCommand,
   reportCommand,
+  indexCommand,
 ])
   program.addCommand(command.copyInheritedSettings(program));
 

@@ -3,7 +3,7 @@ import { formatCount, printable } from '../../shared/model/text';
 
 export const exitStatus = { done: 0, nothingReadable: 1, wrongUsage: 2, overThreshold: 3 } as const;
 
-const JSON_ROWS = 5000;
+const [JSON_ROWS, SECTION_ROWS] = [5000, 10];
 
 /** The arguments cannot be acted on. */
 export class UsageError extends Error {}
@@ -23,6 +23,16 @@ export function table(rows: string[][], alignment = ''): string[] {
     (row) =>
       `  ${row.map((cell, column) => (alignment[column] === 'r' ? cell.padStart(widths[column]) : cell.padEnd(widths[column]))).join('  ')}`,
   );
+}
+
+/** The first rows of a table under its title, or nothing if it has none. */
+export function printSection(title: string, head: string[], rows: string[][], alignment: string, count = rows.length): void {
+  if (rows.length)
+    print(
+      '',
+      count > SECTION_ROWS ? `${title} (${SECTION_ROWS} of ${formatCount(count)})` : title,
+      ...table([head, ...rows.slice(0, SECTION_ROWS)], alignment),
+    );
 }
 
 export function printJson(answer: object, diagnostics: Diagnostic[]): void {

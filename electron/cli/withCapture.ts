@@ -1,7 +1,9 @@
 import { InvalidArgumentError, type Command } from 'commander';
-import type { CaptureState, RunInfo } from '../../shared/contract/capture';
+import type { CaptureState, RunInfo, Shard } from '../../shared/contract/capture';
+import type { ManualOffset } from '../../shared/contract/ranks';
+import { offsetRefusal, parseClockOffset, referenceOf } from '../../shared/model/clocks';
 import { formatBytes, plural } from '../../shared/model/text';
-import { Engine } from '../engine/engine';
+import { Router } from '../engine/remote/router';
 import { exitStatus, UsageError } from './output';
 
 const PROGRESS_INTERVAL_MS = 200;
@@ -9,10 +11,12 @@ const PROGRESS_INTERVAL_MS = 200;
 export interface CaptureOptions {
   run?: number;
   json?: boolean;
+  offset?: Omit<ManualOffset, 'against'>[];
+  shard?: Shard;
 }
 
 export interface Opened {
-  engine: Engine;
+  engine: Router;
   state: CaptureState;
   /** The one that `--run` picks. */
   run?: RunInfo;
@@ -32,13 +36,21 @@ export function parseRun(text: string): number {
   return Number(text);
 }
 
+function parseHostOffset(text: string, others: CaptureOptions['offset'] = []): CaptureOptions['offset'] {
+  const [, host, time] = /^(.+)=(.+)$/s.exec(text) ?? [];
+  const offsetNs = time && parseClockOffset(time);
+  if (!offsetNs) throw new InvalidArgumentError('Give HOST=T with a unit (ns, us, ms or s), such as node2=-86400.000012s.');
+  return [...others.filter((other) => other.host !== host), { host, offsetNs }];
+}
+
 export function addCaptureOptions(command: Command): Command {
   return command
     .option('--run <N>', 'only this run; runs count from 1, oldest first', parseRun)
+    .option('--offset <HOST=T>', 'what a host’s clock reads, less the reference host’s; can be repeated', parseHostOffset)
     .option('--json', 'print one JSON object');
 }
 
-async function settle(engine: Engine): Promise<CaptureState> {
+async function settle(engine: Router): Promise<CaptureState> {
   if (!process.stderr.isTTY) return engine.request('settled', {});
   const timer = setInterval(() => {
     const progress = engine.progress();
@@ -55,11 +67,28 @@ async function settle(engine: Engine): Promise<CaptureState> {
 
 const isUnreadable = ({ paths, recognised }: CaptureState): boolean => paths.length > 0 && !recognised;
 
-export function openedAs(engine: Engine, state: CaptureState, runId: number | undefined): Opened {
+export function openedAs(engine: Router, state: CaptureState, runId: number | undefined): Opened {
   const run = state.runs.find(({ id }) => id === runId);
   if (runId && !run && !isUnreadable(state))
     throw new UsageError(`There is no run ${runId}: the capture has ${plural(state.runs.length, 'run')}.`);
   return { engine, state, run, shown: run ?? state.runs.find(({ key }) => key === state.newestRun) };
+}
+
+export async function withOffsets({ engine, shown, run }: Opened, offsets: ManualOffset[]): Promise<Opened> {
+  if (shown) await engine.request('setOffsets', { run: shown.key, offsets });
+  return openedAs(engine, await engine.request('settled', {}), run?.id);
+}
+
+async function withGivenOffsets(opened: Opened, given: CaptureOptions['offset']): Promise<Opened> {
+  const clocks = given && opened.shown && (await opened.engine.request('timeline', { run: opened.shown.key }))?.clocks;
+  if (!clocks) return opened;
+  if (opened.state.report) throw new UsageError('A report keeps the offsets that it was made with.');
+  const refusal = given.map(({ host, offsetNs }) => offsetRefusal(clocks, host, offsetNs)).find(Boolean);
+  if (refusal) throw new UsageError(refusal);
+  return withOffsets(
+    opened,
+    given.map((offset) => ({ ...offset, against: referenceOf(clocks).host })),
+  );
 }
 
 /** Reads the paths, lets `answer` ask about them, and sets the exit status. */
@@ -68,12 +97,12 @@ export async function withCapture(
   options: CaptureOptions,
   answer: (opened: Opened) => Promise<void>,
 ): Promise<void> {
-  const engine = new Engine({ distFolder: __dirname });
+  const engine = new Router({ distFolder: __dirname });
   try {
-    await engine.request('open', { paths });
+    await engine.request('open', { paths, shard: options.shard });
     const state = await settle(engine);
     process.exitCode = isUnreadable(state) ? exitStatus.nothingReadable : exitStatus.done;
-    await answer(openedAs(engine, state, options.run));
+    await answer(await withGivenOffsets(openedAs(engine, state, options.run), options.offset));
   } finally {
     await engine.dispose();
   }

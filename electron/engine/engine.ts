@@ -1,8 +1,10 @@
 import { copyFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
-import type { CaptureState, ImportProgress } from '../../shared/contract/capture';
+import type { CaptureState, ImportProgress, OpenQuery } from '../../shared/contract/capture';
 import { OTHER_CAPTURE } from '../../shared/contract/compare';
 import { querySchemas, type EngineEvents, type Query, type Reply, type RequestName } from '../../shared/contract/engine';
+import type { Estimator } from './capture/alignment';
+import { indexed } from './capture/indexed';
 import { Session } from './capture/session';
 import { locateDemangler } from './codecs/demangle';
 import { exportEvents } from './exports/events';
@@ -23,6 +25,8 @@ import { dispatchValues } from './queries/metrics/dispatchValues';
 import { countedKernels, kernelMetrics } from './queries/metrics/metrics';
 import { plan } from './queries/plan/plan';
 import { recollect } from './queries/plan/recollect';
+import { estimateOffsets } from './queries/ranks/offsets';
+import { ranks } from './queries/ranks/ranks';
 import { search, searchStep } from './queries/search/search';
 import { SqlConsole } from './queries/sql/console';
 import { summary } from './queries/summary/summary';
@@ -81,12 +85,14 @@ export class Engine {
   private tidyTimer?: NodeJS.Timeout;
 
   private readonly handlers: Handlers = {
-    open: (_, { paths }) => this.open(paths.map((path) => resolve(path))),
+    open: (_, query) => this.open({ ...query, paths: query.paths.map((path) => resolve(path)) }),
     openOther: (_, { paths }) => this.openOther(paths.map((path) => resolve(path))),
-    close: () => this.open([]),
+    close: () => this.open({ paths: [] }),
     settled: () => this.session.settled(),
     cancelImport: () => this.session.cancel(),
     resumeImport: () => this.session.resume(),
+    reconnect: () => {},
+    indexed: () => indexed(this.session),
     writeSample: () => writeSample(join(this.cache.root, 'sample')),
     cacheUse: () => this.cache.use(this.openKeys()),
     clearCache: () => this.cache.clear(this.openKeys()).then(() => this.cache.use(this.openKeys())),
@@ -103,6 +109,8 @@ export class Engine {
     histogram: inRun(histogram),
     dispatches: inRun(dispatches),
     analysis: inRun(analysis),
+    ranks: inRun(ranks),
+    setOffsets: (_, { run, offsets }) => this.sessionOf(run).setOffsets(run, offsets),
     diff: this.inBothRuns(diff),
     counterDiff: this.inBothRuns(counterDiff),
     sql: (context, query, signal) => this.console.ask(context.capture, runsOf(context, query.run), query, signal),
@@ -126,7 +134,18 @@ export class Engine {
     draftReport: (context, query) => this.draftReport(context, query),
     saveDraft: ({ capture }, { draft, path }) =>
       writeTarget(capture.paths, path, async (partial) => copyFile(await this.outbox.pathOf(draft), partial)),
+    draftEvents: async (context, query) => {
+      const { draft, path } = await this.outbox.newDraft();
+      return {
+        draft,
+        reply: await inRun(exportEvents)({ ...context, capture: { ...context.capture, paths: [] } }, { ...query, path }),
+      };
+    },
+    readDraft: (_, { draft, offset }) => this.outbox.read(draft, offset),
   };
+
+  private readonly estimate: Estimator = (capture, run, signal) =>
+    estimateOffsets({ ...this.contextOf(this.session, signal), capture, run });
 
   constructor(options: EngineOptions) {
     this.options = options;
@@ -165,7 +184,8 @@ export class Engine {
     await Promise.all([this.session.close(), this.other?.close(), this.console.close(), this.outbox.close()]);
     while (this.chores.size) await Promise.allSettled(this.chores);
     clearTimeout(this.tidyTimer);
-    if (this.cache.hasGrown) await this.cache.prune();
+    // Hundreds of tasks must not all list a shared cache, nor delete each other's work.
+    if (this.cache.hasGrown && !this.session.options.shard) await this.cache.prune();
     this.pool.close();
     await this.database.close();
     releasePages();
@@ -252,16 +272,18 @@ export class Engine {
   private openOther(paths: string[]): Promise<CaptureState> {
     if (!this.other || JSON.stringify(this.other.paths) !== JSON.stringify(paths)) {
       this.inBackground(this.other?.close());
-      this.other = new Session(paths, { cache: this.cache, pool: this.pool, runPrefix: OTHER_CAPTURE });
+      this.other = new Session(paths, { cache: this.cache, pool: this.pool, runPrefix: OTHER_CAPTURE, estimate: this.estimate });
     }
     return this.other.settled();
   }
 
-  private open(paths: string[]): void {
+  private open({ paths, runKeys, shard }: OpenQuery): void {
     this.inBackground(this.session.close(), this.other?.close(), this.console.close());
     this.other = undefined;
     releasePages();
-    const session = new Session(paths, { cache: this.cache, pool: this.pool, listener: this.options.listener });
+    const [{ cache, pool }, { listener }] = [this, this.options];
+    const estimate = shard && shard.count > 1 ? undefined : this.estimate;
+    const session = new Session(paths, { cache, pool, listener, runKeys, shard, estimate });
     this.session = session;
     if (paths.length && this.options.listener) this.inBackground(session.settled().then(() => this.tidySoon()));
     this.options.listener?.captureChanged(session.state());

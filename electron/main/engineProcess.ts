@@ -6,6 +6,6 @@ process.parentPort.once('message', ({ ports: [port] }) => {
     { post: (data) => port.postMessage(data), on: (receive) => port.on('message', ({ data }) => receive(data)) },
     __dirname,
   );
-  port.on('close', () => void engine.dispose());
+  port.on('close', () => void engine.stop());
   port.start();
 });

@@ -1,5 +1,6 @@
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { app, nativeTheme } from 'electron';
+import { resolveGiven } from '../engine/remote/paths';
 import { SettingsFile } from '../stored/settingsFile';
 import { serveDesktop, type Opening } from './desktop';
 import { createWindow, PAGE_URL, registerScheme } from './page';
@@ -9,7 +10,7 @@ const paths = process.argv
   .slice(1)
   .filter((argument) => !argument.startsWith('-'))
   .slice(process.defaultApp ? 1 : 0)
-  .map((path) => resolve(path));
+  .map(resolveGiven);
 let first: Opening = { paths, run: Number(app.commandLine.getSwitchValue('run')) || undefined };
 let open = (opening: Opening): void => void (first = opening.paths.length ? opening : first);
 

@@ -35,7 +35,7 @@ export class Menus {
     const recentMenu = { id: 'recent', label: 'Open recent', enabled: recent.length > 0, submenu: recentItems };
     const template: MenuItemConstructorOptions[] = [
       ...(isMac ? [{ role: 'appMenu' } as const] : []),
-      { label: '&File', submenu: [...itemsOf('File').toSpliced(2, 0, recentMenu), { role: 'quit' }] },
+      { label: '&File', submenu: [...itemsOf('File').toSpliced(3, 0, recentMenu), { role: 'quit' }] },
       { role: 'editMenu' },
       { label: '&View', submenu: [...itemsOf('View'), { role: 'togglefullscreen' }] },
       { label: '&Timeline', submenu: itemsOf('Timeline') },

@@ -7,18 +7,20 @@ import { KernelsView } from '../views/kernels/KernelsView';
 import { MetricsView } from '../views/metrics/MetricsView';
 import { PlannerView } from '../views/planner/PlannerView';
 import { ProblemsView } from '../views/problems/ProblemsView';
+import { RanksView } from '../views/ranks/RanksView';
 import { SqlView } from '../views/sql/SqlView';
 import { TimelineView } from '../views/timeline/TimelineView';
 import { WavesView } from '../views/waves/WavesView';
 import { WelcomeView } from '../views/welcome/WelcomeView';
 import { Banners, Notices } from './Banners';
-import { openDropped } from './capture';
+import { openCapture, openDropped } from './capture';
 import { CommandPalette, ShortcutSheet } from './CommandDialogs';
 import { showMenu } from './contextMenu';
 import { DataExportDialog } from './DataExportDialog';
 import { ExportDialog } from './ExportDialog';
 import { Header } from './Header';
 import { NoRun } from './NoRun';
+import { RemoteDialog } from './RemoteDialog';
 import { ReportDialog } from './ReportDialog';
 import { SettingsDialog } from './SettingsDialog';
 import { currentRun, useApp } from './store';
@@ -37,6 +39,7 @@ function CurrentView(): ReactNode {
   if (tab === 'waves') return <WavesView />;
   if (!run) return <NoRun />;
   if (tab === 'analysis') return <AnalysisView key={run} run={run} />;
+  if (tab === 'ranks') return <RanksView key={run} run={run} />;
   if (tab === 'compare') return <CompareView run={run} />;
   if (tab === 'sql') return <SqlView key={run} run={run} />;
   if (tab === 'metrics') return <MetricsView key={run} run={run} />;
@@ -72,6 +75,9 @@ export function App(): ReactNode {
       {dialog === 'export' && <ExportDialog onClose={closeDialog} />}
       {dialog === 'events' && <DataExportDialog onClose={closeDialog} />}
       {dialog === 'report' && <ReportDialog onClose={closeDialog} />}
+      {dialog === 'remote' && (
+        <RemoteDialog title="Open remote" onOpen={(paths) => void openCapture(paths)} onClose={closeDialog} />
+      )}
       {dialog === 'palette' && <CommandPalette onClose={closeDialog} />}
       {dialog === 'settings' && <SettingsDialog onClose={closeDialog} />}
       {dialog === 'shortcuts' && <ShortcutSheet onClose={closeDialog} />}

@@ -15,6 +15,15 @@ export function Banners(): ReactNode {
   };
   return (
     <div role="status">
+      {capture?.link && capture.runs.length > 0 && capture.link.status !== 'connected' && (
+        <div className="banner trouble selectable" data-testid="link">
+          <span>
+            <strong>{capture.link.status === 'failed' ? 'Not connected.' : `Reconnecting to ${capture.link.host}…`}</strong> Your
+            view is kept. {capture.link.trouble}
+          </span>
+          {capture.link.status === 'failed' && <button onClick={() => void ask('reconnect', {})}>Try again</button>}
+        </div>
+      )}
       {pasted && (
         <div className="banner">
           Is the pasted text about {capture?.title}?

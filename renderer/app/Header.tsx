@@ -13,6 +13,7 @@ import { currentRun, useApp, type Tab } from './store';
 const tabs: [Tab, string][] = [
   ['timeline', 'Timeline'],
   ['analysis', 'Analysis'],
+  ['ranks', 'Ranks'],
   ['waves', 'Waves'],
   ['counters', 'Counters'],
   ['kernels', 'Kernels'],
@@ -56,10 +57,17 @@ function RunPicker({ capture }: { capture: CaptureState }): ReactNode {
 
 function Status(): ReactNode {
   const progress = useApp((state) => state.progress);
+  const link = useApp(({ capture }) => capture?.link);
+  if (link && link.status !== 'connected')
+    return (
+      <span className="watching down muted" title={`Not connected to ${link.host}`}>
+        <span>not connected</span>
+      </span>
+    );
   if (!progress)
     return (
-      <span className="watching muted" title="New and changed files show by themselves">
-        <span>watching</span>
+      <span className="watching muted" title={`New and changed files${link ? ` on ${link.host}` : ''} show by themselves`}>
+        <span>watching{link && ` on ${cutMiddle(link.host, 20)}`}</span>
       </span>
     );
   const share = progress.totalBytes ? progress.doneBytes / progress.totalBytes : 0;
@@ -130,6 +138,7 @@ export function Header(): ReactNode {
         {capture
           ? tabs
               .filter(([id]) => id !== 'waves' || id === current || capture.traces.length || capture.sampleSets.length)
+              .filter(([id]) => id !== 'ranks' || id === current || capture.runs.some(({ rankCount }) => rankCount > 1))
               .map(([id, label]) => tab(id, label))
           : [tab('timeline', 'Welcome'), tab('counters', 'Counters'), tab('planner', 'Planner')]}
         {capture &&

@@ -1,12 +1,23 @@
 import type { ReactNode } from 'react';
 import { recordCommands } from '../../shared/model/recording';
 import { CommandLine } from '../ui/Copy';
+import { ask } from './engine';
 import { useApp } from './store';
 
 /** Stands in for a view while the capture has no events. */
 export function NoRun(): ReactNode {
   const capture = useApp((state) => state.capture);
   const reading = useApp(({ progress }) => progress !== null);
+  if (capture?.link && capture.link.status !== 'connected') {
+    const { host, status, trouble } = capture.link;
+    return (
+      <div className="empty selectable" data-testid="link">
+        <h2>{status === 'failed' ? `Not connected to ${host}` : `Connecting to ${host}…`}</h2>
+        <p>{trouble ?? 'If ssh has a question, it asks in the terminal that started Tracelane, or through SSH_ASKPASS.'}</p>
+        {status === 'failed' && <button onClick={() => void ask('reconnect', {})}>Try again</button>}
+      </div>
+    );
+  }
   if (!capture?.settled || reading)
     return (
       <div className="empty">

@@ -1,5 +1,6 @@
 import type { CaptureState } from '../../shared/contract/capture';
 import type { EngineHandover } from '../../shared/contract/desktop';
+import { mixedMachines } from '../../shared/model/remotePaths';
 import { ask, connectEngine } from './engine';
 import { isViewFile, keepView, loadView, openViewFile } from './savedViews';
 import { currentRun, notify, useApp } from './store';
@@ -35,6 +36,8 @@ export async function openCapture(chosen: string[], runId?: number): Promise<voi
 export async function addToCapture(paths: string[]): Promise<void> {
   if (!openPaths.length || paths.every(isViewFile)) return openCapture(paths);
   if (!paths.length) return;
+  const mixed = mixedMachines([...openPaths, ...paths]);
+  if (mixed) return notify(`${mixed.cause} Copy what you are adding to the capture’s machine, or open it alone.`, 'error');
   openPaths = [...new Set([...openPaths, ...paths])];
   remembered = false;
   useApp.setState({ tab: 'counters' });
@@ -78,14 +81,14 @@ function captureChanged(state: CaptureState): void {
   if (following) {
     const asked = capture.runs.find(({ id }) => id === following?.runId);
     run = asked?.key ?? capture.newestRun;
-    if (capture.settled && following.runId && !asked)
+    if (capture.settled && following.runId && !asked && capture.runs.length)
       notify(`There is no run ${following.runId}, so the newest is shown.`, 'error');
     if (capture.settled && !run && capture.tellsOfCounters)
       useApp.setState({ tab: capture.diagnostics.some(({ code }) => code === 'decode-failed') ? 'problems' : 'counters' });
     if (capture.settled && !run && capture.traces.length)
       useApp.setState({ tab: capture.traces.some(({ source }) => source === 'statistics') ? 'waves' : 'capture' });
     if (capture.settled && !run && capture.sampleSets.length) useApp.setState({ tab: 'waves' });
-    if (capture.settled) following = undefined;
+    if (capture.settled && capture.link?.status !== 'failed') following = undefined;
   } else if (capture.settled) {
     if (!has(run) && capture.newestRun) {
       const gone = currentRun(previous);
@@ -114,5 +117,5 @@ export async function takeEngine(port: MessagePort, { recentCrashes }: EngineHan
     return closeCapture();
   }
   notify('The engine stopped unexpectedly and was restarted. Whatever was open has been read again.', 'error');
-  if (openPaths.length) await ask('open', { paths: openPaths });
+  if (openPaths.length) await ask('open', { paths: openPaths, runKeys: [...knownRuns] });
 }

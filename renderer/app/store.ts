@@ -38,7 +38,7 @@ interface AppState {
   /** A run that appeared while another was shown. */
   offeredRun: string | null;
   tab: Tab;
-  dialog: 'export' | 'events' | 'report' | 'palette' | 'settings' | 'shortcuts' | null;
+  dialog: 'export' | 'events' | 'report' | 'remote' | 'palette' | 'settings' | 'shortcuts' | null;
   /** Whether a context menu is open. */
   hasMenu: boolean;
   /** The chart or table that a context menu was opened on, while its command lasts. */

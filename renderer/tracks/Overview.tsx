@@ -1,6 +1,7 @@
 import type { PointerEvent, ReactNode } from 'react';
 import { ACTIVITY_TRACK } from '../../shared/contract/timeline';
 import { drawOverview, OVERVIEW_HEIGHT } from '../../shared/draw/overview';
+import { describeClocks } from '../../shared/model/clocks';
 import { formatDuration } from '../../shared/time/format';
 import { useApp } from '../app/store';
 import { trackDrag } from './gestures';
@@ -64,10 +65,15 @@ export function Overview(): ReactNode {
           {whole}, {model && formatDuration(model.spanNs - model.fromNs, model.unit)}
           {model?.unit === 'estimated' && ', estimated'}
         </span>
-        {model?.hostsUnaligned && (
-          <span title="Each host counts time from its own boot. Do not compare times across hosts.">
-            Hosts are lined up at their first events
-          </span>
+        {model && model.clocks.length > 1 && (
+          <button
+            className="link"
+            title="Each host has a clock of its own. Ranks shows their offsets."
+            onClick={() => useApp.setState({ tab: 'ranks' })}
+          >
+            {model.clocks.some(({ method }) => method === 'unaligned') && '⚠ '}
+            {describeClocks(model.clocks)}
+          </button>
         )}
       </div>
       <canvas

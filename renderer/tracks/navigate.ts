@@ -68,6 +68,7 @@ export function uncoverTrack(event: PlacedEvent): void {
     const others = (keys: string[]): string[] => keys.filter((key) => key !== event.track && key !== group?.key);
     chooseTracks(() => ({
       hidden: others(tracks.hidden),
+      only: tracks.only?.includes(event.track) ? tracks.only : undefined,
       collapsed: [...others(tracks.collapsed), ...(group?.startsCollapsed ? [group.key] : [])],
     }));
     if (!placementOf(useTimeline.getState())?.layout.rowOfTrack.has(event.track)) chooseTracks(() => ({ filter: '' }));

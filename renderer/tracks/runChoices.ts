@@ -18,8 +18,9 @@ let waiting: SavedRun[] = [];
 const partlyRead = new Set<string>();
 
 function keepShown(): void {
-  const { model, view, follows, tracks, scrollTop, selected, range, notes, foldGaps, search } = useTimeline.getState();
-  if (model) choicesByRun.set(model.run, { model, view, follows, tracks, scrollTop, selected, range, notes, foldGaps, search });
+  const { model, view, follows, tracks, scrollTop, selected, range, notes, foldGaps, search, offsets } = useTimeline.getState();
+  if (model)
+    choicesByRun.set(model.run, { model, view, follows, tracks, scrollTop, selected, range, notes, foldGaps, search, offsets });
 }
 
 export function choicesIn(run: string): RunChoices {
@@ -44,8 +45,8 @@ export function savedFor(model: TimelineModel): SavedRun | undefined {
   return findSaved(waiting, model);
 }
 
-function isUntouched({ model, view, range, selected, notes, search, scrollTop, foldGaps, tracks }: RunChoices): boolean {
-  const hasAny = view ?? range ?? selected ?? (notes.length || search || scrollTop);
+function isUntouched({ model, view, range, selected, notes, search, scrollTop, foldGaps, tracks, offsets }: RunChoices): boolean {
+  const hasAny = view ?? range ?? selected ?? (notes.length || offsets.length || search || scrollTop);
   return (
     !hasAny && foldGaps === Boolean(model?.unrecorded.length) && JSON.stringify(tracks) === JSON.stringify(defaultTrackChoices)
   );
@@ -61,7 +62,7 @@ export function savedRuns(always = false): SavedRun[] {
   const all = joinRuns(waiting, own);
   const first = shown && findSaved(all, shown);
   const inOrder = [...new Set([...(first ? [first] : []), ...own.filter((run) => all.includes(run)), ...all])];
-  return inOrder.filter(({ notes }, index) => notes.length || index < MOST_RUNS_WITHOUT_NOTES);
+  return inOrder.filter(({ notes, offsets }, index) => notes.length || offsets.length || index < MOST_RUNS_WITHOUT_NOTES);
 }
 
 /** A file that lands can move the run's zero. What the user chose stays on the same recorded times. */
@@ -70,7 +71,8 @@ function carriedOver(choices: RunChoices, model: TimelineModel): RunChoices {
   // Captures are microseconds long and seconds apart, so they are specks unless the stretches between them are folded.
   const foldGaps = choices.foldGaps || (model.unrecorded.length > 0 && !old?.unrecorded.length);
   if (!old) return { ...choices, model, foldGaps };
-  const shiftNs = old.hostsUnaligned || model.hostsUnaligned ? 0 : Number(BigInt(old.zeroTicks) - BigInt(model.zeroTicks));
+  const isOtherClock = Math.max(old.clocks.length, model.clocks.length) > 1 && old.clocks[0].host !== model.clocks[0].host;
+  const shiftNs = isOtherClock ? 0 : Number(BigInt(old.zeroTicks) - BigInt(model.zeroTicks));
   const oldExtent = shifted(old.extent, shiftNs);
   if (oldExtent.fromNs > model.extent.toNs || oldExtent.toNs < model.extent.fromNs) {
     // The files now hold another run. The notes stay saved, in case a copy of the old one comes back.
@@ -102,5 +104,5 @@ export function choicesFor(model: TimelineModel, saved: Choices | undefined, isR
   const own = carriedOver(choicesIn(model.run), model);
   const movedOn = partlyRead.delete(model.run) && (own.view ?? own.selected ?? own.range);
   if (!isRead) partlyRead.add(model.run);
-  return saved ? { ...own, ...(movedOn ? {} : saved), notes: joinNotes(own.notes, saved.notes) } : own;
+  return saved ? { ...own, ...(movedOn ? {} : saved), notes: joinNotes(own.notes, saved.notes), offsets: saved.offsets } : own;
 }

@@ -1,5 +1,6 @@
 import { create } from 'zustand';
 import type { EventDetails, Pick, PlacedEvent } from '../../shared/contract/events';
+import type { ManualOffset } from '../../shared/contract/ranks';
 import type { Note, TrackChoices } from '../../shared/contract/screenshot';
 import type { SearchHits } from '../../shared/contract/search';
 import type { TimelineModel } from '../../shared/contract/timeline';
@@ -23,6 +24,7 @@ export interface RunChoices {
   notes: Note[];
   foldGaps: boolean;
   search: string;
+  offsets: ManualOffset[];
 }
 
 export interface TimelineState extends RunChoices {
@@ -59,6 +61,7 @@ export const freshChoices: RunChoices = {
   notes: [],
   foldGaps: false,
   search: '',
+  offsets: [],
 };
 
 export const useTimeline = create<TimelineState>(() => ({

@@ -21,6 +21,9 @@ async function loadModel(run: string): Promise<void> {
   if (saved && Boolean(saved.tracks.projected) !== projected)
     model = await ask('timeline', { run, projected: !projected }, signal);
   if (!model) return;
+  // An engine is told them whenever it lacks them, as after a restart. The capture then changes, and this runs again.
+  const offsets = saved?.offsets ?? choicesIn(run).offsets;
+  if (JSON.stringify(offsets) !== JSON.stringify(model.offsets)) return ask('setOffsets', { run, offsets });
   const earlier = saved && (await restored(model, saved, signal));
   if (signal.aborted) return;
   const { model: old, details, deleted, showsNotes } = useTimeline.getState();
@@ -68,8 +71,9 @@ async function show({ event, range, highlights }: Revealed): Promise<void> {
   else if (placed) bringIntoView(placed, true);
 }
 
-useTimeline.subscribe(({ model, tracks }, previous) => {
-  if (model && model === previous.model && tracks.projected !== previous.tracks.projected) reloadModel();
+useTimeline.subscribe(({ model, tracks, offsets }, previous) => {
+  const isOutdated = tracks.projected !== previous.tracks.projected || offsets !== previous.offsets;
+  if (model && model === previous.model && isOutdated) reloadModel();
 });
 
 useApp.subscribe((state, previous) => {

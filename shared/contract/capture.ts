@@ -11,7 +11,16 @@ export const timeRange = z.object({ fromNs: z.number(), toNs: z.number() });
 export const runQuery = z.object({ run: z.string() });
 export type RunQuery = z.infer<typeof runQuery>;
 
-export const openQuery = z.object({ paths: pathList });
+export const shard = z.object({ index: z.int().nonnegative(), count: z.int().positive() });
+export type Shard = z.infer<typeof shard>;
+
+export const openQuery = z.object({
+  paths: pathList,
+  /** The keys of its runs in an engine that is gone, which they then keep. */
+  runKeys: z.array(z.string()).optional(),
+  /** Has only this share of the files read, for the cache. */
+  shard: shard.optional(),
+});
 export type OpenQuery = z.infer<typeof openQuery>;
 
 export interface RunInfo {
@@ -28,6 +37,8 @@ export interface RunInfo {
   unit: TimeUnit;
   events: EventCounts;
   hosts: string[];
+  /** Pairs of a process and a GPU that ran kernels. */
+  rankCount: number;
   passCount: number;
 }
 
@@ -78,6 +89,33 @@ export interface CaptureState {
   tellsOfCounters: boolean;
   /** Set if what is open is a bug report. */
   report?: ReportInfo;
+  /** Set if it is on another machine. */
+  link?: Link;
+}
+
+export interface Link {
+  host: string;
+  /** It stays `failed` until it is asked to try again. */
+  status: 'connecting' | 'connected' | 'reconnecting' | 'failed';
+  /** Why it is down, and what to do. */
+  trouble?: string;
+}
+
+/** What reading has done to the cache. */
+export interface Indexed {
+  /** Of all shards. */
+  listedFiles: number;
+  /** Those of this shard that hold anything. */
+  files: number;
+  bytes: number;
+  /** Of those, how many the cache lacked. */
+  imported: number;
+  cacheFolder: string;
+  /** What this shard takes there, and what the cache may hold in all. */
+  cacheBytes: number;
+  limitBytes: number;
+  /** Those of single files, which one shard can tell. */
+  diagnostics: Diagnostic[];
 }
 
 export interface CacheUse {

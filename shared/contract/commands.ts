@@ -72,6 +72,7 @@ export const commands = {
   ...grouped('File', 'Opening', undefined, {
     openFolder: { title: 'Open folder…', keys: ['Ctrl+O'] },
     openFiles: { title: 'Open files…', keys: ['Ctrl+Shift+O'] },
+    openRemote: { title: 'Open remote…', keys: ['Ctrl+Shift+R'] },
     addFiles: { title: 'Add a log, an input file or definitions…' },
     openSample: { title: 'Open the synthetic sample' },
   }),
@@ -105,6 +106,7 @@ export const commands = {
     showWaves: { title: 'Show waves and instructions', keys: ['Ctrl+7'] },
     showCapture: { title: 'Show what the capture holds', keys: ['Ctrl+8'] },
     showAnalysis: { title: 'Show the analysis', keys: ['Ctrl+9'] },
+    showRanks: { title: 'Show ranks and host clocks', keys: ['Ctrl+K'] },
     showCompare: { title: 'Compare runs, captures or ranges', keys: ['Ctrl+D'] },
     showSql: { title: 'Show the SQL console', keys: ['Ctrl+L'] },
   }),

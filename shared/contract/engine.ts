@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { analysisQuery, type AnalysisReply } from './analysis';
-import { openQuery, type CacheUse, type CaptureState, type FileFacts, type ImportProgress } from './capture';
+import { openQuery, type CacheUse, type CaptureState, type FileFacts, type ImportProgress, type Indexed } from './capture';
 import { counterDiffQuery, diffQuery, type DiffReply, type ValueChange } from './compare';
 import { cellQuery, countersQuery, type CounterCell, type CounterMatrix } from './counters';
 import { eventQuery, neighbourQuery, pickQuery, type EventDetails, type Pick, type PlacedEvent } from './events';
@@ -15,7 +15,8 @@ import {
   type KernelMetrics,
 } from './metrics';
 import { planQuery, recollectQuery, type Plan, type Recollection } from './plan';
-import { reportQuery, saveDraftQuery, type ReportReply } from './report';
+import { offsetsQuery, ranksQuery, type RanksReply } from './ranks';
+import { readDraftQuery, reportQuery, saveDraftQuery, type ReportReply } from './report';
 import { samplesQuery, type Samples } from './samples';
 import { screenshotQuery, type ScreenshotReply } from './screenshot';
 import { searchQuery, searchStepQuery, type SearchHits, type SearchStep } from './search';
@@ -33,6 +34,8 @@ export const querySchemas = {
   settled: nothing,
   cancelImport: nothing,
   resumeImport: nothing,
+  reconnect: nothing,
+  indexed: nothing,
   writeSample: nothing,
   cacheUse: nothing,
   clearCache: nothing,
@@ -49,6 +52,8 @@ export const querySchemas = {
   histogram: namedQuery,
   dispatches: dispatchesQuery,
   analysis: analysisQuery,
+  ranks: ranksQuery,
+  setOffsets: offsetsQuery,
   diff: diffQuery,
   counterDiff: counterDiffQuery,
   sql: sqlQuery,
@@ -68,6 +73,8 @@ export const querySchemas = {
   screenshot: screenshotQuery,
   draftReport: reportQuery,
   saveDraft: saveDraftQuery,
+  draftEvents: exportQuery.omit({ path: true }),
+  readDraft: readDraftQuery,
 } as const;
 
 /** A query about a run or an event that is no longer there gets `null`. */
@@ -79,6 +86,8 @@ interface Replies {
   settled: CaptureState;
   cancelImport: void;
   resumeImport: void;
+  reconnect: void;
+  indexed: Indexed;
   writeSample: string;
   cacheUse: CacheUse;
   clearCache: CacheUse;
@@ -95,6 +104,8 @@ interface Replies {
   histogram: HistogramBin[] | null;
   dispatches: Page<Dispatch> | null;
   analysis: AnalysisReply | null;
+  ranks: RanksReply | null;
+  setOffsets: void;
   diff: DiffReply | null;
   counterDiff: ValueChange[] | null;
   sql: SqlReply;
@@ -117,6 +128,10 @@ interface Replies {
   /** It replaces the draft before it. */
   draftReport: ReportReply;
   saveDraft: { refusal: string } | null;
+  /** An export that waits like a report's draft, for a client on another machine. */
+  draftEvents: { draft: string; reply: ExportReply | null };
+  /** A piece of it; an empty one at its end. */
+  readDraft: Uint8Array;
 }
 
 export type RequestName = keyof typeof querySchemas;

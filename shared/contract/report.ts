@@ -34,6 +34,8 @@ export type ReportReply = ReportDraft | { refusal: string };
 
 export const saveDraftQuery = z.object({ draft: z.uuid(), path: z.string().min(1) });
 
+export const readDraftQuery = z.object({ draft: z.uuid(), offset: z.int().nonnegative() });
+
 /** Of a report that is open. */
 export interface ReportInfo {
   id: string;

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { timeRange } from './capture';
 import { matrixChoices } from './counters';
+import { manualOffset } from './ranks';
 import { note, trackChoices } from './screenshot';
 import type { StoredFormat } from './stored';
 
@@ -9,6 +10,7 @@ export const VIEW_ENDING = 'tracelane-view';
 export const tabs = [
   'timeline',
   'analysis',
+  'ranks',
   'waves',
   'counters',
   'kernels',
@@ -37,6 +39,7 @@ export const savedRun = z.object({
   foldGaps: z.boolean(),
   search: z.string(),
   notes: z.array(note),
+  offsets: z.array(manualOffset).default([]),
 });
 export type SavedRun = z.infer<typeof savedRun>;
 

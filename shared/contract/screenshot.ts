@@ -9,6 +9,8 @@ export const trackChoices = z.object({
   collapsed: z.array(z.string()),
   pinned: z.array(z.string()),
   hidden: z.array(z.string()),
+  /** Set while only these tracks are shown, which are one rank's. */
+  only: z.array(z.string()).optional(),
   filter: z.string(),
   showIdleGpus: z.boolean(),
   /** Whether markers and operators also get tracks on the GPU, where their work ran. */

@@ -3,6 +3,7 @@ import type { EventKind } from '../model/events';
 import type { Folds, TimeRange } from '../time/axis';
 import type { TimeUnit } from '../time/format';
 import { runQuery, timeRange } from './capture';
+import type { ClockInfo, ManualOffset } from './ranks';
 
 export interface TrackInfo {
   key: string;
@@ -70,8 +71,9 @@ export interface TimelineModel {
   groups: TrackGroup[];
   idleGpus: string[];
   folds: Folds;
-  /** Whether hosts with unrelated clocks were lined up at their first events. */
-  hostsUnaligned: boolean;
+  /** The first is the one that `zeroTicks` is on. */
+  clocks: ClockInfo[];
+  offsets: ManualOffset[];
   /** Whether it has markers or operators that can be projected onto the GPU. */
   canProject: boolean;
 }

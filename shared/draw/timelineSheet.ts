@@ -2,6 +2,7 @@ import { rollups } from 'd3-array';
 import type { Note } from '../contract/screenshot';
 import type { GpuBusy } from '../contract/timeline';
 import type { Agent } from '../model/agents';
+import { describeClocks } from '../model/clocks';
 import { formatShare, plural } from '../model/text';
 import { formatDuration, formatRange } from '../time/format';
 import { drawNoteLines, type NoteLine } from './notes';
@@ -74,7 +75,7 @@ export function timelineSheet({ scene, width, title, agents, gpus, legend, searc
     placement,
     scale,
     selected,
-    model: { hostsUnaligned, unrecorded },
+    model: { clocks, unrecorded },
   } = scene;
   const { columns, height: legendHeight } = legendShape(width, legend.length);
   const bottom = placement.top + placement.height;
@@ -95,7 +96,7 @@ export function timelineSheet({ scene, width, title, agents, gpus, legend, searc
   ];
   const notes = [
     rowsLeftOut > 0 && `${plural(rowsLeftOut, 'more track')} did not fit.`,
-    hostsUnaligned && 'Hosts are lined up at their first events.',
+    clocks.length > 1 && `${describeClocks(clocks)}.`,
     search && `Events that do not match "${search}" are faded.`,
     unrecorded.length
       ? 'Hatched stretches were not recorded.'

@@ -74,6 +74,7 @@ export function layOutTracks(model: TimelineModel, choices: TrackChoices): Track
   const rowOfTrack = new Map<string, Row>();
   const tracked = new Set(trackedCounters(model, choices));
   const [hidden, collapsedKeys, pinnedKeys] = [choices.hidden, choices.collapsed, choices.pinned].map((keys) => new Set(keys));
+  const only = choices.only && new Set(choices.only);
   const trackRow = ({ key, label, laneCount, isThin }: TrackInfo): Parameters<typeof append>[1] => {
     const laneHeight = isThin ? Math.max(THIN_LANE_HEIGHT, Math.ceil(LANE_HEIGHT / laneCount)) : LANE_HEIGHT;
     return { key, type: 'track', label, laneCount, laneHeight, height: laneCount * laneHeight + TRACK_PADDING };
@@ -90,7 +91,9 @@ export function layOutTracks(model: TimelineModel, choices: TrackChoices): Track
     band,
     startsCollapsed = false,
   }: TrackGroup): void {
-    const shown = hidden.has(key) ? [] : tracks.filter((track) => !hidden.has(track.key));
+    const wanted = tracks.filter((track) => !only || only.has(track.key) || pinnedKeys.has(track.key));
+    if (only && !wanted.length) return;
+    const shown = hidden.has(key) ? [] : wanted.filter((track) => !hidden.has(track.key));
     for (const track of shown.filter((one) => pinnedKeys.has(one.key))) {
       rowOfTrack.set(track.key, append(pinned, { ...trackRow(track), note: label.replace(/ · gfx.*/, ''), pinned: true }));
     }
@@ -124,7 +127,7 @@ export function layOutTracks(model: TimelineModel, choices: TrackChoices): Track
   // Sections follow the GPU or the process that they belong to.
   const gpuGroupCount = [...model.groups, { type: 'process' }].findIndex(({ type }) => type === 'process');
   model.groups.slice(0, gpuGroupCount).forEach(addGroup);
-  const idle = model.idleGpus.filter((label) => includesText(label, choices.filter));
+  const idle = model.idleGpus.filter((label) => !only && includesText(label, choices.filter));
   if (idle.length)
     append(scrolling, {
       key: 'idle',

@@ -30,6 +30,8 @@ const severityOfCode = {
   'doubtful-hardware': 'warning',
   'records-skipped': 'info',
   'hosts-unaligned': 'info',
+  'hosts-aligned': 'info',
+  'remote-failed': 'error',
 } as const satisfies Record<string, Severity>;
 
 export type DiagnosticCode = keyof typeof severityOfCode;

@@ -32,10 +32,10 @@ function keysOf(model: TimelineModel): Map<string, string> {
 }
 
 export function mapRows(tracks: TrackChoices, map: (row: string) => string | undefined): TrackChoices {
-  const [collapsed, pinned, hidden] = [tracks.collapsed, tracks.pinned, tracks.hidden].map((rows) =>
+  const [collapsed, pinned, hidden, only] = [tracks.collapsed, tracks.pinned, tracks.hidden, tracks.only ?? []].map((rows) =>
     rows.flatMap((row) => map(row) ?? []),
   );
-  return { ...tracks, collapsed, pinned, hidden };
+  return { ...tracks, collapsed, pinned, hidden, only: only.length ? only : undefined };
 }
 
 export function shifted<Range extends TimeRange>(range: Range, shiftNs: number): Range {
@@ -62,7 +62,7 @@ export function onZeroOf(model: TimelineModel, saved: SavedRun): SavedRun {
 }
 
 export function saveRun(model: TimelineModel, choices: Choices): SavedRun {
-  const { view, range, selected, tracks, scrollTop, foldGaps, search, notes } = choices;
+  const { view, range, selected, tracks, scrollTop, foldGaps, search, notes, offsets } = choices;
   const places = placesOf(model);
   const place = selected && places.get(selected.track);
   return {
@@ -78,6 +78,7 @@ export function saveRun(model: TimelineModel, choices: Choices): SavedRun {
     foldGaps,
     search,
     notes,
+    offsets,
   };
 }
 
@@ -118,7 +119,7 @@ export async function restoreRun(
   saved: SavedRun,
   neighbour: (query: NeighbourQuery) => PlacedEvent | null | Promise<PlacedEvent | null>,
 ): Promise<Choices> {
-  const { view, range, selection, tracks, scrollTop, foldGaps, search, notes } = onZeroOf(model, saved);
+  const { view, range, selection, tracks, scrollTop, foldGaps, search, notes, offsets } = onZeroOf(model, saved);
   const keys = keysOf(model);
   const track = selection && keys.get(selection.place);
   let selected: PlacedEvent | null = null;
@@ -137,5 +138,6 @@ export async function restoreRun(
     foldGaps,
     search,
     notes: joinNotes(notes, []),
+    offsets,
   };
 }

@@ -13,6 +13,7 @@ export function viewOf(model: TimelineModel, choices: Partial<Choices> = {}): Sa
     foldGaps: false,
     search: '',
     notes: [],
+    offsets: [],
   };
   return { ...emptyView, runs: [saveRun(model, { ...nothing, ...choices })] };
 }

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import axe from 'axe-core';
 import type { Page } from '@playwright/test';
+import { simulateJob, writeJob } from '../builders/job';
 import { decodedFiles, names, rawStream, writeFiles } from '../builders/threadTrace';
 import { writeTroubledWorkload } from '../builders/workload';
 import { expect, test } from './fixtures';
@@ -51,6 +52,7 @@ for (const theme of ['themeLight', 'themeDark'])
       ['exportEvents', 'for Perfetto'],
       ['createReport', 'What will be shared'],
       ['settings', 'Clear the cache'],
+      ['openRemote', 'USER@HOST'],
       ['palette', 'Zoom in'],
       ['shortcuts', 'Mouse'],
     ]) {
@@ -68,5 +70,11 @@ for (const theme of ['themeLight', 'themeDark'])
     await page.getByRole('tab', { name: 'Waves' }).click();
     await page.getByRole('row', { name: 's_waitcnt' }).click();
     await check(null, 'Waits for');
+    const { ranks } = simulateJob({ hosts: 2, ranksPerHost: 2, steps: 9, slowRank: 2 });
+    await drop(page, [writeJob(join(home, 'job'), ranks.slice(1))]);
+    await page.getByRole('tab', { name: 'Ranks' }).click();
+    await check(null, 'The slow rank', 'Waiting by rank', 'Matched collectives', 'Host clocks');
+    await page.getByRole('row', { name: 'node01' }).click();
+    await check(null, 'Set by hand');
     expect([...new Set(found)]).toEqual([]);
   });

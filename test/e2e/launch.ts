@@ -11,11 +11,11 @@ export interface Launched {
 }
 
 /** Starts the real app with its cache and settings under `home`. */
-export async function launch(home: string, args: string[] = [], packaged?: string): Promise<Launched> {
+export async function launch(home: string, args: string[] = [], packaged?: string, env = {}): Promise<Launched> {
   const app = await _electron.launch({
     executablePath: packaged ?? process.env.TRACELANE_ELECTRON,
     args: [...(packaged ? [] : [projectFolder]), `--user-data-dir=${join(home, 'settings')}`, ...args],
-    env: { ...process.env, TRACELANE_CACHE_DIR: join(home, 'cache') },
+    env: { ...process.env, ...env, TRACELANE_CACHE_DIR: join(home, 'cache') },
     colorScheme: null,
   });
   const page = await app.firstWindow();

@@ -62,8 +62,9 @@ export async function watch(folder: string, cache = cacheFolder) {
   return { engine, states, progress, latest: () => states.at(-1)! };
 }
 
-export function tracelane(args: string[], env: Record<string, string> = {}) {
+export function tracelane(args: string[], env: Record<string, string> = {}, cwd?: string) {
   const { status, stdout, stderr } = spawnSync(process.execPath, [join(distFolder, 'cli.cjs'), ...args], {
+    cwd,
     encoding: 'utf8',
     maxBuffer: 1 << 28,
     env: { ...process.env, DISPLAY: '', WAYLAND_DISPLAY: '', TRACELANE_CACHE_DIR: cacheFolder, ...env },

@@ -3,10 +3,9 @@ import { causeTitles, splitParts, splitTitles, type Analysis, type FlameNode } f
 import { formatBytes, formatCount, formatShare, formatValue, plural } from '../../../shared/model/text';
 import { formatDuration, formatTime } from '../../../shared/time/format';
 import { addRangeOptions, closedRange, type RangeOptions } from '../offsets';
-import { print, printDiagnostics, printJson, table } from '../output';
+import { print, printDiagnostics, printJson, printSection, table } from '../output';
 import { addCaptureOptions, describeChoice, withCapture, type CaptureOptions } from '../withCapture';
 
-const LISTED = 10;
 const [FLAME_DEPTH, FLAME_SHARE] = [5, 0.03];
 
 /** The parts of the JSON that are there even if there is nothing to analyse. */
@@ -30,15 +29,6 @@ function toJson(analysis: Analysis): object {
       key === 'colour' ? undefined : key === 'event' && value ? { startNs: value.startTicks } : value,
     ),
   ) as object;
-}
-
-function section(title: string, head: string[], rows: string[][], alignment: string, count = rows.length): void {
-  if (rows.length)
-    print(
-      '',
-      count > LISTED ? `${title} (${LISTED} of ${formatCount(count)})` : title,
-      ...table([head, ...rows.slice(0, LISTED)], alignment),
-    );
 }
 
 function flameLines(node: FlameNode, wholeNs: number, depth = 0): string[][] {
@@ -84,26 +74,26 @@ function printAnalysis({
       ...examples.map(({ ns, text }) => `    - ${time(ns)}: ${text}`),
       `    Next: ${nextStep} ${command}`,
     );
-  section(
+  printSection(
     'Kernel time by family',
     ['family', 'calls', 'total', 'most time'],
     families.map((one) => [one.family, formatCount(one.calls), time(one.totalNs), one.topKernel]),
     'lrr',
   );
-  section(
+  printSection(
     'Idle time by cause',
     ['cause', 'gaps', 'total'],
     causes.map((one) => [causeTitles[one.cause], formatCount(one.gaps), time(one.totalNs)]),
     'lrr',
   );
-  section(
+  printSection(
     'Longest gaps',
     ['start', 'length', 'cause', 'evidence'],
     gaps.map((gap) => [formatTime(gap.startNs, 'ns', 1000), time(gap.durationNs), causeTitles[gap.cause], gap.evidence]),
     'rr',
     gapCount,
   );
-  section(
+  printSection(
     'Steps',
     ['step', 'GPU', 'host time', 'GPU time', ...partTitles],
     steps.map((step) => [
@@ -117,7 +107,7 @@ function printAnalysis({
   );
   if (launches.length && flame.gpuNs)
     print('', 'GPU time by marker and operator', ...table(flameLines(flame, flame.gpuNs), 'rr'));
-  section(
+  printSection(
     'Collectives',
     ['operation', 'size', 'calls', 'total', 'mean GB/s', 'best GB/s', 'bus GB/s'],
     collectives.map((one) => [
@@ -129,7 +119,7 @@ function printAnalysis({
     ]),
     'lrrrrrr',
   );
-  section(
+  printSection(
     'Launches',
     ['GPU', 'longest latency', 'deepest queue'],
     launches.map(({ gpu, maxLatencyNs, queueDepth }) => [

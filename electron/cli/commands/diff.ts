@@ -5,7 +5,7 @@ import { changeLabel, describeDiff, formatChange, formatDelta } from '../../../s
 import { formatCount, formatShare, formatValue, plural } from '../../../shared/model/text';
 import type { TimeRange } from '../../../shared/time/axis';
 import { formatDuration, parseOffset } from '../../../shared/time/format';
-import type { Engine } from '../../engine/engine';
+import type { Router } from '../../engine/remote/router';
 import { exitStatus, print, printDiagnostics, printJson, table, UsageError, warn } from '../output';
 import {
   addCaptureOptions,
@@ -49,7 +49,7 @@ function parseRange(text: string): TimeRange {
 }
 
 async function valuesOf(
-  engine: Engine,
+  engine: Router,
   [before, after]: RunInfo[],
   { beforeName, afterName }: KernelChange,
 ): Promise<ValueChange[]> {
@@ -171,7 +171,7 @@ export const diffCommand: Command = addCaptureOptions(new Command('diff'))
   .option('--before-range <T..T>', 'only this part of BEFORE, such as 1ms..2ms', parseRange)
   .option('--after-range <T..T>', 'only this part of AFTER', parseRange)
   .action((before: string, after: string, options: Options) =>
-    withCapture([before], { run: options.beforeRun ?? options.run }, async (first) => {
+    withCapture([before], { run: options.beforeRun ?? options.run, offset: options.offset }, async (first) => {
       const { engine } = first;
       const state = after === before ? first.state : await engine.request('openOther', { paths: [after] });
       await compare([first, openedAs(engine, state, options.afterRun ?? options.run)], options);

@@ -1,17 +1,21 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, join } from 'node:path';
 import { recordCommands } from '../../../shared/model/recording';
+import { parseRemote } from '../../../shared/model/remotePaths';
 import { shellWord } from '../../../shared/model/text';
-import { print, warn } from '../output';
+import { resolveGiven } from '../../engine/remote/paths';
+import { serveStdio } from '../../engine/remote/stdio';
+import { print, UsageError, warn } from '../output';
 import { findElectron, hasDisplay, sandboxFlags } from '../runtime';
 import type { CaptureOptions } from '../withCapture';
 import { runSummary } from './summary';
 
 /** Opens the window. Without a display, or asked for JSON, prints the summary instead. */
-export async function runOpen(paths: string[], options: CaptureOptions): Promise<void> {
-  const noneExists = paths.length > 0 && !paths.some((path) => existsSync(path));
+export async function runOpen(paths: string[], options: CaptureOptions & { engine?: 'watch' | 'once' }): Promise<void> {
+  if (options.engine) return serveStdio(__dirname, options.engine === 'watch');
+  const noneExists = paths.length > 0 && !paths.some((path) => existsSync(path) || parseRemote(path));
   if (noneExists) warn(`"${paths[0]}" is neither a path that exists nor a command. See tracelane --help.`);
   if (options.json || noneExists || !hasDisplay()) {
     if (paths.length || options.json) return runSummary(paths, options);
@@ -24,11 +28,12 @@ export async function runOpen(paths: string[], options: CaptureOptions): Promise
       'tracelane --help lists the commands.',
     );
   }
+  if (options.offset) throw new UsageError('In the window, offsets are set under Ranks. --offset is for the commands.');
   const packageFolder = join(__dirname, '..');
   const [electron, ...app] = process.versions.electron ? [process.execPath] : [findElectron(packageFolder), packageFolder];
   const run = options.run ? [`--run=${options.run}`] : [];
   const env = { ...process.env, ELECTRON_RUN_AS_NODE: undefined };
-  const child = spawn(electron, [...sandboxFlags(), ...app, ...run, ...paths.map((path) => resolve(path))], {
+  const child = spawn(electron, [...sandboxFlags(), ...app, ...run, ...paths.map(resolveGiven)], {
     stdio: 'inherit',
     env,
   });

@@ -2,12 +2,13 @@ import { resolve } from 'node:path';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { viewFormat, type SavedView } from '../../../shared/contract/savedView';
 import { defaultTrackChoices } from '../../../shared/draw/trackLayout';
+import { findSaved } from '../../../shared/model/savedRuns';
 import { formatBytes, listed, plural } from '../../../shared/model/text';
 import { readStored, userDataFolder } from '../../stored/files';
 import { ViewFolder } from '../../stored/viewFolder';
 import { addRangeOptions, closedRange, type RangeOptions } from '../offsets';
 import { exitStatus, print, printDiagnostics, printJson, table, UsageError, warn } from '../output';
-import { addCaptureOptions, describeChoice, withCapture, type CaptureOptions } from '../withCapture';
+import { addCaptureOptions, describeChoice, withCapture, withOffsets, type CaptureOptions } from '../withCapture';
 import type { CaptureState } from '../../../shared/contract/capture';
 
 interface Options extends CaptureOptions, RangeOptions {
@@ -56,6 +57,9 @@ function run(paths: string[], options: Options): Promise<void> {
       return options.json ? printJson({ file: null }, state.diagnostics) : printDiagnostics(state.diagnostics);
     }
     const [range, view] = [closedRange(options, shown?.unit === 'cycles'), options.view ?? ownNotes(state)];
+    const model = shown && !options.offset && (await engine.request('timeline', { run: shown.key }));
+    const offsets = model ? findSaved(view.runs, model)?.offsets : undefined;
+    if (offsets?.length) await withOffsets(opened, offsets);
     const reply = await engine.request('draftReport', { run: shown?.key, range, view, theme, anonymize, replaceNames });
     if ('refusal' in reply) throw new UsageError(reply.refusal);
     const refused = await engine.request('saveDraft', { draft: reply.draft, path });

@@ -1,12 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { basename, join, relative } from 'node:path';
-import { group, groups, max, min, sum } from 'd3-array';
+import { flatGroup, group, groups, max, min, sum } from 'd3-array';
 import { eventKinds, type EventCounts } from '../../../shared/model/events';
 import { cacheKey } from '../store/cache';
 import type { StoredCurve } from '../store/manifest';
 import type { Agents } from './agents';
-import { joinSpans, type Process, type Run, type RunCurve, type RunTrack } from './model';
-import { placeOf, type HostRun } from './runs';
+import { placeClocks, type Offsets } from './clocks';
+import { joinSpans, type Process, type Run, type RunClock, type RunCurve, type RunTrack } from './model';
+import type { HostRun } from './runs';
 import { unrecordedOf } from './traces';
 
 export function countEvents(tracks: RunTrack[]): EventCounts {
@@ -30,16 +31,12 @@ function nameOf(processes: Process[], root: string): string {
   return others.length ? `${first} and ${others.length} more` : first;
 }
 
-function zeroOf({ counted, zeroTicks }: HostRun): bigint {
-  return zeroTicks ?? (joinSpans(counted.map(({ span }) => span)) ?? placeOf(counted))?.start ?? 0n;
-}
-
 function curveName(process: Process, { name, agent }: StoredCurve, agents: Agents): string {
   return agent && !agents.gpu(process, agent) ? `${name} · ${agents.describe(process, agent)}` : name;
 }
 
-function curvesOf(host: HostRun, agents: Agents): RunCurve[] {
-  return host.counted.flatMap((process) =>
+function curvesOf({ counted, zeroTicks }: RunClock, agents: Agents): RunCurve[] {
+  return counted.flatMap((process) =>
     groups(process.curves, ({ stored: { agent, pid, section, name } }) => JSON.stringify([agent, pid, section, name])).map(
       ([id, same]) => ({
         ...same[0].stored,
@@ -48,16 +45,13 @@ function curvesOf(host: HostRun, agents: Agents): RunCurve[] {
         key: cacheKey(process.traces ? process.folder : process.keys[0], id).slice(0, 12),
         gpu: agents.gpu(process, same[0].stored.agent),
         max: max(same, ({ stored }) => max(stored.index.maxima)) ?? 0,
-        parts: same.map(({ source: { segment }, stored }) =>
-          segment.curve(stored.index, Number(segment.baseTicks - zeroOf(host))),
-        ),
+        parts: same.map(({ source: { segment }, stored }) => segment.curve(stored.index, Number(segment.baseTicks - zeroTicks))),
       }),
     ),
   );
 }
 
-function tracksOf(host: HostRun, agents: Agents): RunTrack[] {
-  const [{ counted }, zeroTicks] = [host, zeroOf(host)];
+function tracksOf({ counted, zeroTicks }: RunClock, agents: Agents): RunTrack[] {
   return counted.flatMap((process) =>
     process.tracks.map((track) => {
       const { segment, file } = track.source;
@@ -80,13 +74,18 @@ function tracksOf(host: HostRun, agents: Agents): RunTrack[] {
   );
 }
 
+const keyFrom = (processKey: string | undefined): string => cacheKey(processKey).slice(0, 12);
+
 /** Gives each run the key that any of its processes had before, so that a view stays on its run while files land. */
 export class RunKeys {
   private readonly prefix: string;
+  private readonly earlier: Set<string>;
   private byProcess = new Map<string, string>();
 
-  constructor(prefix = '') {
+  /** `earlier` are keys that another engine gave, for a view that is to stay on its run. */
+  constructor(prefix = '', earlier: string[] = []) {
     this.prefix = prefix;
+    this.earlier = new Set(earlier);
   }
 
   assign(runs: HostRun[][]): string[] {
@@ -94,7 +93,11 @@ export class RunKeys {
     const taken = new Set<string>();
     const keys = runs.map((hosts) => {
       const processKeys = hosts.flatMap(({ processes }) => processes.flatMap((process) => process.keys));
-      const known = [...processKeys.map((processKey) => this.byProcess.get(processKey)), cacheKey(min(processKeys)).slice(0, 12)];
+      const known = [
+        ...(this.earlier.size ? processKeys.map(keyFrom).filter((key) => this.earlier.has(key)) : []),
+        ...processKeys.map((processKey) => this.byProcess.get(processKey)),
+        keyFrom(min(processKeys)),
+      ];
       const key = known.find((candidate) => candidate && !taken.has(candidate)) ?? randomUUID();
       taken.add(key);
       for (const processKey of processKeys) next.set(processKey, key);
@@ -105,10 +108,10 @@ export class RunKeys {
   }
 }
 
-/** Each host's first event is the run's zero, since the clocks of different hosts share no origin. */
-export function buildRun(hosts: HostRun[], id: number, key: string, agents: Agents, root: string): Run {
+export function buildRun(hosts: HostRun[], id: number, key: string, agents: Agents, root: string, offsets: Offsets): Run {
+  const clocks = placeClocks(hosts, offsets);
   const processes = hosts.flatMap((host) => host.processes);
-  const tracks = hosts.flatMap((host) => tracksOf(host, agents));
+  const tracks = clocks.flatMap((clock) => tracksOf(clock, agents));
   const span = joinSpans(tracks.map((track) => track.span));
   const spanNs = max(tracks, (track) => (track.span ? Number(track.span.end - track.zeroTicks) : 0)) ?? 0;
   const unit = processes[0].traces?.map(({ record }) => record.unit).find((own) => own !== 'ns') ?? 'ns';
@@ -127,17 +130,24 @@ export function buildRun(hosts: HostRun[], id: number, key: string, agents: Agen
       spanNs: span && spanNs,
       events: countEvents(tracks),
       hosts: hosts.flatMap(({ host }) => host ?? []),
+      rankCount: flatGroup(
+        tracks.filter(({ stored, span: own }) => stored.kind === 'kernel' && own),
+        ({ process }) => process,
+        ({ gpu }) => gpu,
+      ).length,
       passCount: new Set(processes.map(({ pass }) => pass?.pass)).size,
     },
     processes,
     tracks,
     tracksByKey: group(tracks, (track) => track.key),
-    curves: hosts.flatMap((host) => curvesOf(host, agents)),
+    curves: clocks.flatMap((clock) => curvesOf(clock, agents)),
     unrecorded: unrecordedOf(processes[0], tracks[0].zeroTicks),
     span,
     zeroTicks: tracks[0].zeroTicks,
     spanNs,
     isWaveTrace: processes[0].traces !== undefined,
-    hostsUnaligned: hosts.length > 1,
+    isReport: hosts[0].zeroTicks !== undefined,
+    clocks,
+    manualOffsets: offsets.manual,
   };
 }

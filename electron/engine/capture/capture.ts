@@ -11,6 +11,7 @@ import { scopesOf, type Scope } from '../counters/scopes';
 import type { Scan } from '../sources/scan';
 import { Agents } from './agents';
 import { buildRun, type RunKeys } from './buildRun';
+import { clockDiagnostics, type Offsets } from './clocks';
 import { diagnose, isRecognised, listFiles } from './findings';
 import { nameHosts } from './hosts';
 import { impliedAgents } from './impliedAgents';
@@ -52,6 +53,7 @@ export interface CaptureInput {
   outcomes: Outcome[];
   scanProblems: Scan['problems'];
   runKeys: RunKeys;
+  offsetsOf(run: string): Offsets;
   expectsMore: boolean;
 }
 
@@ -63,7 +65,7 @@ function commonFolder(folders: string[]): string {
   }, folders[0] ?? '');
 }
 
-export function assembleCapture({ paths, outcomes, scanProblems, runKeys, expectsMore }: CaptureInput): Capture {
+export function assembleCapture({ paths, outcomes, scanProblems, runKeys, offsetsOf, expectsMore }: CaptureInput): Capture {
   const filePaths = new Set(outcomes.map(({ file }) => file.path));
   // A log or a definitions file added from elsewhere must not change what the capture's files are called.
   const aside = new Set(outcomes.filter(({ segment }) => segment?.manifest.evidence).map(({ file }) => file.path));
@@ -88,7 +90,10 @@ export function assembleCapture({ paths, outcomes, scanProblems, runKeys, expect
   const grouped = [...withEvents.map(({ hosts }) => hosts), ...groupRuns(recorded)];
   const keys = runKeys.assign(grouped);
   const runs = grouped.map((hosts, index) => {
-    const [run, reported] = [buildRun(hosts, index + 1, keys[index], agents, root), withEvents.at(index)?.run];
+    const [run, reported] = [
+      buildRun(hosts, index + 1, keys[index], agents, root, offsetsOf(keys[index])),
+      withEvents.at(index)?.run,
+    ];
     return reported ? asReported(run, reported) : run;
   });
   const traceInfos = describeTraces(traces, runs);
@@ -111,6 +116,7 @@ export function assembleCapture({ paths, outcomes, scanProblems, runKeys, expect
     ),
     ...formulaDiagnostics(catalogue),
     ...traceDiagnostics(traceInfos),
+    ...clockDiagnostics(runs),
     ...(expectsMore ? [] : reports.flatMap(reportDiagnostics)),
   ];
   const evidence = { outcomes, processes, repeats, runs, nameOf, expectsMore: expectsMore || scanProblems.length > 0 };

@@ -132,10 +132,6 @@ export function diagnose({ outcomes, processes, runs, nameOf, expectsMore }: Evi
       ),
     );
   }
-  if (runs.some(({ hostsUnaligned }) => hostsUnaligned)) {
-    const cause = 'Hosts count time from their own boot, so they are lined up at their first events.';
-    diagnostics.push(toDiagnostic({ code: 'hosts-unaligned', cause, remedy: 'Do not compare times across hosts.' }, null));
-  }
   const tellsOfOther = outcomes.some(
     ({ segment, file }) =>
       (segment?.manifest.evidence ||

@@ -1,4 +1,5 @@
 import type { RunInfo } from '../../../shared/contract/capture';
+import type { ClockInfo, ManualOffset } from '../../../shared/contract/ranks';
 import type { Agent } from '../../../shared/model/agents';
 import type { TimeRange } from '../../../shared/time/axis';
 import type { SourceFile } from '../sources/scan';
@@ -73,6 +74,8 @@ export interface Process {
   prefix: string;
   pid?: number;
   rank?: number;
+  /** rocprofv3 records no rank, but writes it into a path that has `rank%rank%`. */
+  pathRank?: number;
   host: string | null;
   /** A workload's passes are files, with a name. Its `pmc_perf.csv` is all of them joined. */
   pass?: { root: string; pass: number; name?: string; joined?: boolean };
@@ -132,6 +135,18 @@ export interface RunCurve extends Pick<StoredCurve, 'section' | 'name' | 'unit' 
   parts: Curve[];
 }
 
+/** The processes of a run whose times compare exactly. */
+export interface RunClock {
+  info: ClockInfo;
+  processes: Process[];
+  counted: Process[];
+  firstTicks: bigint;
+  /** The recorded time that the run shows as 0. */
+  zeroTicks: bigint;
+  /** Whether it counts from the epoch, and not from a boot. */
+  isTimeOfDay: boolean;
+}
+
 export interface Run {
   info: RunInfo;
   /** Of every pass. */
@@ -149,7 +164,11 @@ export interface Run {
   spanNs: number;
   /** Whether it is made of wave traces, which have the GPU's clock and no launches. */
   isWaveTrace: boolean;
-  hostsUnaligned: boolean;
+  isReport: boolean;
+  /** The first is the one that `zeroTicks` is on. */
+  clocks: RunClock[];
+  /** As the user gave them. */
+  manualOffsets: ManualOffset[];
   /** Set if this is no run, but one shader engine of a trace, in cycles. */
   engine?: { trace: Trace; stored: StoredEngine };
 }

@@ -1,5 +1,5 @@
 import { flatGroup, greatest, group, groups, least, max, sum } from 'd3-array';
-import { parseOutputName, passOf } from '../sources/fileNames';
+import { parseOutputName, passOf, rankInPath } from '../sources/fileNames';
 import type { AgentRecord } from '../store/manifest';
 import {
   joinSpans,
@@ -189,6 +189,7 @@ function toProcess(sets: FileSet[], repeats: Repeat[]): Process {
       ({ segment }) => segment.manifest.pcSamples,
     ),
     rank: sets.find(({ rank }) => rank !== undefined)?.rank,
+    pathRank: rankInPath(sets[0].files[0].name),
     span,
     place: span ?? joinSpans(tracks.map(({ extent }) => extent)),
     modifiedMs:

@@ -27,36 +27,40 @@ function hostOf(
 ): HostRun {
   const { counters, curves } = source.segment.manifest;
   const all = sourceTracksOf(source);
-  const processes = part.processes.map(({ number, prefix, pid, rank, pass, agents, hasRoundedTimes }, index): Process => {
-    const tracks = all.filter(({ stored }) => stored.process === index && !stored.isSpare);
-    const span = joinSpans(tracks.map((track) => track.span));
-    const process = {
-      keys: [`${source.file.path} ${index}`],
-      folder: dirname(source.file.path),
-      prefix,
-      pid,
-      rank,
-      host: part.host,
-      hasRoundedTimes,
-      pass: pass && { ...pass, root },
-      agents: agents.map((agent) => ({ ...agent, process: index })),
-      tracks,
-      counters: counters
-        .map((stored) => ({ stored, track: all[stored.track] }))
-        .filter(({ track }) => track.stored.process === index),
-      curves: curves.filter((stored) => stored.process === index).map((stored) => ({ source, stored })),
-      span,
-      place: span,
-      modifiedMs: source.file.modifiedMs,
-    };
-    numbered.set(number, process);
-    return process;
-  });
+  const processes = part.processes.map(
+    ({ number, prefix, pid, rank, pathRank, pass, agents, hasRoundedTimes }, index): Process => {
+      const tracks = all.filter(({ stored }) => stored.process === index && !stored.isSpare);
+      const span = joinSpans(tracks.map((track) => track.span));
+      const process = {
+        keys: [`${source.file.path} ${index}`],
+        folder: dirname(source.file.path),
+        prefix,
+        pid,
+        rank,
+        pathRank,
+        host: part.host,
+        hasRoundedTimes,
+        pass: pass && { ...pass, root },
+        agents: agents.map((agent) => ({ ...agent, process: index })),
+        tracks,
+        counters: counters
+          .map((stored) => ({ stored, track: all[stored.track] }))
+          .filter(({ track }) => track.stored.process === index),
+        curves: curves.filter((stored) => stored.process === index).map((stored) => ({ source, stored })),
+        span,
+        place: span,
+        modifiedMs: source.file.modifiedMs,
+      };
+      numbered.set(number, process);
+      return process;
+    },
+  );
   return {
     host: part.host,
     processes,
     counted: processes.filter((_, index) => part.processes[index].isCounted),
     zeroTicks: BigInt(part.zeroTicks),
+    reported: part.clock,
   };
 }
 

@@ -1,4 +1,5 @@
 import { group, groups, max } from 'd3-array';
+import type { ClockInfo } from '../../../shared/contract/ranks';
 import { compareText } from '../../../shared/model/text';
 import { compareTicks, joinSpans, type Process, type TickSpan } from './model';
 
@@ -8,8 +9,9 @@ export interface HostRun {
   processes: Process[];
   /** The processes of the pass whose events count. */
   counted: Process[];
-  /** The recorded time that is shown as 0, if that is not its first event. */
+  /** In a report: the recorded time that is shown as 0, and how that was found. */
   zeroTicks?: bigint;
+  reported?: Pick<ClockInfo, 'method' | 'evidence'>;
 }
 
 export function placeOf(processes: Process[]): TickSpan | null {
@@ -70,6 +72,14 @@ function runsOfHost(host: string | null, processes: Process[]): HostRun[] {
   return runs.toSorted(inTimeOrder).map((members) => ({ host, processes: members, counted: countedPass(members) }));
 }
 
+/** Ranks that name no host may each have another, and so another clock. */
+function byClock(run: HostRun): HostRun[] {
+  const { host, processes } = run;
+  const ranks = new Set(processes.flatMap(({ rank, pass }) => (pass ? [] : (rank ?? []))));
+  if (host !== null || ranks.size < processes.length) return [run];
+  return processes.toSorted((a, b) => Number(a.rank) - Number(b.rank)).map((one) => ({ host, processes: [one], counted: [one] }));
+}
+
 /** Oldest first. Hosts are joined in order: first run with first run. Wave traces have clocks of their own, and come last. */
 export function groupRuns(processes: Process[]): HostRun[][] {
   const byHost = [
@@ -82,7 +92,7 @@ export function groupRuns(processes: Process[]): HostRun[][] {
   const traced = processes.filter(({ tracks, traces }) => tracks.length && traces);
   return [
     ...Array.from({ length: max(perHost, (runs) => runs.length) ?? 0 }, (_, index) =>
-      perHost.flatMap((runs) => runs[index] ?? []),
+      perHost.flatMap((runs) => runs[index] ?? []).flatMap(byClock),
     ),
     ...traced.map((process) => [{ host: process.host, processes: [process], counted: [process] }]),
   ];

@@ -1,18 +1,21 @@
 import { join, relative } from 'node:path';
 import { sum } from 'd3-array';
 import pLimit from 'p-limit';
-import type { CaptureState, ImportProgress } from '../../../shared/contract/capture';
+import type { CaptureState, ImportProgress, Shard } from '../../../shared/contract/capture';
 import type { EngineEvents } from '../../../shared/contract/engine';
+import type { ManualOffset } from '../../../shared/contract/ranks';
 import { installedDefinitions } from '../counters/definitions';
 import type { ImportPool } from '../import/pool';
 import { sampleSetsOf } from '../queries/waves/samples';
 import { descriptionsBeside, markJoinedCopies } from '../sources/neighbours';
 import { gatherReports } from '../sources/reportSets';
 import { scanPaths, type Scan } from '../sources/scan';
+import { shareOf } from '../sources/shards';
 import { gatherThreadTraces } from '../sources/traceSets';
 import { UnpackedArchives } from '../sources/unpacked';
 import { Watcher } from '../sources/watcher';
 import { IN_USE_MS, removeFolder, type Cache } from '../store/cache';
+import { Alignment, type Estimator } from './alignment';
 import { RunKeys } from './buildRun';
 import { assembleCapture, type Capture } from './capture';
 import { TrackedFile, type ImportServices, type Outcome } from './trackedFile';
@@ -31,6 +34,10 @@ export interface SessionOptions {
   listener?: EngineEvents;
   /** Begins the key of each of its runs. */
   runPrefix?: string;
+  runKeys?: string[];
+  shard?: Shard;
+  /** Without it, hosts stay unaligned. */
+  estimate?: Estimator;
 }
 
 let lastRevision = 0;
@@ -47,8 +54,10 @@ function asShown(outcome: Outcome): Outcome {
 export class Session {
   capture: Capture;
   readonly paths: string[];
-  private readonly options: SessionOptions;
-  private readonly files = new Map<string, TrackedFile>();
+  readonly options: SessionOptions;
+  readonly files = new Map<string, TrackedFile>();
+  /** Of all shards. */
+  listedFiles = 0;
   private readonly runKeys: RunKeys;
   private readonly services: ImportServices;
   private readonly watcher?: Watcher;
@@ -60,6 +69,9 @@ export class Session {
   private readonly wave = new Set<TrackedFile>();
   private readonly archives: UnpackedArchives;
   private readonly unpacking = new AbortController();
+  private readonly closing = new AbortController();
+  private readonly alignment: Alignment;
+  private aligning?: Promise<void>;
   private unpacked: ImportProgress | null = null;
   private scanProblems: Scan['problems'] = [];
   private revision = ++lastRevision;
@@ -71,14 +83,16 @@ export class Session {
   private readonly openedAt = Date.now();
   private touchedAt = Date.now();
   private isSettled = false;
+  /** Whether the hosts of the first reading have been aligned too. */
+  private isAligned = false;
   private isCancelled = false;
-  private closed = false;
 
   constructor(paths: string[], options: SessionOptions) {
     this.paths = paths;
     this.options = options;
-    const { cache, pool, listener, runPrefix } = options;
-    this.runKeys = new RunKeys(runPrefix);
+    const { cache, pool, listener, runPrefix, runKeys, estimate } = options;
+    this.runKeys = new RunKeys(runPrefix, runKeys);
+    this.alignment = new Alignment(cache, estimate);
     this.services = {
       cache,
       pool,
@@ -118,7 +132,7 @@ export class Session {
       synthetic,
       tellsOfCounters,
       report: this.capture.report,
-      settled: this.isSettled,
+      settled: this.isAligned,
       cancelled: this.isCancelled,
     };
   }
@@ -146,6 +160,12 @@ export class Session {
     this.changed('outcome');
   }
 
+  setOffsets(run: string, offsets: ManualOffset[]): void {
+    this.alignment.manual.set(run, offsets);
+    this.stale = true;
+    this.publish();
+  }
+
   keepInUse(key: string): void {
     this.derivedKeys.add(key);
   }
@@ -162,6 +182,7 @@ export class Session {
   async repair(): Promise<boolean> {
     this.repairing ??= this.checkCache()
       .then(async (hasLoss) => {
+        if (hasLoss) this.alignment.invalidate();
         if (hasLoss) await this.readAll();
         return hasLoss;
       })
@@ -188,12 +209,16 @@ export class Session {
   }
 
   async close(): Promise<void> {
-    this.closed = true;
+    this.closing.abort();
     this.watcher?.stop();
     clearTimeout(this.publishTimer);
     this.cancel();
-    await Promise.all([this.idle(), this.firstReading, this.repairing]);
+    await Promise.all([this.idle(), this.firstReading, this.repairing, this.aligning]);
     await Promise.all([...this.retired.keys()].map((key) => this.remove(key)));
+  }
+
+  private get closed(): boolean {
+    return this.closing.signal.aborted;
   }
 
   private idle(): Promise<unknown> {
@@ -207,6 +232,7 @@ export class Session {
     this.isSettled = true;
     this.stale = true;
     this.publish();
+    await this.aligning;
     if (this.watcher && !this.closed) this.options.pool.warmUp();
     else if (!this.options.listener) this.options.pool.close();
   }
@@ -223,13 +249,14 @@ export class Session {
     }));
     if (this.unpacked) this.changed('progress');
     this.unpacked = null;
-    const found = new Map(
-      [
-        ...(await installedDefinitions()),
-        ...(await gatherThreadTraces(gatherReports(markJoinedCopies(scan.files)))),
-        ...(await descriptionsBeside(scan.files)),
-      ].map((file) => [file.path, file]),
-    );
+    const own = [
+      ...(await gatherThreadTraces(gatherReports(markJoinedCopies(scan.files)))),
+      ...(await descriptionsBeside(scan.files)),
+    ];
+    const { shard } = this.options;
+    this.listedFiles = own.length;
+    const wanted = shard ? shareOf(own, shard) : [...(await installedDefinitions()), ...own];
+    const found = new Map(wanted.map((file) => [file.path, file]));
     if (this.closed) return [];
     for (const [path, tracked] of this.files) {
       if (found.has(path)) continue;
@@ -264,7 +291,8 @@ export class Session {
     this.assembledFiles = outcomes.length;
     const expectsMore =
       !this.paths.length || !this.isSettled || (this.watcher !== undefined && outcomes.every(({ file }) => file.installed));
-    return assembleCapture({ paths: this.paths, outcomes, scanProblems: this.scanProblems, runKeys: this.runKeys, expectsMore });
+    const { paths, scanProblems, runKeys, alignment } = this;
+    return assembleCapture({ paths, outcomes, scanProblems, runKeys, offsetsOf: (run) => alignment.offsetsOf(run), expectsMore });
   }
 
   /** A small capture is shown whole, so that its picture does not jump as each file lands. */
@@ -296,9 +324,19 @@ export class Session {
       this.revision = ++lastRevision;
       // With thousands of files, assembling after each one would take longer than reading them.
       this.publishDelayMs = Math.max(PUBLISH_DELAY_MS, 5 * (Date.now() - startedAt));
+      if (this.isSettled && !this.aligning) this.align();
       this.options.listener?.captureChanged(this.state());
     }
     this.options.listener?.progressChanged(this.progress());
+  }
+
+  private align(): void {
+    if (!this.alignment.dueRuns(this.capture).length) return void (this.isAligned = true);
+    this.aligning = this.alignment.update(this.capture, this.closing.signal).then(() => {
+      this.aligning = undefined;
+      this.isAligned = this.stale = true;
+      this.publish();
+    });
   }
 
   private retire(key: string): void {

@@ -49,6 +49,8 @@ export class TrackedFile {
   /** Of the reading under way. */
   share = 0;
   working?: Promise<void>;
+  /** Whether the cache lacked it. */
+  wasImported = false;
   private readonly services: ImportServices;
   private controller = new AbortController();
   private readSignature?: string;
@@ -93,7 +95,7 @@ export class TrackedFile {
       // A database's key also has its writer's state, so it is never found here.
       const cached = this.file.passedOver
         ? undefined
-        : await Segment.load(this.services.cache, cacheKey(this.file.path, this.file.signature, undefined));
+        : await Segment.load(this.services.cache, cacheKey(this.file.realPath, this.file.signature, undefined));
       if (cached) {
         this.readSignature = this.file.signature;
         return this.replace({ file: this.file, segment: cached });
@@ -112,7 +114,7 @@ export class TrackedFile {
       const { file } = this;
       let segment: Segment | undefined;
       if (recognised) {
-        const key = cacheKey(file.path, file.signature, writerState);
+        const key = cacheKey(file.realPath, file.signature, writerState);
         segment = await Segment.load(this.services.cache, key);
         if (
           !segment &&
@@ -174,6 +176,7 @@ export class TrackedFile {
     this.restUntil = Date.now() + Math.max(0, Date.now() - startedAt - 1000);
     const segment = await Segment.load(cache, key);
     if (!segment) throw new Error('its cache folder was deleted');
+    this.wasImported = true;
     return segment;
   }
 
@@ -194,7 +197,7 @@ export class TrackedFile {
           ? Date.now()
           : Math.min(Date.now(), Math.max(...[stats, ...companions].map(({ mtimeMs }) => Number(mtimeMs))));
       lastState = state;
-      this.file = { ...this.file, ...toSourceFile(this.file.path, stats, this.file.named) };
+      this.file = { ...this.file, ...toSourceFile(this.file.path, stats, this.file.named, this.file.realPath) };
       if (Date.now() - quietSince >= (companions.length ? QUIET_WITH_JOURNAL_MS : QUIET_MS)) return state;
       await sleep(POLL_MS, undefined, { signal });
     }

@@ -1,7 +1,11 @@
 import { randomUUID } from 'node:crypto';
+import { createReadStream } from 'node:fs';
 import { mkdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import { buffer } from 'node:stream/consumers';
 import { removeFolder, type Cache } from '../store/cache';
+
+const PIECE_BYTES = 1 << 20;
 
 /** Files that are written, and wait in the cache for the user to say where they go. */
 export class Outbox {
@@ -26,6 +30,12 @@ export class Outbox {
     this.last = draft;
     if (old) await rm(await this.pathOf(old), { force: true });
     return { draft, path: await this.pathOf(draft) };
+  }
+
+  async read(draft: string, offset: number): Promise<Uint8Array> {
+    return buffer(createReadStream(await this.pathOf(draft), { start: offset, end: offset + PIECE_BYTES - 1 })).catch(() => {
+      throw new Error('the link was lost since it was made; make it again');
+    });
   }
 
   async close(): Promise<void> {

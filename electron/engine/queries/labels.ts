@@ -26,7 +26,7 @@ export function eventLabel(context: RunContext, { legend, stored, segment }: Run
 export function processLabel({ run }: RunContext, process: Process, pid: number | undefined, name?: string): string {
   const own = pid === undefined && name ? name : `process ${pid ?? process.pid ?? process.prefix}`.trim();
   const parts = [
-    run.hostsUnaligned && (process.host ?? 'unnamed'),
+    run.clocks.length > 1 && (process.host ?? (run.info.hosts.length > 0 && 'unnamed')),
     process.rank !== undefined && `rank ${process.rank}`,
     own,
     own !== name && name,

@@ -40,3 +40,8 @@ export function passOf(folder: string): { root: string; pass: number } | undefin
   const [, number, v1Number] = PASS_FOLDER.exec(parts[at] ?? '') ?? [];
   return at < 0 ? undefined : { root: parts.slice(0, at).join(sep), pass: number ? Number(number) : Number(v1Number) + 1 };
 }
+
+export function rankInPath(path: string): number | undefined {
+  const digits = /(?<![a-z])rank[-_]?(\d{1,7})(?!\d)/i.exec(path)?.[1];
+  return digits === undefined ? undefined : Number(digits);
+}

@@ -1,6 +1,6 @@
 import type { BigIntStats } from 'node:fs';
-import { readdir, stat } from 'node:fs/promises';
-import { join } from 'node:path';
+import { readdir, realpath, stat } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
 import { errorText, type Problem } from '../../../shared/model/diagnostics';
 import { formatCount } from '../../../shared/model/text';
 import { cacheKey } from '../store/cache';
@@ -9,6 +9,8 @@ export const MOST_FILES = 200_000;
 
 export interface SourceFile {
   path: string;
+  /** Without the links on the way to what was opened, so that a job and a login find it under one key in the cache. */
+  realPath: string;
   size: number;
   modifiedMs: number;
   /** Differs whenever the content may. */
@@ -35,14 +37,14 @@ export function signatureOf(stats: BigIntStats): string {
   return `${stats.size}:${stats.mtimeNs}:${stats.ctimeNs}`;
 }
 
-export function toSourceFile(path: string, stats: BigIntStats, named: boolean): SourceFile {
-  return { path, size: Number(stats.size), modifiedMs: Number(stats.mtimeMs), signature: signatureOf(stats), named };
+export function toSourceFile(path: string, stats: BigIntStats, named: boolean, realPath = path): SourceFile {
+  return { path, realPath, size: Number(stats.size), modifiedMs: Number(stats.mtimeMs), signature: signatureOf(stats), named };
 }
 
 /** A change to any of the files changes the signature, which still begins with the first file's own. */
 export function withMembers(file: SourceFile, members: SourceFile[]): SourceFile {
   if (!members.length) return file;
-  const signature = `${file.signature}+${cacheKey(members.map((member) => [member.path, member.signature]))}`;
+  const signature = `${file.signature}+${cacheKey(members.map((member) => [member.realPath, member.signature]))}`;
   return { ...file, signature, members: members.map(({ path }) => path) };
 }
 
@@ -60,13 +62,17 @@ export function unreadable(error: unknown): Problem {
       };
 }
 
+const realOf = (path: string): Promise<string> => realpath(path).catch(() => path);
+
 /** Lists every regular file under the paths once, however many links lead to it. Hidden entries and `skipped` are left out. */
 export async function scanPaths(paths: string[], skipped: string, mostFiles = MOST_FILES): Promise<Scan> {
   const scan: Scan = { files: [], folders: [], problems: [] };
   const seen = new Set<string>();
   let overLimit = false;
 
-  async function visit(batch: string[], named: boolean): Promise<void> {
+  /** Without `realFolder`, the paths are those that the user named. */
+  async function visit(batch: string[], realFolder?: string): Promise<void> {
+    const named = realFolder === undefined;
     const results = await Promise.allSettled(batch.map((path) => stat(path, { bigint: true })));
     for (const [index, result] of results.entries()) {
       const path = batch[index];
@@ -79,12 +85,15 @@ export async function scanPaths(paths: string[], skipped: string, mostFiles = MO
       seen.add(identity);
       overLimit ||= scan.files.length >= mostFiles;
       if (overLimit) return;
-      if (result.value.isFile()) scan.files.push(toSourceFile(path, result.value, named));
-      else if (result.value.isDirectory()) await enter(path);
+      if (result.value.isFile())
+        scan.files.push(
+          toSourceFile(path, result.value, named, join(realFolder ?? (await realOf(dirname(path))), basename(path))),
+        );
+      else if (result.value.isDirectory()) await enter(path, named ? await realOf(path) : join(realFolder, basename(path)));
     }
   }
 
-  async function enter(folder: string): Promise<void> {
+  async function enter(folder: string, realFolder: string): Promise<void> {
     scan.folders.push(folder);
     const names = await readdir(folder).catch((error: unknown): string[] => {
       scan.problems.push({ path: folder, problem: unreadable(error) });
@@ -96,11 +105,11 @@ export async function scanPaths(paths: string[], skipped: string, mostFiles = MO
       .map((name) => join(folder, name));
     await visit(
       children.filter((path) => path !== skipped),
-      false,
+      realFolder,
     );
   }
 
-  await visit(paths, true);
+  await visit(paths);
   if (overLimit) {
     const cause = `The folder holds more than the limit of ${formatCount(mostFiles)} files, and the rest were not looked at.`;
     scan.problems.push({ path: paths[0], problem: { code: 'limit-exceeded', cause, remedy: 'Open a folder further down.' } });

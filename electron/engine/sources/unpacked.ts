@@ -44,7 +44,7 @@ export class UnpackedArchives {
       { ...scan, files: [] as SourceFile[][], problems: [...scan.problems] },
     ];
     for (const file of scan.files) {
-      const key = file.named || holdsOnlyArchives ? cacheKey('archive', file.path, file.signature) : undefined;
+      const key = file.named || holdsOnlyArchives ? cacheKey('archive', file.realPath, file.signature) : undefined;
       if (key) known.set(key, this.known.has(key) ? (this.known.get(key) ?? null) : await this.open(file, key, options(file)));
       const inside = key && known.get(key);
       expanded.files.push(inside ? inside.files : [file]);

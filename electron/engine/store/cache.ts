@@ -8,7 +8,7 @@ import type { CacheUse } from '../../../shared/contract/capture';
 import type { Stored } from './manifest';
 
 /** Raise it with any change to what an import writes. */
-const CACHE_VERSION = 13;
+const CACHE_VERSION = 14;
 const MANIFEST_FILE = 'manifest.json';
 const DEFAULT_LIMIT_GB = 20;
 const ABANDONED_MS = 24 * 3_600_000;
@@ -46,7 +46,7 @@ export class Cache {
   readonly root: string;
   /** Whether anything was added since it was last pruned. */
   hasGrown = false;
-  private readonly limitBytes = (Number(process.env.TRACELANE_CACHE_LIMIT_GB) || DEFAULT_LIMIT_GB) * 1e9;
+  readonly limitBytes = (Number(process.env.TRACELANE_CACHE_LIMIT_GB) || DEFAULT_LIMIT_GB) * 1e9;
 
   constructor(root: string = process.env.TRACELANE_CACHE_DIR || userCacheFolder()) {
     this.root = resolve(root);

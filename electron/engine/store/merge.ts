@@ -7,7 +7,7 @@ export class EventCursor {
   end = 0.5;
   name = 0;
   row = 0;
-  private readonly lane: Lane;
+  readonly lane: Lane;
   private readonly page: Page;
   private position = 0;
 

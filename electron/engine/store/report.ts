@@ -1,6 +1,7 @@
 // The stored format of a bug report. It is spelled out here, and not taken from the types of the cache, because those may change and this may not.
 import * as z from 'zod';
 import { timeRange } from '../../../shared/contract/capture';
+import { clockMethods } from '../../../shared/contract/ranks';
 import { savedView } from '../../../shared/contract/savedView';
 import type { StoredFormat } from '../../../shared/contract/stored';
 import { severities } from '../../../shared/model/diagnostics';
@@ -97,6 +98,7 @@ const process = z.object({
   prefix: text,
   pid: number.optional(),
   rank: number.optional(),
+  pathRank: number.optional(),
   ranks: number.optional(),
   pass: z.object({ pass: number, name: text.optional(), joined: flag.optional() }).optional(),
   /** Whether its events are the run's, and not those of a replay. */
@@ -145,6 +147,13 @@ const part = z.object({
   host: text.nullable(),
   /** The recorded time that the run shows as 0. */
   zeroTicks: text.regex(/^-?\d{1,19}$/),
+  /** How that time was found. */
+  clock: z
+    .object({
+      method: z.enum(clockMethods),
+      evidence: z.object({ errorNs: number, scatterNs: number, collectives: number }).nullable(),
+    })
+    .optional(),
   eventCount: index,
   processes: z.array(process),
   tracks: z.array(track),

@@ -1,4 +1,4 @@
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import {
   causeTitles,
   gapCauses,
@@ -11,53 +11,15 @@ import {
   type Target,
 } from '../../../shared/contract/analysis';
 import { formatBytes, formatCount, formatValue, plural } from '../../../shared/model/text';
-import { formatDuration, formatTime } from '../../../shared/time/format';
+import { formatDuration } from '../../../shared/time/format';
 import { SearchBox } from '../../ui/SearchBox';
-import { sortedBy, VirtualTable, type Column, type Sort } from '../../ui/VirtualTable';
+import { figure, formatStart, SortedTable, text, type SortedTableProps } from '../../ui/SortedTable';
 import { SplitBar } from './SplitBar';
 import { show, useAnalysis } from './store';
 
-type Field<Row> = keyof Row & string;
-
-function text<Row>(
-  key: Field<Row>,
-  title: string,
-  width: string,
-  cell = (row: Row): string => String(row[key] ?? ''),
-): Column<Row, Field<Row>> {
-  return { key, title, sortKey: key, width, cell: (row) => <span title={cell(row)}>{cell(row)}</span> };
-}
-
-function figure<Row>(
-  key: Field<Row>,
-  title: string,
-  format: (value: number) => string = formatDuration,
-  width = '100px',
-): Column<Row, Field<Row>> {
-  return { key, title, sortKey: key, width, numeric: true, cell: (row) => (row[key] === null ? '' : format(row[key] as number)) };
-}
-
-const formatStart = (ns: number): string => formatTime(ns, 'ns', 1000);
-
 /** A row leads to the timeline. */
-function Table<Row extends { target: Target }>(props: {
-  label: string;
-  rows: Row[];
-  columns: Column<Row, Field<Row>>[];
-  emptyText: string;
-}): ReactNode {
-  const [sort, setSort] = useState<Sort<Field<Row>>>();
-  const rows = sortedBy(props.rows, sort, (row, key) => row[key]);
-  return (
-    <VirtualTable
-      {...props}
-      rowCount={rows.length}
-      rowAt={(index) => rows[index]}
-      sort={sort}
-      onSort={setSort}
-      onActivate={({ target }) => show(target)}
-    />
-  );
+function Table<Row extends { target: Target }>(props: Omit<SortedTableProps<Row>, 'onActivate'>): ReactNode {
+  return <SortedTable {...props} onActivate={({ target }) => show(target)} />;
 }
 
 function describeParts({ parts }: Gap): string {

@@ -1,11 +1,12 @@
 import './compare.css';
-import type { ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import type { CaptureState } from '../../../shared/contract/capture';
 import { LISTED_CHANGES, type CompareSide, type KernelChange } from '../../../shared/contract/compare';
 import { describeDiff } from '../../../shared/model/changes';
 import { cutMiddle, formatCount } from '../../../shared/model/text';
 import { formatRange } from '../../../shared/time/format';
 import { ask } from '../../app/engine';
+import { RemoteDialog } from '../../app/RemoteDialog';
 import { useApp } from '../../app/store';
 import { useQuery } from '../../app/useQuery';
 import { useTimeline } from '../../tracks/store';
@@ -19,6 +20,18 @@ type Sides = Record<SideName, CompareSide>;
 async function openOther(what: 'folder' | 'files'): Promise<void> {
   const paths = await window.desktop.request('choosePaths', what);
   if (paths.length) chooseSides({}, paths);
+}
+
+function OtherOnHost({ host }: { host: string }): ReactNode {
+  const [isAsking, setIsAsking] = useState(false);
+  return (
+    <>
+      <button onClick={() => setIsAsking(true)}>Other capture on {host}…</button>
+      {isAsking && (
+        <RemoteDialog title="Compare with" onOpen={(paths) => chooseSides({}, paths)} onClose={() => setIsAsking(false)} />
+      )}
+    </>
+  );
 }
 
 function closeOther(): void {
@@ -134,7 +147,9 @@ export function CompareView({ run }: { run: string }): ReactNode {
   const sides = sidesOf(chosen, run, own, other);
   const problems = other?.diagnostics.filter(({ severity }) => severity !== 'info') ?? [];
   const isSame = JSON.stringify(sides.before) === JSON.stringify(sides.after);
-  const openers = (
+  const openers = own.link ? (
+    <OtherOnHost host={own.link.host} />
+  ) : (
     <>
       <button onClick={() => void openOther('folder')}>Other folder…</button>
       <button onClick={() => void openOther('files')}>Other files…</button>

@@ -4,7 +4,7 @@ import { describeRecording, recordCommands } from '../../../shared/model/recordi
 import { plural } from '../../../shared/model/text';
 import { useApp } from '../../app/store';
 import { timelineCommands as commands } from '../../tracks/commands';
-import { useTimeline } from '../../tracks/store';
+import { chooseTracks, useTimeline } from '../../tracks/store';
 import { TrackArea } from '../../tracks/TrackArea';
 import { CommandLine } from '../../ui/Copy';
 import { EventPanel } from './EventPanel';
@@ -22,10 +22,20 @@ function Tools(): ReactNode {
   const isPieced = useTimeline(({ model }) => Boolean(model?.unrecorded.length));
   const canProject = useTimeline(({ model }) => model?.canProject);
   const projected = useTimeline(({ tracks }) => tracks.projected ?? false);
+  const isOneRank = useTimeline(({ tracks }) => tracks.only !== undefined);
   const noGaps = gapCount ? undefined : 'This run has no long idle gaps';
   const stretch = isPieced ? 'capture' : 'burst';
   return (
     <>
+      {isOneRank && (
+        <button
+          className="primary"
+          title="Only one rank’s tracks are shown"
+          onClick={() => chooseTracks(() => ({ only: undefined }))}
+        >
+          Show all ranks
+        </button>
+      )}
       {canProject && (
         <button
           title="O: shows markers and operators where the work that they launched ran"

@@ -37,6 +37,7 @@ export function WelcomeView(): ReactNode {
             Open folder…
           </button>
           <button onClick={() => runCommand('openFiles')}>Open files…</button>
+          <button onClick={() => runCommand('openRemote')}>Open remote…</button>
         </div>
         <p className="muted">
           Nothing at hand?{' '}

@@ -15,9 +15,9 @@ import type { ReportLead } from '../../store/report';
 import type { Anonymizer } from './anonymizer';
 
 /** Whoever opens the report finds these again by themselves. */
-const FOUND_AGAIN = ['hosts-unaligned', 'bad-formula'];
+const FOUND_AGAIN = ['hosts-unaligned', 'hosts-aligned', 'bad-formula'];
 const MOST_DESCRIBED_FILES = 16;
-const TABS_OF_A_REPORT: SavedView['tab'][] = ['timeline', 'analysis', 'counters', 'kernels', 'metrics', 'problems'];
+const TABS_OF_A_REPORT: SavedView['tab'][] = ['timeline', 'analysis', 'ranks', 'counters', 'kernels', 'metrics', 'problems'];
 
 /** The view of the one run, with the notes that touch the range. */
 export function reportedView(
@@ -31,6 +31,8 @@ export function reportedView(
   const cut = (saved: SavedRun): SavedRun => ({
     ...saved,
     name: anonymize ? 'run' : saved.name,
+    // They are in each host's zero.
+    offsets: [],
     view: within(saved.view),
     range: within(saved.range),
     selection: saved.selection && { ...saved.selection, place: anonymizer.label(saved.selection.place) },

@@ -6,7 +6,7 @@ import { storedText } from '../../../../shared/contract/stored';
 import type { EventFields } from '../../../../shared/model/events';
 import { compareText } from '../../../../shared/model/text';
 import type { TimeRange } from '../../../../shared/time/axis';
-import { hasRoundedTimes, type Process, type SourceTrack } from '../../capture/model';
+import { hasRoundedTimes, type Process, type RunClock, type SourceTrack } from '../../capture/model';
 import { ParquetFile } from '../../codecs/parquet/file';
 import type { RunContext } from '../../queries/context';
 import { counterTracks } from '../../queries/metrics/sources';
@@ -23,7 +23,7 @@ const IDS_OF_A_SEGMENT = 2 ** 32;
 export interface PartInput {
   id: string;
   run: ReportPart['run'];
-  host: string | null;
+  clock: RunClock;
   folder: string;
   anonymizer: Anonymizer;
   replacesNames: boolean;
@@ -152,11 +152,11 @@ export async function writePart(context: RunContext, input: PartInput): Promise<
     folder,
     anonymizer,
     replacesNames,
+    clock: { zeroTicks, info },
     run: { range },
   } = input;
-  const processes = run.processes.filter(({ host }) => host === input.host).toSorted((a, b) => compareText(a.prefix, b.prefix));
+  const processes = input.clock.processes.toSorted((a, b) => compareText(a.prefix, b.prefix));
   const counted = new Set(run.tracks.map(({ process }) => process));
-  const zeroTicks = run.tracks.find(({ process }) => process.host === input.host)?.zeroTicks ?? 0n;
   const tracks = processes.flatMap((process) =>
     [
       ...new Set([
@@ -238,8 +238,9 @@ export async function writePart(context: RunContext, input: PartInput): Promise<
   const part: ReportPart = {
     id: input.id,
     run: input.run,
-    host: anonymizer.host(input.host),
+    host: anonymizer.host(processes[0].host),
     zeroTicks: String(zeroTicks),
+    clock: info,
     eventCount,
     processes: processes.map((process) => {
       const {
@@ -254,6 +255,7 @@ export async function writePart(context: RunContext, input: PartInput): Promise<
         prefix: anonymizer.prefix(prefix),
         pid,
         rank,
+        pathRank: process.pathRank,
         ranks: first?.source.segment.manifest.processes[first.stored.process].ranks,
         pass: pass && { pass: pass.pass, name: anonymizer.text(pass.name), joined: pass.joined },
         isCounted: counted.has(process),

@@ -145,9 +145,9 @@ export async function draftReport(
   if (range && range.toNs <= range.fromNs) return emptyRange;
 
   const [id, anonymizer] = [randomUUID(), await anonymizerFor(context, run, query)];
-  const hosts = [...new Set(run?.tracks.map(({ process }) => process.host))];
+  const clocks = run?.clocks ?? [];
   const counts: number[] = [];
-  for (const [index, host] of run ? hosts.entries() : []) {
+  for (const [index, clock] of clocks.entries()) {
     const {
       info: { name, unit },
       unrecorded,
@@ -157,14 +157,14 @@ export async function draftReport(
     counts.push(
       await writePart(
         { ...context, run: run as Run },
-        { id, run: described, host, folder: join(folder, `host-${index + 1}`), anonymizer, replacesNames: query.replaceNames },
+        { id, run: described, clock, folder: join(folder, `host-${index + 1}`), anonymizer, replacesNames: query.replaceNames },
       ),
     );
   }
   const events = sum(counts);
   if (run && !events) return emptyRange;
   const view = reportedView(query, run && (await timeline({ ...context, run })), range, anonymizer);
-  const lead = leadOf(capture, run, query, anonymizer, { id, view, partCount: hosts.length });
+  const lead = leadOf(capture, run, query, anonymizer, { id, view, partCount: clocks.length });
   await writeFile(join(folder, LEAD_FILE), storedText(leadFormat, lead));
 
   const formats = [...new Set(run?.tracks.map(({ segment }) => segment.manifest.format))];

@@ -36,7 +36,7 @@ const operations: [name: string, pattern: RegExp, linkShare: (ranks: number) => 
 
 const operationIn = (name: string): string | undefined => operations.find(([, pattern]) => pattern.test(name))?.[0];
 
-function messageOf(name: string, { arguments: listed }: EventFields): Message | undefined {
+export function messageOf(name: string, { arguments: listed }: EventFields): Message | undefined {
   const args = new Map(listed);
   const recorded = args.get('Collective name');
   const operation = operationIn(recorded ?? name) ?? (recorded && plainLabel(recorded));

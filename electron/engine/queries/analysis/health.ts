@@ -23,18 +23,21 @@ export function isSerialised({ tracks }: Run): boolean {
   return tracks.some(({ process, stored }) => stored.kind === 'kernel' && (process.counters.length > 0 || stored.fromCounters));
 }
 
-function rankNotes(context: RunContext): HealthNote[] {
-  const { tracks } = context.run;
-  const notes: HealthNote[] = [];
-  const present = new Set(tracks.flatMap(({ process }) => process.rank ?? []));
+/** Says which of the job's ranks the capture lacks, if any. */
+export function missingRanks({ tracks }: Run, ranks: number[]): string | undefined {
+  const present = new Set(ranks);
   const stated = max(tracks, ({ segment, stored }) => segment.manifest.processes[stored.process].ranks) ?? 0;
   const size = Math.min(MOST_RANKS, Math.max(stated, (max(present) ?? -1) + 1));
   const missing = countUp(present.size ? size : 0).filter((rank) => !present.has(rank));
-  if (missing.length)
-    notes.push({
-      check: 'missing-ranks',
-      text: `The job has ${stated ? '' : 'at least '}${size} ranks, and the capture lacks ${missing.length > 1 ? 'ranks' : 'rank'} ${listed(missing.map(String), 8)}. Open their files too, to see which rank the others wait for.`,
-    });
+  if (!missing.length) return undefined;
+  return `The job has ${stated ? '' : 'at least '}${size} ranks, and the capture lacks ${missing.length > 1 ? 'ranks' : 'rank'} ${listed(missing.map(String), 8)}. Open their files too, to see which rank the others wait for.`;
+}
+
+function rankNotes(context: RunContext): HealthNote[] {
+  const { tracks } = context.run;
+  const present = new Set(tracks.flatMap(({ process }) => process.rank ?? []));
+  const lacking = missingRanks(context.run, [...present]);
+  const notes: HealthNote[] = lacking ? [{ check: 'missing-ranks', text: lacking }] : [];
   const ranks = groups(tracks, ({ process }) => process)
     .map(([process, own]) => ({ process, own, kernels: sum(own, ({ stored }) => (stored.kind === 'kernel' ? stored.count : 0)) }))
     .filter(({ process, kernels }) => kernels || process.rank !== undefined);

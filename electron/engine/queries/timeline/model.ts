@@ -86,7 +86,7 @@ async function modelOf(context: RunContext, projected: RunTrack[]): Promise<Time
   const { run, capture } = context;
   const bands = await bandsOf(context);
   const drawn = [...run.tracks, ...projected].filter(({ lanes }) => lanes.length);
-  const { unrecorded, spanNs, hostsUnaligned } = run;
+  const { unrecorded, spanNs } = run;
   const common = {
     run: run.info.key,
     name: run.info.name,
@@ -95,7 +95,8 @@ async function modelOf(context: RunContext, projected: RunTrack[]): Promise<Time
     unit: run.info.unit,
     spanNs,
     unrecorded,
-    hostsUnaligned,
+    clocks: run.clocks.map(({ info }) => info),
+    offsets: run.manualOffsets,
     canProject: canProject(context),
   };
   if (run.engine) {

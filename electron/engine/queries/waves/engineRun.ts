@@ -97,7 +97,19 @@ function buildEngineRun(trace: Trace, process: Process, engine: StoredEngine): R
   const spanNs = engine.cycles.toNs;
   const [key, name] = [engineRunKey(trace, engine.number), `shader engine ${engine.number} of ${source.name}`];
   return {
-    info: { key, id: 0, name, startNs: null, endNs: null, spanNs, unit: 'cycles', events: {}, hosts: [], passCount: 1 },
+    info: {
+      key,
+      id: 0,
+      name,
+      startNs: null,
+      endNs: null,
+      spanNs,
+      unit: 'cycles',
+      events: {},
+      hosts: [],
+      rankCount: 0,
+      passCount: 1,
+    },
     processes: [process],
     tracks,
     tracksByKey: new Map(tracks.map((track) => [track.key, [track]])),
@@ -107,7 +119,9 @@ function buildEngineRun(trace: Trace, process: Process, engine: StoredEngine): R
     zeroTicks: 0n,
     spanNs,
     isWaveTrace: true,
-    hostsUnaligned: false,
+    isReport: false,
+    clocks: [],
+    manualOffsets: [],
     engine: { trace, stored: engine },
   };
 }

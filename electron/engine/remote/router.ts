@@ -1,0 +1,125 @@
+import { writeFile } from 'node:fs/promises';
+import { posix } from 'node:path';
+import type { CaptureState, ImportProgress, OpenQuery } from '../../../shared/contract/capture';
+import { querySchemas, type Query, type Reply, type RequestName } from '../../../shared/contract/engine';
+import { toDiagnostic, type Problem } from '../../../shared/model/diagnostics';
+import { mixedMachines, parseRemote } from '../../../shared/model/remotePaths';
+import { Engine, type EngineOptions } from '../engine';
+import { writeTarget } from '../exports/target';
+import { onHost, resolveGiven } from './paths';
+import { RemoteEngine } from './remoteEngine';
+import { releaseOf } from './wire';
+
+/** These are about this machine, wherever the capture is. */
+const ALWAYS_LOCAL: RequestName[] = ['writeSample', 'keepPaste', 'areDefinitions', 'cacheUse', 'clearCache'];
+
+type Overrides = { [Name in RequestName]?: (query: Query<Name>, signal?: AbortSignal) => Promise<Reply<Name>> };
+
+/** Of paths that nothing has been read from: not yet, or for a reason never. */
+function unreadState(paths: string[], problem?: Problem): CaptureState {
+  return {
+    revision: 0,
+    paths,
+    title: posix.basename(paths[0] ?? ''),
+    runs: [],
+    newestRun: null,
+    diagnostics: problem ? [toDiagnostic(problem, null)] : [],
+    files: [],
+    fileCount: 0,
+    traces: [],
+    sampleSets: [],
+    recognised: false,
+    settled: problem !== undefined,
+    provisional: false,
+    cancelled: false,
+    synthetic: false,
+    tellsOfCounters: false,
+  };
+}
+
+/** Has each request answered where the capture is: here, or by an engine at the far end of ssh. */
+export class Router {
+  private readonly options: EngineOptions;
+  private readonly local: Engine;
+  private readonly leaving = new Set<Promise<void>>();
+  private remote?: RemoteEngine;
+  private paths: string[] = [];
+  private refused?: CaptureState;
+
+  private readonly overrides: Overrides = {
+    open: (query) => this.open({ ...query, paths: query.paths.map(resolveGiven) }),
+    close: () => this.open({ paths: [] }),
+    reconnect: async () => this.remote?.start(),
+    settled: async (query, signal) => {
+      const state = await this.forward('settled', query, signal);
+      return this.remote?.state() ?? this.refused ?? state;
+    },
+    openOther: async (query, signal) => {
+      const paths = query.paths.map(resolveGiven);
+      const problem = mixedMachines([...this.paths, ...paths]);
+      return problem
+        ? unreadState(paths, problem)
+        : { ...(await this.forward('openOther', { paths: onHost(paths) }, signal)), paths };
+    },
+    saveDraft: ({ draft, path }, signal) =>
+      this.remote ? this.download(draft, path, signal) : this.local.request('saveDraft', { draft, path }),
+    exportEvents: async ({ path, ...query }, signal) => {
+      if (!this.remote) return this.local.request('exportEvents', { path, ...query }, signal);
+      const { draft, reply } = await this.forward('draftEvents', query, signal);
+      return reply && !('refusal' in reply) ? ((await this.download(draft, path, signal)) ?? reply) : reply;
+    },
+  };
+
+  constructor(options: EngineOptions) {
+    this.options = options;
+    this.local = new Engine(options);
+  }
+
+  async request<Name extends RequestName>(name: Name, query: Query<Name>, signal?: AbortSignal): Promise<Reply<Name>> {
+    const override = Object.hasOwn(this.overrides, name) ? this.overrides[name] : undefined;
+    return override ? override(querySchemas[name].parse(query) as Query<Name>, signal) : this.forward(name, query, signal);
+  }
+
+  progress(): ImportProgress | null {
+    return this.remote ? this.remote.progress : this.local.progress();
+  }
+
+  async dispose(): Promise<void> {
+    await Promise.all([this.local.dispose(), this.remote?.dispose(), ...this.leaving]);
+  }
+
+  private async forward<Name extends RequestName>(name: Name, query: Query<Name>, signal?: AbortSignal): Promise<Reply<Name>> {
+    const far = this.remote && !ALWAYS_LOCAL.includes(name) ? await this.remote.request(name, query, signal) : undefined;
+    return far ? far.reply : this.local.request(name, query, signal);
+  }
+
+  private async open(query: OpenQuery): Promise<void> {
+    const [{ paths }, { distFolder, listener }, { remote }] = [query, this.options, this];
+    const problem = mixedMachines(paths);
+    const host = problem ? undefined : parseRemote(paths[0] ?? '')?.host;
+    this.paths = paths;
+    this.refused = problem && unreadState(paths, problem);
+    if (remote && (remote.host !== host || !remote.isConnected)) {
+      const left: Promise<void> = remote.dispose().then(() => void this.leaving.delete(left));
+      this.leaving.add(left);
+      this.remote = undefined;
+    }
+    const here = this.local.request('open', host || problem ? { paths: [] } : query);
+    if (this.refused) listener?.captureChanged(this.refused);
+    if (host)
+      this.remote ??= new RemoteEngine(
+        { host, release: releaseOf(distFolder), watches: Boolean(listener) },
+        unreadState(paths),
+        listener,
+      );
+    await Promise.all([here, this.remote?.open(query, unreadState(paths))]);
+  }
+
+  private download(draft: string, path: string, signal?: AbortSignal): Promise<{ refusal: string } | null> {
+    const read = (offset: number): Promise<Uint8Array> => this.forward('readDraft', { draft, offset }, signal);
+    async function* pieces(): AsyncGenerator<Uint8Array> {
+      for (let offset = 0, piece = await read(0); piece.length; piece = await read((offset += piece.length))) yield piece;
+    }
+    return writeTarget([], path, (partial) => writeFile(partial, pieces(), { signal }));
+  }
+}

@@ -1,0 +1,98 @@
+import * as z from 'zod';
+import type { TimeRange } from '../time/axis';
+import type { Target } from './analysis';
+import { runQuery, timeRange } from './capture';
+
+/** What `host`'s clock reads, less what that of `against` reads at the same moment. */
+export const manualOffset = z.object({ host: z.string(), against: z.string(), offsetNs: z.string().regex(/^-?\d{1,20}$/) });
+export type ManualOffset = z.infer<typeof manualOffset>;
+
+/** They take the place of those given before. */
+export const offsetsQuery = runQuery.extend({ offsets: z.array(manualOffset) });
+
+/** `recorded` is for ranks that name no host, and whose times of day the collectives bear out. */
+export const clockMethods = ['reference', 'estimated', 'recorded', 'manual', 'unaligned'] as const;
+export type ClockMethod = (typeof clockMethods)[number];
+
+export interface ClockEvidence {
+  /** How far the offset can be wrong at any time of the run. */
+  errorNs: number;
+  /** How far the ends of a collective typically differ, once aligned. */
+  scatterNs: number;
+  collectives: number;
+}
+
+export interface ClockInfo {
+  /** Or a rank, if it names none. */
+  host: string;
+  method: ClockMethod;
+  /** What it reads, less what the reference reads. Null if that is not known. */
+  offsetNs: string | null;
+  /** The recorded time of its first event. */
+  firstNs: string;
+  evidence: ClockEvidence | null;
+  /** Why it is unaligned. */
+  why: string | null;
+}
+
+export const ranksQuery = runQuery.extend({ range: timeRange.optional(), buckets: z.int().min(1).max(2000) });
+export type RanksQuery = z.infer<typeof ranksQuery>;
+
+/** One process on one GPU. */
+export interface RankRow {
+  label: string;
+  /** As recorded, or as its path says. */
+  rank: number | null;
+  /** Its clock. */
+  host: string;
+  pid: number | null;
+  agent: string;
+  tracks: string[];
+  /** From its first GPU work to its last. */
+  span: TimeRange;
+  /** Three unions of intervals that add up to its span within the range. Communication is that which no other work covers. */
+  busyNs: number;
+  communicationNs: number;
+  idleNs: number;
+  /** The rest is about its collectives that were matched. */
+  collectives: number;
+  waitingNs: number;
+  transferNs: number;
+  lastCount: number;
+  /** How long after the median rank it arrived, summed. */
+  lateNs: number;
+}
+
+export interface MatchedCollective {
+  /** In its group's sequence, from 1. */
+  number: number;
+  operation: string;
+  ranks: number;
+  /** When the last rank arrived. */
+  startNs: number;
+  last: string;
+  /** Means over its ranks. */
+  waitingNs: number;
+  transferNs: number;
+  target: Target;
+}
+
+export interface Ranks {
+  headline: string;
+  /** Indexes of the rows that arrive late, latest first. */
+  slow: number[];
+  range: TimeRange;
+  rows: RankRow[];
+  /** For each row in turn, each bucket's share in 255ths. */
+  heat: { buckets: number; busy: Uint8Array; communication: Uint8Array };
+  matchedCount: number;
+  /** Those with the most waiting. */
+  collectives: MatchedCollective[];
+  /** Where the ranks' sequences of collectives differ. */
+  mismatches: { text: string; target: Target }[];
+  /** What was left out, or assumed. */
+  notes: string[];
+  clocks: ClockInfo[];
+}
+
+export type RanksReply = Ranks | { refusal: string };

@@ -1,0 +1,134 @@
+import { scaleLinear } from 'd3-scale';
+import type { Ranks } from '../contract/ranks';
+import { cutMiddle } from '../model/text';
+import type { TimeRange } from '../time/axis';
+import { formatTime } from '../time/format';
+import { fitText, fonts, type Painter } from './painter';
+import type { Theme } from './theme';
+
+export const [HEAT_LEFT, HEAT_TOP, HEAT_RIGHT] = [200, 20, 16];
+const [TALLEST_ROW, LABEL_HEIGHT] = [26, 14];
+/** Shares are rounded to so many steps, which lets neighbours be drawn as one. */
+const STEPS = 20;
+
+export const heatParts = ['busy', 'communication', 'idle'] as const;
+export type HeatPart = (typeof heatParts)[number];
+
+export interface HeatScene {
+  ranks: Ranks;
+  /** Without one, the three colours are mixed by their shares. */
+  part: HeatPart | null;
+  width: number;
+  rowHeight: number;
+}
+
+/** All ranks fit if each gets a pixel. */
+export function heatRowHeight(rows: number, height: number): number {
+  return Math.max(1, Math.min(TALLEST_ROW, (height - HEAT_TOP - LABEL_HEIGHT / 2) / rows));
+}
+
+export function heatHeight({ ranks, rowHeight }: HeatScene): number {
+  return Math.floor(HEAT_TOP + ranks.rows.length * rowHeight + LABEL_HEIGHT / 2);
+}
+
+export function bucketRange({ range, heat }: Ranks, bucket: number): TimeRange {
+  const widthNs = (range.toNs - range.fromNs) / heat.buckets;
+  return { fromNs: range.fromNs + bucket * widthNs, toNs: range.fromNs + (bucket + 1) * widthNs };
+}
+
+/** They add up to less than 1 before a rank's first work and after its last, where it is not idle. */
+export function sharesAt(ranks: Ranks, row: number, bucket: number): Record<HeatPart, number> {
+  const [{ heat }, { span }, { fromNs, toNs }] = [ranks, ranks.rows[row], bucketRange(ranks, bucket)];
+  const [busy, communication] = [
+    heat.busy[row * heat.buckets + bucket] / 255,
+    heat.communication[row * heat.buckets + bucket] / 255,
+  ];
+  const running = (Math.min(toNs, span.toNs) - Math.max(fromNs, span.fromNs)) / (toNs - fromNs);
+  return { busy, communication, idle: Math.max(0, running - busy - communication) };
+}
+
+export function heatColours({ split, colours }: Theme, part: HeatPart | null): Record<HeatPart, string> {
+  return { busy: split.computeNs, communication: split.exposedCommNs, idle: part ? colours.text : split.idleNs };
+}
+
+function mixed(background: string, layers: [colour: string, share: number][]): string {
+  const channels = [1, 3, 5].map((at) => {
+    const channel = (colour: string): number => Number.parseInt(colour.slice(at, at + 2), 16);
+    const value = layers.reduce(
+      (sum, [colour, share]) => sum + share * (channel(colour) - channel(background)),
+      channel(background),
+    );
+    return Math.max(0, Math.min(255, Math.round(value)))
+      .toString(16)
+      .padStart(2, '0');
+  });
+  return `#${channels.join('')}`;
+}
+
+function drawCells(painter: Painter, { ranks, part, width, rowHeight }: HeatScene, theme: Theme): void {
+  const [colours, known, { buckets }] = [heatColours(theme, part), new Map<string, string>(), ranks.heat];
+  const [parts, cellWidth] = [part ? [part] : heatParts, (width - HEAT_LEFT - HEAT_RIGHT) / buckets];
+  const colourAt = (row: number, bucket: number): string => {
+    const shares = sharesAt(ranks, row, bucket);
+    const steps = parts.map((one) => Math.round(shares[one] * STEPS));
+    const colour =
+      known.get(steps.join()) ??
+      mixed(
+        theme.colours.background,
+        parts.map((one, index) => [colours[one], steps[index] / STEPS]),
+      );
+    known.set(steps.join(), colour);
+    return colour;
+  };
+  for (const row of ranks.rows.keys()) {
+    for (let [first, bucket, colour] = [0, 1, colourAt(row, 0)]; bucket <= buckets; bucket++) {
+      const next = bucket < buckets ? colourAt(row, bucket) : '';
+      if (next === colour) continue;
+      painter.rect(
+        HEAT_LEFT + first * cellWidth,
+        HEAT_TOP + row * rowHeight,
+        (bucket - first) * cellWidth,
+        rowHeight - Number(rowHeight > 7),
+        colour,
+      );
+      [first, colour] = [bucket, next];
+    }
+  }
+}
+
+/** Slow ranks get their labels first, and others where there is room. */
+function drawLabels(painter: Painter, { ranks: { rows, slow }, rowHeight }: HeatScene, { colours }: Theme): void {
+  const taken: number[] = [];
+  const every = 2 ** Math.max(0, Math.ceil(Math.log2(LABEL_HEIGHT / rowHeight)));
+  for (const row of new Set([...slow, ...[...rows.keys()].filter((index) => index % every === 0)])) {
+    const [y, isSlow] = [HEAT_TOP + (row + 0.5) * rowHeight, slow.includes(row)];
+    if (isSlow)
+      painter.shape(
+        [
+          [HEAT_LEFT - 8, y - 4],
+          [HEAT_LEFT - 1, y],
+          [HEAT_LEFT - 8, y + 4],
+        ],
+        colours.error,
+      );
+    if (taken.some((other) => Math.abs(other - y) < LABEL_HEIGHT - 1)) continue;
+    taken.push(y);
+    const font = isSlow ? fonts.heading : fonts.label;
+    const text = fitText(painter, rows[row].label, HEAT_LEFT - 18, font, cutMiddle);
+    painter.text(text, HEAT_LEFT - 12, y, { colour: isSlow ? colours.error : colours.muted, font, align: 'right' });
+  }
+}
+
+export function drawHeatMap(painter: Painter, scene: HeatScene, theme: Theme): void {
+  const [{ ranks, width }, { colours }] = [scene, theme];
+  const x = scaleLinear([ranks.range.fromNs, ranks.range.toNs], [HEAT_LEFT, width - HEAT_RIGHT]);
+  const times = x.ticks(Math.max(2, (width - HEAT_LEFT) / 130));
+  painter.rect(0, 0, width, heatHeight(scene), colours.background);
+  for (const ns of times) {
+    const text = formatTime(ns, 'ns', times[1] - times[0] || 1);
+    painter.rect(x(ns), 4, 1, HEAT_TOP - 4, colours.border);
+    if (x(ns) + 4 + painter.measure(text) < width) painter.text(text, x(ns) + 4, HEAT_TOP / 2, { colour: colours.muted });
+  }
+  drawCells(painter, scene, theme);
+  drawLabels(painter, scene, theme);
+}

@@ -1,0 +1,78 @@
+import { join } from 'node:path';
+import { simulateJob, writeJob } from '../builders/job';
+import { fullRun, GEMM, kernel, writeCsvFiles } from '../builders/rocprofCsv';
+import { startSshServer } from '../builders/sshServer';
+import { answerDialogs, expect, pointOn, selectedEvent, test, trackNames, viewRange } from './fixtures';
+import { clickMenu, drawn, launch } from './launch';
+
+test('a remote folder opens, is watched, and keeps its view when the link is killed', async ({ home, capture }) => {
+  test.setTimeout(240_000);
+  const [cluster, traces] = [await startSshServer(join(home, 'ssh')), capture({ 70: fullRun() })];
+  const started = await launch(home, [`locked:${traces}`], undefined, cluster.env);
+  const { app, page, errors } = started;
+  try {
+    await expect(page.getByTestId('link')).toContainText(/locked refused the login.*ssh-add.*Try again/);
+    await clickMenu(app, 'openRemote');
+    await page.getByLabel('Host and path').fill(`cluster:${traces}`);
+    await page.keyboard.press('Enter');
+    await page.mouse.click(...(await pointOn(page, 'queue 1 · stream 0', 0.5)));
+    await expect(selectedEvent(page)).toContainText(GEMM);
+    await page.keyboard.press('f');
+    await drawn(page);
+    const view = await viewRange(page).textContent();
+
+    await cluster.stop();
+    cluster.cutLink();
+    await expect(page.getByTestId('link')).toContainText(/Reconnecting to cluster.*Connection refused/);
+    await expect(selectedEvent(page)).toContainText(GEMM);
+    await cluster.start();
+    await expect(page.getByTestId('link')).toHaveCount(0, { timeout: 40_000 });
+    writeCsvFiles(join(traces, '71'), { kernel_trace: [kernel('landed', 50_000, 60_000, { Queue_Id: 2 })] });
+    await expect(trackNames(page).filter({ hasText: 'queue 2' })).toHaveCount(1);
+    await expect(viewRange(page)).toHaveText(view!);
+    await expect(selectedEvent(page)).toContainText(GEMM);
+
+    await page.keyboard.press('Control+b');
+    await answerDialogs(started, join(home, 'bug.zip'));
+    await page.getByRole('button', { name: 'Save…' }).click();
+    await expect(page.getByRole('alert')).toHaveText(/^Saved .*bug\.zip×$/);
+    expect(errors).toEqual([]);
+  } finally {
+    await app.close();
+    await cluster.stop();
+  }
+});
+
+test('the heat map opens a rank’s tracks, and an offset set by hand is still there after a restart', async ({ start, home }) => {
+  const job = simulateJob({ hosts: 3, ranksPerHost: 2, steps: 20, slowRank: 3 });
+  const folder = writeJob(join(home, 'job'), job.ranks);
+  const { app, page } = await start([folder]);
+  await page.getByRole('button', { name: 'Clocks agree within' }).click();
+  await expect(page.getByTestId('verdict')).toContainText('The slow rank is rank 3 · node01');
+  await page.getByTestId('heat-map').hover({ position: { x: 600, y: 20 + 4.5 * 26 } });
+  await expect(page.getByTestId('heat-cell')).toContainText('rank 4 · node02 at');
+  await page.getByTestId('heat-map').click({ position: { x: 600, y: 20 + 4.5 * 26 } });
+  await expect(trackNames(page)).toHaveText([/node02 · GPU 0.*node 6/, /queue 1/]);
+  await page.getByRole('button', { name: 'Show all ranks' }).click();
+  await expect(trackNames(page)).toHaveCount(12);
+
+  await page.getByRole('tab', { name: 'Ranks' }).click();
+  await page.getByRole('button', { name: 'Host clocks' }).click();
+  await page.getByRole('row', { name: 'node02' }).click();
+  const setOffset = async (text: string) => {
+    await page.getByLabel('Offset of node02').fill(text);
+    await page.keyboard.press('Enter');
+  };
+  await setOffset('5 ms');
+  await expect(page.getByText('over a day away')).toBeVisible();
+  await setOffset(`${job.offsets.node02[0] - 9e6} ns`);
+  await expect(page.getByRole('row', { name: 'node02' })).toContainText('set by hand');
+  await app.close();
+
+  const { page: again } = await start([folder]);
+  await again.getByRole('button', { name: 'but for 1 set by hand' }).click();
+  await again.getByRole('button', { name: 'Host clocks' }).click();
+  await again.getByRole('row', { name: 'node02' }).click();
+  await again.getByRole('button', { name: 'Estimate it again' }).click();
+  await expect(again.getByRole('row', { name: 'node02' })).toContainText('from collectives');
+});
