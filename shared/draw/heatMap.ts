@@ -97,7 +97,8 @@ function drawCells(painter: Painter, { ranks, part, width, rowHeight }: HeatScen
 }
 
 /** Slow ranks get their labels first, and others where there is room. */
-function drawLabels(painter: Painter, { ranks: { rows, slow }, rowHeight }: HeatScene, { colours }: Theme): void {
+function drawLabels(painter: Painter, { ranks: { rows, slow, clocks }, rowHeight }: HeatScene, { colours }: Theme): void {
+  const unaligned = new Set(clocks.flatMap(({ host, method }) => (method === 'unaligned' ? [host] : [])));
   const taken: number[] = [];
   const every = 2 ** Math.max(0, Math.ceil(Math.log2(LABEL_HEIGHT / rowHeight)));
   for (const row of new Set([...slow, ...[...rows.keys()].filter((index) => index % every === 0)])) {
@@ -114,7 +115,13 @@ function drawLabels(painter: Painter, { ranks: { rows, slow }, rowHeight }: Heat
     if (taken.some((other) => Math.abs(other - y) < LABEL_HEIGHT - 1)) continue;
     taken.push(y);
     const font = isSlow ? fonts.heading : fonts.label;
-    const text = fitText(painter, rows[row].label, HEAT_LEFT - 18, font, cutMiddle);
+    const text = fitText(
+      painter,
+      rows[row].label + (unaligned.has(rows[row].host) ? ', not aligned' : ''),
+      HEAT_LEFT - 18,
+      font,
+      cutMiddle,
+    );
     painter.text(text, HEAT_LEFT - 12, y, { colour: isSlow ? colours.error : colours.muted, font, align: 'right' });
   }
 }

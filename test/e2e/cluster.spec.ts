@@ -52,7 +52,7 @@ test('the heat map opens a rank’s tracks, and an offset set by hand is still t
   await page.getByTestId('heat-map').hover({ position: { x: 600, y: 20 + 4.5 * 26 } });
   await expect(page.getByTestId('heat-cell')).toContainText('rank 4 · node02 at');
   await page.getByTestId('heat-map').click({ position: { x: 600, y: 20 + 4.5 * 26 } });
-  await expect(trackNames(page)).toHaveText([/node02 · GPU 0.*node 6/, /queue 1/]);
+  await expect(trackNames(page)).toHaveText([/rank 4 · node02 · GPU 0/, /queue 1/]);
   await page.getByRole('button', { name: 'Show all ranks' }).click();
   await expect(trackNames(page)).toHaveCount(12);
 

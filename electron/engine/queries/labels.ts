@@ -23,11 +23,15 @@ export function eventLabel(context: RunContext, { legend, stored, segment }: Run
   return legend ? legend.label(name) : labelOf(context, stored.kind, segment.names[name]);
 }
 
+export function rankLabel({ rank, pathRank }: Process): string | undefined {
+  return (rank ?? pathRank) === undefined ? undefined : `rank ${rank ?? pathRank}`;
+}
+
 export function processLabel({ run }: RunContext, process: Process, pid: number | undefined, name?: string): string {
   const own = pid === undefined && name ? name : `process ${pid ?? process.pid ?? process.prefix}`.trim();
   const parts = [
     run.clocks.length > 1 && (process.host ?? (run.info.hosts.length > 0 && 'unnamed')),
-    process.rank !== undefined && `rank ${process.rank}`,
+    rankLabel(process),
     own,
     own !== name && name,
   ];

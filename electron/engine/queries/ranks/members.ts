@@ -7,6 +7,7 @@ import type { Process, RunClock, RunTrack } from '../../capture/model';
 import { isGpuWork } from '../../store/manifest';
 import { familyIn } from '../analysis/work';
 import { perRun } from '../context';
+import { rankLabel } from '../labels';
 
 /** One process on one GPU. */
 export interface Member {
@@ -39,7 +40,7 @@ export const membersOf = perRun(({ run }): Member[] => {
     .map(([process, gpu, work]) => {
       const rank = process.rank ?? process.pathRank;
       const parts = [
-        rank !== undefined && `rank ${rank}`,
+        rankLabel(process),
         process.host,
         (rank === undefined || !process.host) && `process ${process.pid ?? process.prefix}`.trim(),
         (rank === undefined || siblings.get(process)?.length !== 1) && (/GPU \d+/.exec(gpu.label)?.[0] ?? gpu.label),

@@ -14,7 +14,7 @@ import type { Process, RunCurve, RunTrack } from '../../capture/model';
 import { cacheKey } from '../../store/cache';
 import { canProject, projectedTracks } from '../analysis/projection';
 import { perRun, type RunContext } from '../context';
-import { processLabel, trackLabel } from '../labels';
+import { processLabel, rankLabel, trackLabel } from '../labels';
 import { bandsOf, longestGaps, recordedWithin } from './bands';
 import { counterTracksOf } from './counterTracks';
 
@@ -134,10 +134,12 @@ async function modelOf(context: RunContext, projected: RunTrack[]): Promise<Time
   const curvesByGpu = group(run.curves, ({ gpu }) => gpu);
   const isShown = (gpu: (typeof gpus)[number]): boolean => byGpu.has(gpu) || curvesByGpu.has(gpu);
   const gpuGroups = gpus.filter(isShown).flatMap((gpu) => {
+    // Under a scheduler, every rank can call its own GPU number 0.
+    const [rank, ...others] = new Set(byGpu.get(gpu)?.map(({ process }) => rankLabel(process)));
     const head = {
       key: gpu.id,
       type: 'gpu',
-      label: gpu.label,
+      label: rank && !others.length && !gpu.label.includes(`${rank} · `) ? `${rank} · ${gpu.label}` : gpu.label,
       busyNs: bands.get(gpu.id)?.busyNs(run.excerpt?.fromNs, run.excerpt?.toNs) ?? 0,
     } as const;
     return withSections(
