@@ -2,31 +2,42 @@ import { group } from 'd3-array';
 import type { TimeRange } from '../../../../shared/time/axis';
 import type { Lane } from '../../store/lane';
 import type { LaneIndex } from '../../store/manifest';
+import type { PageWriter } from '../../store/pages';
 import { writeUnion } from '../../store/unionLane';
 import { perRun } from '../context';
-import { collectiveNames, membersOf } from './members';
+import { identityOf, unionOf } from '../timeline/bands';
+import { collectiveNames, membersOf, type Member } from './members';
 
-/** For each rank, when it did anything but collectives, and when it did anything. */
-export const activityOf = perRun((context): Promise<Lane[][]> => {
-  const members = membersOf(context);
-  const identity = members.map(({ work }) =>
-    work.flatMap(({ lanes }) => lanes.map(({ path, index, offsetNs }) => [path, index.pageOffsets[0]?.[0], offsetNs])),
+function lanesOf({ work }: Member): Lane[] {
+  return work.flatMap(({ lanes }) => lanes);
+}
+
+function writeOtherWork({ work }: Member, file: PageWriter): Promise<LaneIndex> {
+  const collectives = new Map(
+    [...group(work, (track) => track.stored.kind === 'kernel' && track.segment).values()].flatMap((same) => {
+      const names = new Set(collectiveNames(same[0]));
+      return same.flatMap(({ lanes }) => lanes.map((lane) => [lane, names] as const));
+    }),
   );
-  return context.derive(['ranks', identity], async (file) => {
-    const written: LaneIndex[][] = [];
-    for (const { work } of members) {
-      const collectives = new Map(
-        [...group(work, (track) => track.stored.kind === 'kernel' && track.segment).values()].flatMap((same) => {
-          const names = new Set(collectiveNames(same[0]));
-          return same.flatMap(({ lanes }) => lanes.map((lane) => [lane, names] as const));
-        }),
-      );
-      const lanes = [...collectives.keys()];
-      const other = await writeUnion(lanes, file, ({ lane, name }) => !collectives.get(lane)?.has(name));
-      written.push([other, await writeUnion(lanes, file)]);
-    }
-    return written;
+  return writeUnion([...collectives.keys()], file, ({ lane, name }) => !collectives.get(lane)?.has(name));
+}
+
+/** For each rank, when it did anything but collectives, and when it did anything. With a GPU to itself, the second is that GPU's busy band. */
+export const activityOf = perRun(async (context): Promise<Lane[][]> => {
+  const members = membersOf(context);
+  const communicating = members.filter(({ work }) => work.some((track) => collectiveNames(track).length));
+  const [others] = await context.derive(['other work', communicating.map(lanesOf).map(identityOf)], async (file) => {
+    const written: LaneIndex[] = [];
+    for (const member of communicating) written.push(await writeOtherWork(member, file));
+    return [written];
   });
+  const otherOf = new Map(communicating.map((member, index) => [member, others[index]]));
+  const activity: Lane[][] = [];
+  for (const member of members) {
+    const all = await unionOf(context, lanesOf(member));
+    activity.push([otherOf.get(member) ?? all, all]);
+  }
+  return activity;
 });
 
 /** The time that a lane covers in each of some equal buckets. */

@@ -8,20 +8,32 @@ import { isGpuWork } from '../../store/manifest';
 import { writeUnion } from '../../store/unionLane';
 import { perRun, type RunContext } from '../context';
 
+export function identityOf(lanes: Lane[]): unknown {
+  return lanes.map(({ path, index, offsetNs }) => [path, index.pageOffsets[0]?.[0], offsetNs]);
+}
+
+/** The time that any of the lanes covers, kept in the cache. */
+export async function unionOf({ derive }: RunContext, lanes: Lane[]): Promise<Lane> {
+  return (await derive(['union', identityOf(lanes)], async (file) => [[await writeUnion(lanes, file)]]))[0][0];
+}
+
 /** When each GPU that worked was busy, by agent id, and the activity band. */
-export const bandsOf = perRun(async ({ run, derive }) => {
-  const union = async (lanes: Lane[]): Promise<Lane> => {
-    const identity = ['union', lanes.map(({ path, index, offsetNs }) => [path, index.pageOffsets[0]?.[0], offsetNs])];
-    return (await derive(identity, async (file) => [[await writeUnion(lanes, file)]]))[0][0];
-  };
+export const bandsOf = perRun(async (context) => {
+  const { run } = context;
   const bands = new Map<string, Lane>();
   if (run.engine) return bands;
   // A draw is no kernel, and only its waves show that the GPU worked.
   const working = run.tracks.filter(({ gpu, stored, lanes }) => gpu && lanes.length && (isGpuWork(stored) || stored.section));
   for (const [id, tracks] of groups(working, ({ gpu }) => gpu?.id ?? ''))
-    bands.set(id, await union(tracks.flatMap(({ lanes }) => lanes)));
+    bands.set(
+      id,
+      await unionOf(
+        context,
+        tracks.flatMap(({ lanes }) => lanes),
+      ),
+    );
   const active = bands.size ? [...bands.values()] : run.tracks.flatMap(({ lanes }) => lanes);
-  bands.set(ACTIVITY_TRACK, bands.size === 1 ? active[0] : await union(active));
+  bands.set(ACTIVITY_TRACK, bands.size === 1 ? active[0] : await unionOf(context, active));
   return bands;
 });
 
