@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { writeRocpd } from '../builders/rocpd';
 import { FULL_RUN_EVENTS, fullRun } from '../builders/rocprofCsv';
+import { startSshServer } from '../builders/sshServer';
 import { expect, test } from './fixtures';
 import { projectFolder } from './launch';
 
@@ -94,6 +95,27 @@ test('the archive works wherever it is unpacked', { tag: '@install' }, async ({ 
   mkdirSync(join(home, 'my apps'));
   run('tar', ['-xzf', packed(home, 'archive'), '-C', join(home, 'my apps'), '--strip-components=1']);
   await expectWorking(home, join(home, 'my apps', 'bin', 'tracelane'));
+});
+
+test('the archive reads over ssh from a host that has the headless archive', { tag: '@install' }, async ({ home }) => {
+  const cluster = await startSshServer(join(home, 'ssh'));
+  try {
+    cluster.install(null);
+    run('tar', ['-xzf', packed(home, 'headless'), '-C', join(cluster.home, 'tracelane'), '--strip-components=1']);
+    run('tar', ['-xzf', packed(home, 'archive'), '-C', home, '--strip-components=1']);
+    writeRocpd(join(cluster.home, 'traces', '70_results.db'), fullRun());
+    const reply = (...args: string[]) =>
+      JSON.parse(
+        run(join(home, 'bin', 'tracelane'), [...args, '--json'], home, {
+          ...cluster.env,
+          TRACELANE_CACHE_DIR: join(home, 'cache'),
+        }),
+      );
+    expect(reply('report', 'cluster:~/traces', '-o', 'bug.zip').files.map(({ name }) => name)).toContain('timeline.png');
+    expect(reply('summary', 'bug.zip').events).toEqual(FULL_RUN_EVENTS);
+  } finally {
+    await cluster.stop();
+  }
 });
 
 test('the installed .deb works for an ordinary user, with the sandbox on', { tag: '@install' }, async ({ home }) => {
