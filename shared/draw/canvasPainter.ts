@@ -1,4 +1,14 @@
-import { baselineOf, FONT_STACK, fonts, weightFamily, type Font, type Painter, type Point, type TextStyle } from './painter';
+import {
+  baselineOf,
+  FONT_STACK,
+  fonts,
+  weightFamily,
+  snapped,
+  type Font,
+  type Painter,
+  type Point,
+  type TextStyle,
+} from './painter';
 
 /** The part of Canvas 2D that the browser and the headless library have in common. */
 export interface CanvasContext {
@@ -39,14 +49,14 @@ export class CanvasPainter implements Painter {
   /** Snapped to device pixels, and never thinner than one. */
   rect(x: number, y: number, width: number, height: number, fill: string): void {
     const { scale } = this;
-    const left = Math.round(x * scale);
-    const top = Math.round(y * scale);
+    const left = snapped(x * scale);
+    const top = snapped(y * scale);
     this.useFill(fill);
     this.context.fillRect(
       left / scale,
       top / scale,
-      Math.max(1, Math.round((x + width) * scale) - left) / scale,
-      Math.max(1, Math.round((y + height) * scale) - top) / scale,
+      Math.max(1, snapped((x + width) * scale) - left) / scale,
+      Math.max(1, snapped((y + height) * scale) - top) / scale,
     );
   }
 

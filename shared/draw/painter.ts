@@ -91,3 +91,8 @@ export function fitText(
   }
   return '';
 }
+
+/** To a whole pixel. Two sums for the edge that neighbours share can fall on either side of a half, which would leave a seam. */
+export function snapped(pixels: number): number {
+  return Math.round(pixels + 1e-6);
+}

@@ -1,5 +1,15 @@
 import { printable } from '../model/text';
-import { baselineOf, FONT_STACK, fonts, type Font, type Measurer, type Painter, type Point, type TextStyle } from './painter';
+import {
+  baselineOf,
+  FONT_STACK,
+  fonts,
+  snapped,
+  type Font,
+  type Measurer,
+  type Painter,
+  type Point,
+  type TextStyle,
+} from './painter';
 
 const anchors = { left: 'start', center: 'middle', right: 'end' } as const;
 
@@ -8,8 +18,8 @@ function escaped(text: string): string {
 }
 
 function box(x: number, y: number, width: number, height: number): string {
-  const [left, top] = [Math.round(x), Math.round(y)];
-  return `x="${left}" y="${top}" width="${Math.max(1, Math.round(x + width) - left)}" height="${Math.max(1, Math.round(y + height) - top)}"`;
+  const [left, top] = [snapped(x), snapped(y)];
+  return `x="${left}" y="${top}" width="${Math.max(1, snapped(x + width) - left)}" height="${Math.max(1, snapped(y + height) - top)}"`;
 }
 
 /** Not every SVG viewer reads eight-digit colours. */
