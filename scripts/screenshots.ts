@@ -1,7 +1,8 @@
-// Retakes the pictures in docs/images from the real app, showing the synthetic sample and a built thread trace.
+// Retakes the pictures in docs/images from the real app, showing the synthetic sample, a built thread trace and a simulated job.
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { simulateJob, writeJob } from '../test/builders/job';
 import { decodedFiles, names, rawStream, writeFiles } from '../test/builders/threadTrace';
 import { clickMenu, drawn, drop, launch } from '../test/e2e/launch';
 
@@ -33,6 +34,14 @@ try {
   await page.getByText('2 matches').waitFor();
   await drawn(page);
   await page.screenshot({ path: 'docs/images/waves.png' });
+
+  await drop(page, [
+    writeJob(join(home, 'simulated-job'), simulateJob({ hosts: 4, ranksPerHost: 8, steps: 12, slowRank: 21 }).ranks),
+  ]);
+  await page.getByRole('tab', { name: 'Ranks' }).click();
+  await page.getByText('The slow rank is rank 21').waitFor();
+  await page.getByText('Clocks agree').first().waitFor();
+  await page.screenshot({ path: 'docs/images/ranks.png' });
 } finally {
   await app.close();
   rmSync(home, { recursive: true, force: true });
