@@ -153,7 +153,7 @@ export class Engine {
     this.assetFolder = join(options.distFolder, 'renderer');
     this.cache = new Cache(options.cacheFolder);
     this.outbox = new Outbox(this.cache);
-    this.pool = new ImportPool(join(options.distFolder, 'importer.cjs'));
+    this.pool = new ImportPool(join(options.distFolder, 'importer.cjs'), Boolean(options.listener));
     if (options.listener) this.pool.warmUp();
     this.database = new Database(this.cache.workPath());
     this.console = new SqlConsole(this.cache.workPath());

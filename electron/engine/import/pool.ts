@@ -32,7 +32,7 @@ export class ImportPool {
   private readonly script: string;
   private readonly threads =
     Math.floor(Number(process.env.TRACELANE_IMPORT_THREADS)) || Math.min(MOST_THREADS, availableParallelism());
-  private readonly size = Math.max(2, Math.min(MOST_IMPORTERS, this.threads), Math.floor(this.threads / (1 + MOST_HELPERS)));
+  private readonly size: number;
   /** The size of the file that each is reading. */
   private readonly busy = new Map<ChildProcess, number>();
   private readonly waiting: Turn[] = [];
@@ -41,8 +41,10 @@ export class ImportPool {
   private running = 0;
   private spareTimer?: NodeJS.Timeout;
 
-  constructor(script: string) {
+  /** Under a watch there are two even on one core, so that a file that lands need not wait for a large one. */
+  constructor(script: string, watches: boolean) {
     this.script = script;
+    this.size = Math.max(watches ? 2 : 1, Math.min(MOST_IMPORTERS, this.threads), Math.floor(this.threads / (1 + MOST_HELPERS)));
   }
 
   /** Starts an importer ahead of need, so that a file that lands shows at once. */
