@@ -7,6 +7,7 @@ import { Command } from 'commander';
 import { writeLargeTrace } from '../builders/largeTrace';
 import { shapes, writeShape } from '../builders/shapes';
 import { benchAnalysis } from './analysis';
+import { benchCluster } from './cluster';
 import { benchCommandLine, timedCommand } from './commandLine';
 import { benchMatrix, benchWorkloads } from './counters';
 import { benchFormats } from './formats';
@@ -77,6 +78,7 @@ const parts: Record<string, () => AsyncIterable<Finding>> = {
   workloads: () => benchWorkloads(home, options.workloads && fromCaller(options.workloads)),
   matrix: () => benchMatrix(home),
   waves: () => benchWaves(join(work, 'waves')),
+  cluster: () => benchCluster(usual(), join(work, 'cluster')),
   formats: () => benchFormats(join(work, 'formats'), options.format),
 };
 
