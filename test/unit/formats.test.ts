@@ -52,8 +52,12 @@ test('one run in four formats counts once, and each file says what became of it'
 test('the gzipped ranks of a PyTorch job are one run, with a GPU each', async () => {
   const folder = newFolder();
   for (const rank of [0, 1]) writeFile(folder, `rank${rank}.json.gz`, gzipSync(pytorchText(COUNT, rank)));
-  const { summary, problems, ask } = await open(folder);
-  expect([summary.events, summary.runs.length, problems]).toEqual([{ kernel: 2 * COUNT, hip: 2 * COUNT }, 1, []]);
+  const { summary, state, ask } = await open(folder);
+  expect([summary.events, summary.runs.length]).toEqual([{ kernel: 2 * COUNT, hip: 2 * COUNT }, 1]);
+  // They name no host and share no collective, so nothing shows that their clocks agree.
+  expect(state.diagnostics).toMatchObject([
+    { code: 'hosts-unaligned', severity: 'info', cause: expect.stringContaining('recorded times') },
+  ]);
   expect(summary.agents.map(({ arch }) => arch)).toEqual(['gfx942', 'gfx942']);
   const { groups } = await ask('timeline');
   expect(groups.map(({ type }) => type)).toEqual(['gpu', 'gpu', 'process', 'process']);
