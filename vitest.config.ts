@@ -1,5 +1,5 @@
 import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
-  test: { include: ['test/unit/**/*.test.ts'], setupFiles: 'test/unit/setup.ts', testTimeout: 120_000, maxWorkers: 2 },
+  test: { include: ['test/unit/**/*.test.ts'], setupFiles: 'test/unit/setup.ts', testTimeout: 60_000, maxWorkers: 2 },
 });
