@@ -1,6 +1,6 @@
 import type { ManualOffset } from '../../../shared/contract/ranks';
 import { errorText } from '../../../shared/model/diagnostics';
-import { cacheKey, removeFolder, type Cache } from '../store/cache';
+import { cacheKey, type Cache } from '../store/cache';
 import type { Stored } from '../store/manifest';
 import type { Capture } from './capture';
 import type { Estimates, Offsets } from './clocks';
@@ -60,12 +60,7 @@ export class Alignment {
     if (kept) return kept;
     const found = await (this.estimate as Estimator)(capture, run, signal);
     // If the cache has no room, it is estimated again next time.
-    if (found.links.length) await this.keep(identity, found).catch(() => {});
+    if (found.links.length) await this.cache.make<Estimates & Stored>(identity, async () => found).catch(() => {});
     return found;
-  }
-
-  private async keep(identity: string, estimates: Estimates): Promise<void> {
-    const folder = await this.cache.makeWorkFolder();
-    await this.cache.publish<Estimates & Stored>(identity, folder, estimates).finally(() => removeFolder(folder));
   }
 }

@@ -1,7 +1,7 @@
 import { mkdir, readdir } from 'node:fs/promises';
 import { join, relative } from 'node:path';
 import { errorText, type Problem } from '../../../shared/model/diagnostics';
-import { cacheKey, removeFolder, type Cache } from '../store/cache';
+import { cacheKey, type Cache } from '../store/cache';
 import type { Stored } from '../store/manifest';
 import { archiveKind, unpackArchive, type Unpacking } from './archives';
 import { headOf } from './content';
@@ -85,20 +85,10 @@ export class UnpackedArchives {
     }
   }
 
-  private async unpack(
-    archive: SourceFile,
-    kind: 'zip' | 'tar',
-    key: string,
-    options: Unpacking,
-  ): Promise<{ problems: Problem[] }> {
-    const folder = await this.cache.makeWorkFolder();
-    try {
+  private unpack(archive: SourceFile, kind: 'zip' | 'tar', key: string, options: Unpacking): Promise<{ problems: Problem[] }> {
+    return this.cache.make<StoredArchive>(key, async (folder) => {
       await mkdir(join(folder, CONTENT_FOLDER));
-      const problems = await unpackArchive(archive, kind, join(folder, CONTENT_FOLDER), options);
-      await this.cache.publish<StoredArchive>(key, folder, { problems });
-      return { problems };
-    } finally {
-      await removeFolder(folder);
-    }
+      return { problems: await unpackArchive(archive, kind, join(folder, CONTENT_FOLDER), options) };
+    });
   }
 }

@@ -78,6 +78,21 @@ export class Cache {
     }
   }
 
+  /** Has `write` fill a work folder, and publishes that with the manifest that it returns. */
+  async make<Content extends Stored>(
+    key: string,
+    write: (folder: string) => Promise<Omit<Content, keyof Stored>>,
+  ): Promise<Omit<Content, keyof Stored>> {
+    const folder = await this.makeWorkFolder();
+    try {
+      const content = await write(folder);
+      await this.publish<Content>(key, folder, content);
+      return content;
+    } finally {
+      await removeFolder(folder);
+    }
+  }
+
   /** The folder's manifest. A damaged folder is deleted, so that it gets rebuilt. */
   async load<Content extends Stored>(key: string): Promise<Content | undefined> {
     const folder = this.folderOf(key);

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { removeFolder, type Cache } from './cache';
+import type { Cache } from './cache';
 import { Lane } from './lane';
 import { LANE_FILE, type LaneIndex, type Stored } from './manifest';
 import { PageWriter } from './pages';
@@ -12,16 +12,11 @@ export type LaneSource = (file: PageWriter) => Promise<LaneIndex[][]>;
 
 /** Lanes that are worked out from segments, and then kept in the cache like one. Their times are run time. */
 export async function derivedLanes(cache: Cache, key: string, write: LaneSource): Promise<Lane[][]> {
-  let lanes = (await cache.load<StoredLanes>(key))?.lanes;
-  if (!lanes) {
-    const folder = await cache.makeWorkFolder();
-    try {
+  const { lanes } =
+    (await cache.load<StoredLanes>(key)) ??
+    (await cache.make<StoredLanes>(key, async (folder) => {
       const file = new PageWriter(join(folder, LANE_FILE));
-      lanes = await write(file).finally(() => file.close());
-      await cache.publish<StoredLanes>(key, folder, { lanes });
-    } finally {
-      await removeFolder(folder);
-    }
-  }
+      return { lanes: await write(file).finally(() => file.close()) };
+    }));
   return lanes.map((own) => own.map((index) => new Lane(join(cache.folderOf(key), LANE_FILE), index, 0)));
 }
