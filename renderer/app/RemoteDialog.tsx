@@ -1,5 +1,5 @@
 import { useState, type FormEvent, type ReactNode } from 'react';
-import { parseRemote } from '../../shared/model/remotePaths';
+import { parseRemote, withoutEndSlash } from '../../shared/model/remotePaths';
 import { Modal } from '../ui/Modal';
 import { useApp } from './store';
 
@@ -18,7 +18,7 @@ export function RemoteDialog({
 
   function submit(event: FormEvent): void {
     event.preventDefault();
-    const path = typed.trim().replace(/(?<!:)\/+$/, '');
+    const path = withoutEndSlash(typed.trim());
     if (!parseRemote(path)) return setIsRefused(true);
     onClose();
     onOpen([path]);

@@ -1,6 +1,6 @@
 // A table of rows that are all at hand, with a column for each of some fields.
 import { useState, type ReactNode } from 'react';
-import { formatDuration, formatTime } from '../../shared/time/format';
+import { formatDuration } from '../../shared/time/format';
 import { sortedBy, VirtualTable, type Column, type Sort } from './VirtualTable';
 
 type Field<Row> = keyof Row & string;
@@ -17,8 +17,6 @@ export function figure<Row>(
 ): Column<Row, Field<Row>> {
   return { key, title, sortKey: key, width, numeric: true, cell: (row) => (row[key] === null ? '' : format(row[key] as number)) };
 }
-
-export const formatStart = (ns: number): string => formatTime(ns, 'ns', 1000);
 
 export interface SortedTableProps<Row> {
   label: string;

@@ -7,7 +7,7 @@ import { plural } from './text';
 const FURTHEST_NS = 86_400e9;
 const unitDigits: Record<string, number> = { ns: 0, us: 3, µs: 3, ms: 6, s: 9 };
 
-export const methodTitles: Record<ClockMethod, string> = {
+const methodTitles: Record<ClockMethod, string> = {
   reference: 'the reference',
   estimated: 'from collectives',
   recorded: 'as recorded',
@@ -18,6 +18,10 @@ export const methodTitles: Record<ClockMethod, string> = {
 export const CLOCK_METHOD =
   'A collective ends on all its ranks at about the same moment, so a host’s offset is the median difference of those ends. ' +
   'None can end before its last rank has begun, which bounds the error; drift over the run is added to it.';
+
+export function describeMethod(method: ClockMethod, why: string | null): string {
+  return methodTitles[method] + (why ? `: ${why}` : '');
+}
 
 /** Exact, since boot times lie weeks apart. */
 export function formatClockOffset(offsetNs: string): string {

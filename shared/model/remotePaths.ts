@@ -15,6 +15,11 @@ export function parseRemote(text: string): RemotePath | undefined {
   return path ? { host: user + (name ?? address), path: path.replace(/^~(\/+|$)/, './') } : undefined;
 }
 
+/** So that a folder has one name among recent captures and saved views. `host:/` stays. */
+export function withoutEndSlash(path: string): string {
+  return path.replace(/(?<!:)\/+$/, '');
+}
+
 export function mixedMachines(paths: string[]): Problem | undefined {
   const machines = [...new Set(paths.map((path) => parseRemote(path)?.host ?? 'this machine'))];
   if (machines.length < 2) return undefined;

@@ -46,3 +46,8 @@ export function parseOffset(text: string): number | undefined {
   const match = /^(\d+\.?\d*|\.\d+)\s*(ns|us|µs|ms|s|min|h)$/.exec(text.trim().toLowerCase());
   return match ? Math.round(Number(match[1]) * nsPerUnit[match[2] as keyof typeof nsPerUnit]) : undefined;
 }
+
+/** A point in time in a table, to the microsecond. */
+export function formatStart(ns: number): string {
+  return formatTime(ns, 'ns', 1000);
+}

@@ -3,7 +3,7 @@ import { execFileSync, spawn, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { chmodSync, existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { createServer } from 'node:net';
-import { dirname, join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { installPackages } from '../../electron/cli/runtime';
 import { writeFile } from './rocprofCsv';
 
@@ -26,7 +26,7 @@ async function freePort(): Promise<number> {
 }
 
 export function writeScript(path: string, text: string): void {
-  chmodSync(writeFile(dirname(path), path.slice(dirname(path).length), `#!/bin/sh\n${text}\n`), 0o755);
+  chmodSync(writeFile(dirname(path), basename(path), `#!/bin/sh\n${text}\n`), 0o755);
 }
 
 /** Its hosts: `cluster`; `inner`, behind a jump host; `locked`, which refuses the key; and `stranger`, whose key is not known. */

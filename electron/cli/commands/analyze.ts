@@ -1,7 +1,7 @@
 import { Command } from 'commander';
 import { causeTitles, splitParts, splitTitles, type Analysis, type FlameNode } from '../../../shared/contract/analysis';
 import { formatBytes, formatCount, formatShare, formatValue, plural } from '../../../shared/model/text';
-import { formatDuration, formatTime } from '../../../shared/time/format';
+import { formatDuration, formatStart } from '../../../shared/time/format';
 import { addRangeOptions, closedRange, type RangeOptions } from '../offsets';
 import { print, printDiagnostics, printJson, printSection, table } from '../output';
 import { addCaptureOptions, describeChoice, withCapture, type CaptureOptions } from '../withCapture';
@@ -89,7 +89,7 @@ function printAnalysis({
   printSection(
     'Longest gaps',
     ['start', 'length', 'cause', 'evidence'],
-    gaps.map((gap) => [formatTime(gap.startNs, 'ns', 1000), time(gap.durationNs), causeTitles[gap.cause], gap.evidence]),
+    gaps.map((gap) => [formatStart(gap.startNs), time(gap.durationNs), causeTitles[gap.cause], gap.evidence]),
     'rr',
     gapCount,
   );

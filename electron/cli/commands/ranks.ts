@@ -1,8 +1,8 @@
 import { Command } from 'commander';
 import type { Ranks } from '../../../shared/contract/ranks';
-import { CLOCK_METHOD, describeClocks, formatClockOffset, methodTitles } from '../../../shared/model/clocks';
+import { CLOCK_METHOD, describeClocks, describeMethod, formatClockOffset } from '../../../shared/model/clocks';
 import { formatCount } from '../../../shared/model/text';
-import { formatDuration, formatTime } from '../../../shared/time/format';
+import { formatDuration, formatStart } from '../../../shared/time/format';
 import { addRangeOptions, closedRange, type RangeOptions } from '../offsets';
 import { print, printDiagnostics, printJson, printSection } from '../output';
 import { addCaptureOptions, describeChoice, withCapture, type CaptureOptions } from '../withCapture';
@@ -53,7 +53,7 @@ function printRanks({ headline, rows, matchedCount, collectives, mismatches, not
     collectives.map(({ number, operation, startNs, waitingNs, transferNs, last }) => [
       formatCount(number),
       operation,
-      formatTime(startNs, 'ns', 1000),
+      formatStart(startNs),
       formatDuration(waitingNs),
       formatDuration(transferNs),
       last,
@@ -71,7 +71,7 @@ function printRanks({ headline, rows, matchedCount, collectives, mismatches, not
         host,
         offsetNs === null ? '' : formatClockOffset(offsetNs),
         evidence ? `±${formatDuration(evidence.errorNs)}` : '',
-        methodTitles[method] + (why ? `: ${why}` : ''),
+        describeMethod(method, why),
       ]),
     'lrr',
   );

@@ -20,6 +20,6 @@ export function indexed({ files, listedFiles, capture, options: { cache, shard }
     cacheFolder: cache.root,
     cacheBytes: sum(read, ({ outcome }) => sum(Object.values(outcome?.segment?.manifest.fileSizes ?? {}))),
     limitBytes: cache.limitBytes,
-    diagnostics: shard && shard.count > 1 && listedFiles ? ofFiles : capture.diagnostics,
+    diagnostics: shard && shard.count > 1 ? ofFiles : capture.diagnostics,
   };
 }

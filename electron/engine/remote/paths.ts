@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { parseRemote } from '../../../shared/model/remotePaths';
+import { parseRemote, withoutEndSlash } from '../../../shared/model/remotePaths';
 
 /** A local path becomes absolute. `host:/path` stays, unless this machine has a file of that name. */
 export function resolveGiven(path: string): string {
-  return parseRemote(path) && !existsSync(path) ? path.replace(/(?<!:)\/+$/, '') : resolve(path);
+  return parseRemote(path) && !existsSync(path) ? withoutEndSlash(path) : resolve(path);
 }
 
 export function onHost(paths: string[]): string[] {

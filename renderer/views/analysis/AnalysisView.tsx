@@ -4,6 +4,7 @@ import type { Analysis } from '../../../shared/contract/analysis';
 import { formatRange } from '../../../shared/time/format';
 import { useApp, useUnit } from '../../app/store';
 import { useQuery } from '../../app/useQuery';
+import { PageButtons } from '../../ui/PageButtons';
 import { FlameGraph } from './FlameGraph';
 import { LaunchCharts } from './LaunchCharts';
 import { Overview } from './Overview';
@@ -29,11 +30,7 @@ export function AnalysisView({ run }: { run: string }): ReactNode {
   return (
     <>
       <div className="toolbar">
-        {Object.entries(pages).map(([name, title]) => (
-          <button key={name} aria-pressed={name === page} onClick={() => useAnalysis.setState({ page: name as PageName })}>
-            {title}
-          </button>
-        ))}
+        <PageButtons titles={pages} page={page} onChoose={(chosenPage) => useAnalysis.setState({ page: chosenPage })} />
         <span className="spacer" />
         {reply && stale && <span className="muted">Analysing…</span>}
         <span className="muted clip" data-testid="analysed">

@@ -11,9 +11,9 @@ import {
   type Target,
 } from '../../../shared/contract/analysis';
 import { formatBytes, formatCount, formatValue, plural } from '../../../shared/model/text';
-import { formatDuration } from '../../../shared/time/format';
+import { formatDuration, formatStart } from '../../../shared/time/format';
 import { SearchBox } from '../../ui/SearchBox';
-import { figure, formatStart, SortedTable, text, type SortedTableProps } from '../../ui/SortedTable';
+import { figure, SortedTable, text, type SortedTableProps } from '../../ui/SortedTable';
 import { SplitBar } from './SplitBar';
 import { show, useAnalysis } from './store';
 

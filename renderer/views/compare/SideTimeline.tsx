@@ -11,7 +11,6 @@ import {
   type WheelEvent,
 } from 'react';
 import type { TimelineModel } from '../../../shared/contract/timeline';
-import { CanvasPainter } from '../../../shared/draw/canvasPainter';
 import { RULER_HEIGHT } from '../../../shared/draw/ruler';
 import type { Painter } from '../../../shared/draw/painter';
 import { themes, type Theme } from '../../../shared/draw/theme';
@@ -23,7 +22,7 @@ import { useApp } from '../../app/store';
 import { DRAG_PIXELS, pickIn, trackDrag, wheelMove } from '../../tracks/gestures';
 import { NAMES_WIDTH } from '../../tracks/Tracks';
 import { ViewportFeed } from '../../tracks/viewportFeed';
-import { canvasDrawings } from '../../ui/figure';
+import { drawOn, useClientSize } from '../../ui/canvas';
 import { sideTitles, type Anchor, type SideName } from './store';
 
 const axis = new Axis();
@@ -42,7 +41,8 @@ interface Props {
 
 export function SideTimeline({ name, model, anchor, range, view, onMove, onAlign }: Props): ReactNode {
   const [scroller, canvas] = [useRef<HTMLDivElement>(null), useRef<HTMLCanvasElement>(null)];
-  const [size, setSize] = useState({ width: 800, height: 100 });
+  const { width, height } = useClientSize(scroller, { width: NAMES_WIDTH + 800, height: 100 });
+  const size = { width: Math.max(50, width - NAMES_WIDTH), height };
   const [scrollTop, setScrollTop] = useState(0);
   const [, redraw] = useReducer((count: number) => count + 1, 0);
   const [feed] = useState(() => new ViewportFeed(0.25, redraw));
@@ -53,29 +53,18 @@ export function SideTimeline({ name, model, anchor, range, view, onMove, onAlign
 
   useLayoutEffect(() => {
     const element = scroller.current as HTMLDivElement;
-    const observer = new ResizeObserver(() =>
-      setSize({ width: Math.max(50, element.clientWidth - NAMES_WIDTH), height: element.clientHeight }),
-    );
-    observer.observe(element);
     // React's own listener is passive, and could not stop the page from scrolling.
     element.addEventListener('wheel', (event) => wheelMove(event, 1, 0) && event.preventDefault(), { passive: false });
-    return () => observer.disconnect();
   }, [scroller]);
 
   useEffect(() => {
     const element = canvas.current as HTMLCanvasElement;
-    Object.assign(element, {
-      width: Math.round(size.width * devicePixelRatio),
-      height: Math.round(size.height * devicePixelRatio),
-    });
-    const painter = new CanvasPainter(element.getContext('2d', { alpha: false }) as CanvasRenderingContext2D, devicePixelRatio);
     const { reply, exact } = feed.replyFor({ model, scale, lanes: placement.visibleLanes(), search: '' });
     const draw = (target: Painter, look: Theme): void => {
       drawTimeline(target, { scale, placement, reply, ranges: range ? [range] : [], hits: null, model, notes: [] }, look);
       if (view.fromNs <= 0 && view.toNs >= 0) target.rect(scale.x(anchor.ns) - 1, 0, 2, size.height, look.colours.hit);
     };
-    draw(painter, theme);
-    canvasDrawings.set(element, draw);
+    drawOn(element, size, theme, draw);
     element.ariaBusy = String(!exact);
   });
 

@@ -5,6 +5,7 @@ import { cutEnd, formatCount, listed, plural } from '../../../shared/model/text'
 import { formatDuration } from '../../../shared/time/format';
 import { planFor, useApp } from '../../app/store';
 import { useQuery } from '../../app/useQuery';
+import { PageButtons } from '../../ui/PageButtons';
 import { VirtualTable, type Column } from '../../ui/VirtualTable';
 import { Swatch } from '../../ui/widgets';
 import { figuresOf } from './figures';
@@ -15,11 +16,7 @@ import { SpeedOfLight, speedOfLightIds } from './SpeedOfLight';
 import { useMetrics } from './store';
 import { Values } from './Values';
 
-const pages = [
-  ['overview', 'Overview'],
-  ['metrics', 'All metrics'],
-  ['values', 'Counter values'],
-] as const;
+const pages = { overview: 'Overview', metrics: 'All metrics', values: 'Counter values' } as const;
 
 function Page({ kernel, query }: { kernel: KernelMetrics; query: KernelQuery }): ReactNode {
   const page = useMetrics((state) => state.page);
@@ -97,11 +94,7 @@ export function MetricsView({ run }: { run: string }): ReactNode {
       </div>
       <div className="fill" data-figure-note={`${chosen.label} on ${chosen.arch ?? 'an unknown GPU'}`}>
         <div className="toolbar">
-          {pages.map(([id, label]) => (
-            <button key={id} aria-pressed={id === page} onClick={() => useMetrics.setState({ page: id })}>
-              {label}
-            </button>
-          ))}
+          <PageButtons titles={pages} page={page} onChoose={(chosenPage) => useMetrics.setState({ page: chosenPage })} />
           <span className="muted clip">
             {chosen.arch ?? 'Unknown GPU'} ·{' '}
             {chosen.dispatches > 1

@@ -1,15 +1,5 @@
-import {
-  useEffect,
-  useLayoutEffect,
-  useMemo,
-  useRef,
-  useState,
-  type KeyboardEvent,
-  type MouseEvent,
-  type ReactNode,
-} from 'react';
+import { useEffect, useMemo, useRef, useState, type KeyboardEvent, type MouseEvent, type ReactNode } from 'react';
 import type { Ranks } from '../../../shared/contract/ranks';
-import { CanvasPainter } from '../../../shared/draw/canvasPainter';
 import {
   bucketRange,
   drawHeatMap,
@@ -26,7 +16,7 @@ import { themes } from '../../../shared/draw/theme';
 import { formatShare } from '../../../shared/model/text';
 import { formatTime } from '../../../shared/time/format';
 import { useApp } from '../../app/store';
-import { canvasDrawings } from '../../ui/figure';
+import { drawOn, useClientSize } from '../../ui/canvas';
 import { openRank, useRanks } from './store';
 
 /** A click zooms to this many cells on each side. */
@@ -52,7 +42,7 @@ function describe(ranks: Ranks, { row, bucket }: Cell): string {
 
 export function HeatMap({ ranks }: { ranks: Ranks }): ReactNode {
   const [frame, canvas] = [useRef<HTMLDivElement>(null), useRef<HTMLCanvasElement>(null)];
-  const [size, setSize] = useState({ width: 800, height: 400 });
+  const size = useClientSize(frame, { width: 800, height: 400 });
   const [pointed, setCell] = useState<Cell>();
   const [part, theme] = [useRanks((state) => state.part), themes[useApp((state) => state.theme)]];
   const scene = useMemo(
@@ -61,17 +51,9 @@ export function HeatMap({ ranks }: { ranks: Ranks }): ReactNode {
   );
   const cell = pointed && pointed.row < ranks.rows.length ? pointed : undefined;
 
-  useLayoutEffect(() => {
-    const element = frame.current as HTMLDivElement;
-    const observer = new ResizeObserver(() => setSize({ width: element.clientWidth, height: element.clientHeight }));
-    observer.observe(element);
-    return () => observer.disconnect();
-  }, [frame]);
   useEffect(() => {
-    const element = canvas.current as HTMLCanvasElement;
-    Object.assign(element, { width: scene.width * devicePixelRatio, height: heatHeight(scene) * devicePixelRatio });
-    drawHeatMap(new CanvasPainter(element.getContext('2d') as CanvasRenderingContext2D, devicePixelRatio), scene, theme);
-    canvasDrawings.set(element, (painter, chosen) => drawHeatMap(painter, scene, chosen));
+    const drawn = { width: scene.width, height: heatHeight(scene) };
+    drawOn(canvas.current as HTMLCanvasElement, drawn, theme, (painter, look) => drawHeatMap(painter, scene, look));
   }, [canvas, scene, theme]);
 
   function cellAt({ nativeEvent: { offsetX, offsetY } }: MouseEvent): Cell | undefined {

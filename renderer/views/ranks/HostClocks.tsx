@@ -2,8 +2,8 @@ import { useState, type FormEvent, type ReactNode } from 'react';
 import type { ClockInfo, Ranks } from '../../../shared/contract/ranks';
 import {
   CLOCK_METHOD,
+  describeMethod,
   formatClockOffset,
-  methodTitles,
   offsetRefusal,
   parseClockOffset,
   referenceOf,
@@ -68,7 +68,7 @@ export function HostClocks({ ranks: { clocks } }: { ranks: Ranks }): ReactNode {
     scatterNs: null,
     collectives: null,
     ...clock.evidence,
-    how: methodTitles[clock.method] + (clock.why ? `: ${clock.why}` : ''),
+    how: describeMethod(clock.method, clock.why),
   }));
   const columns = [
     text<Row>('host', 'Host', '200px'),

@@ -6,6 +6,7 @@ import { formatRange } from '../../../shared/time/format';
 import { revealTarget, useApp } from '../../app/store';
 import { useQuery } from '../../app/useQuery';
 import { useTimeline } from '../../tracks/store';
+import { PageButtons } from '../../ui/PageButtons';
 import { HeatMap } from './HeatMap';
 import { HostClocks } from './HostClocks';
 import { openRank, pages, useRanks, type PageName } from './store';
@@ -82,11 +83,7 @@ export function RanksView({ run }: { run: string }): ReactNode {
       data-figure-note={[part, describeClocks(reply.clocks)].filter(Boolean).join(' · ')}
     >
       <div className="toolbar">
-        {Object.entries(pages).map(([name, title]) => (
-          <button key={name} aria-pressed={name === page} onClick={() => useRanks.setState({ page: name as PageName })}>
-            {title}
-          </button>
-        ))}
+        <PageButtons titles={pages} page={page} onChoose={(chosenPage) => useRanks.setState({ page: chosenPage })} />
         <span className="spacer" />
         <span className="muted clip">{part ?? 'The whole run. Select a range on the timeline to look at only that.'}</span>
         {wholeRun}

@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
 import type { MatchedCollective, RankRow, Ranks } from '../../../shared/contract/ranks';
 import { formatCount, plural } from '../../../shared/model/text';
-import { formatDuration } from '../../../shared/time/format';
+import { formatDuration, formatStart } from '../../../shared/time/format';
 import { revealTarget } from '../../app/store';
-import { figure, formatStart, SortedTable, text } from '../../ui/SortedTable';
+import { figure, SortedTable, text } from '../../ui/SortedTable';
 import { openRank } from './store';
 
 export function RankTable({ ranks: { rows, range } }: { ranks: Ranks }): ReactNode {
