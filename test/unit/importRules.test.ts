@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { copyFileSync } from 'node:fs';
+import { copyFileSync, readdirSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { writeFile } from '../builders/rocprofCsv';
@@ -37,4 +37,15 @@ test('the linter refuses each import that the architecture forbids, and no other
   expect(new Set(JSON.parse(stdout).diagnostics.map(({ filename }) => filename))).toEqual(
     new Set(files.slice(0, forbidden.length)),
   );
+});
+
+test('no class is styled by both a view and another sheet, since all sheets apply to the whole page', () => {
+  const sheets = readdirSync('renderer', { recursive: true, encoding: 'utf8' }).filter((name) => name.endsWith('.css'));
+  const classesOf = (sheet: string) => new Set(readFileSync(join('renderer', sheet), 'utf8').match(/^\.[\w-]+/gm));
+  const views = sheets.filter((sheet) => sheet.startsWith('views'));
+  const clashes = views.flatMap((view) =>
+    [...classesOf(view)].filter((name) => sheets.some((other) => other !== view && classesOf(other).has(name))),
+  );
+  expect(views.length).toBeGreaterThan(1);
+  expect(clashes).toEqual([]);
 });

@@ -24,7 +24,7 @@ const contents: Record<PageName, (props: { ranks: Ranks }) => ReactNode> = {
 function Verdict({ ranks: { headline, slow, rows, range, mismatches, notes, clocks } }: { ranks: Ranks }): ReactNode {
   const isUnaligned = clocks.some(({ method }) => method === 'unaligned');
   return (
-    <div className="verdict selectable">
+    <div className="ranks-verdict selectable">
       <p className="verdict-headline" data-testid="verdict">
         {headline}{' '}
         {slow.length > 0 && (
