@@ -1,3 +1,4 @@
+import type { LogSummary } from '../../shared/contract/capture';
 import type { Diagnostic } from '../../shared/model/diagnostics';
 import { formatCount, printable } from '../../shared/model/text';
 
@@ -57,6 +58,10 @@ export function printJson(answer: object, diagnostics: Diagnostic[]): void {
     }
   }
   process.stdout.write('\n}\n');
+}
+
+export function printLogs(logs: LogSummary[]): void {
+  for (const { text } of logs) print('', text);
 }
 
 export function printDiagnostics(diagnostics: Diagnostic[]): void {

@@ -4,6 +4,7 @@ import type { Target } from '../../shared/contract/analysis';
 import type { CaptureState, ImportProgress, RunInfo } from '../../shared/contract/capture';
 import type { DesktopQuery, Settings } from '../../shared/contract/desktop';
 import type { EventRef } from '../../shared/contract/events';
+import type { Recollection } from '../../shared/contract/plan';
 import type { SampleLink, SampleSet } from '../../shared/contract/samples';
 import type { Tab } from '../../shared/contract/savedView';
 import type { EngineInfo, TraceInfo, TraceLink } from '../../shared/contract/waves';
@@ -22,7 +23,8 @@ export interface Notice {
   tone: 'info' | 'error';
 }
 
-export interface PlanRequest {
+export interface PlanRequest extends Pick<Recollection, 'profiler' | 'program' | 'earlierPasses'> {
+  /** Empty if it is not known, and null to keep the planner's. */
   arch: string | null;
   counters?: string[];
   metrics?: string[];

@@ -58,6 +58,18 @@ export interface FileFacts {
   sections: FactSection[];
 }
 
+/** What a log tells of a recording whose results are not open. */
+export interface LogSummary {
+  file: string;
+  tool: string;
+  passCount: number;
+  failedCount: number;
+  /** As the log spells it. */
+  resultsFolder: string | null;
+  /** All of that in words. */
+  text: string;
+}
+
 export interface ImportProgress {
   doneBytes: number;
   totalBytes: number;
@@ -87,6 +99,9 @@ export interface CaptureState {
   synthetic: boolean;
   /** Whether it holds requests, logs or definitions, which the matrix can show without any events. */
   tellsOfCounters: boolean;
+  /** Whether several runs have counters, each on GPUs of its own, so that one matrix can show them side by side. */
+  countsApart: boolean;
+  logs: LogSummary[];
   /** Set if what is open is a bug report. */
   report?: ReportInfo;
   /** Set if it is on another machine. */

@@ -47,6 +47,8 @@ export interface MatrixRow {
   /** One for each column. */
   states: CounterState[];
   totals: (CounterTotals | null)[];
+  /** Whether a log shows that the profiler found it. */
+  accepted: boolean[];
   /** Whether the architectures of the columns differ in having it. */
   differs: boolean;
 }
@@ -93,6 +95,7 @@ export interface CounterMatrix {
 export const matrixChoices = z.object({
   wholeCatalogue: z.boolean(),
   idleGpus: z.boolean(),
+  allRuns: z.boolean(),
   search: z.string(),
   states: z.array(z.enum(counterStates)),
   problemsOnly: z.boolean(),

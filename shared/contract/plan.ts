@@ -1,7 +1,18 @@
 import * as z from 'zod';
 
+/** By the names of their commands, newest first. */
+export const profilers = ['rocprofv3', 'rocprofv2', 'rocprof'] as const;
+export type Profiler = (typeof profilers)[number];
+
 export const planQuery = z.object({
+  /** Empty if nothing says which GPU it is. */
   arch: z.string(),
+  /** By default rocprofv3. */
+  profiler: z.enum(profilers).optional(),
+  /** What to profile, for the command line. */
+  program: z.string().optional(),
+  /** Counters that the profiler has taken in one pass before. They stand in where the GPU's limits are not known. */
+  earlierPasses: z.array(z.array(z.string())).optional(),
   counters: z.array(z.string()).max(20_000),
   /** Ids of `shared/counters/metrics`. */
   metrics: z.array(z.string()),
@@ -44,7 +55,7 @@ export const recollectQuery = z.object({ run: z.string().optional(), agent: z.st
 export type RecollectQuery = z.infer<typeof recollectQuery>;
 
 /** What to plan so as to get an agent's absent counters. */
-export interface Recollection {
+export interface Recollection extends Pick<PlanQuery, 'arch' | 'profiler' | 'program' | 'earlierPasses'> {
   counters: string[];
   /** What was left out or replaced, and why. */
   notes: string[];

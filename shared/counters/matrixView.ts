@@ -23,6 +23,8 @@ export interface Cell {
   /** The form that the state and the value are of. */
   name: string;
   value: number | null;
+  /** Whether a log shows that the profiler found it, where no results say more. */
+  isAccepted: boolean;
   /** How many of the requested channels came back. */
   channels?: { present: number; requested: number };
   /** The state of another form that did not come back. */
@@ -62,6 +64,7 @@ export function defaultMatrixChoices({ rows, passes }: CounterMatrix): MatrixCho
   return {
     wholeCatalogue: !rows.some(isOwn),
     idleGpus: false,
+    allRuns: false,
     search: '',
     states: [],
     problemsOnly: false,
@@ -81,7 +84,9 @@ export function channelText({ channels }: Cell): string {
 
 export function cellText(cell: Cell): string {
   const main = cell.state === 'collected' && cell.value !== null ? `collected ${formatValue(cell.value)}` : cell.state;
-  return [main, channelText(cell), !cell.channels && cell.problem && `partly ${cell.problem}`].filter(Boolean).join(', ');
+  return [main, cell.isAccepted && 'accepted', channelText(cell), !cell.channels && cell.problem && `partly ${cell.problem}`]
+    .filter(Boolean)
+    .join(', ');
 }
 
 /** A column's label on two lines: which GPU it is, and what it is. */
@@ -104,6 +109,7 @@ function foldCell(members: MatrixRow[], column: number): Cell {
   return {
     state: main.states[column],
     name: main.name,
+    isAccepted: main.states[column] === 'unknown' && main.accepted[column],
     // One channel's value would pass for the counter's.
     value: totals && (!isChannel(main) || members.length === 1) ? totals.sum / totals.dispatches : null,
     channels:
@@ -172,7 +178,7 @@ export function chooseMatrix(matrix: CounterMatrix, choices: MatrixChoices): Mat
     includesText(`${name} ${description}`, search) || block.toLowerCase() === search.trim().toLowerCase();
   const candidates = matrix.rows
     .filter((row) => (wholeCatalogue || isOwn(row)) && (!differencesOnly || row.differs) && matches(row))
-    .map((row) => ({ ...row, states: pickShown(row.states), totals: pickShown(row.totals) }));
+    .map((row) => ({ ...row, states: pickShown(row.states), totals: pickShown(row.totals), accepted: pickShown(row.accepted) }));
   const passing = candidates.filter(
     (row) =>
       (!states.length || row.states.some((state) => states.includes(state))) && (!problemsOnly || row.states.some(isProblem)),

@@ -8,6 +8,8 @@ export interface Variant {
   archs?: RegExp;
   /** What to know if this variant is the one used. */
   note?: string;
+  /** Set if it leaves out some kinds of matrix work, so that its 0 does not show that there was none. */
+  isPartial?: boolean;
 }
 
 export interface Metric {
@@ -32,7 +34,11 @@ export const hardwareNames = {
 
 const [CDNA2, GFX950] = [/^gfx90[8a]$/, /^gfx950$/];
 const CDNA3_ON = /^gfx9[45]/;
+const RDNA = /^gfx1\d/;
+const NOT_RDNA = /^(?!gfx1\d)/;
 const one = (formula: string): Variant[] => [{ formula }];
+/** For a formula whose factors are those of gfx9: waves of 64 lanes, counters that count in fours, and its caches. */
+const onGfx9 = (formula: string): Variant[] => [{ archs: NOT_RDNA, formula }];
 /** Before gfx940 the L2's memory interface has no number. */
 const fabric = (formula: string): Variant[] => [
   { archs: CDNA3_ON, formula },
@@ -68,17 +74,24 @@ export const terms: ReadonlyMap<string, Variant[]> = new Map(
     L1_TO_L2: one(
       'TCP_TCC_READ_REQ_sum + TCP_TCC_WRITE_REQ_sum + TCP_TCC_ATOMIC_WITH_RET_REQ_sum + TCP_TCC_ATOMIC_WITHOUT_RET_REQ_sum',
     ),
-    L1_LINE: [{ archs: CDNA2, formula: '64' }, { formula: '128' }],
+    L1_LINE: [{ archs: CDNA2, formula: '64' }, ...onGfx9('128')],
     LDS_ACCESSES: one('SQ_LDS_IDX_ACTIVE - SQ_LDS_BANK_CONFLICT'),
-    VALU_FLOPS: one(`64 * (${['F16', 'F32', 'F64'].map(valu).join(' + ')})`),
+    VALU_FLOPS: onGfx9(`64 * (${['F16', 'F32', 'F64'].map(valu).join(' + ')})`),
     MFMA_FLOPS: [
       { archs: GFX950, formula: mfma('F16 BF16 F32 F64 F8 F6F4') },
       { archs: /^gfx94/, formula: mfma('F16 BF16 F32 F64 F8') },
       { archs: CDNA2, formula: mfma('F16 BF16 F32 F64') },
       {
+        archs: GFX950,
+        formula: mfma('F16 BF16 F32 F64 F8'),
+        note: 'Leaves out matrix work in 6 or 4 bits, which was not counted.',
+        isPartial: true,
+      },
+      {
         archs: CDNA3_ON,
         formula: mfma('F16 BF16 F32 F64'),
         note: 'Leaves out matrix work in 8 bits or fewer, which was not counted.',
+        isPartial: true,
       },
     ],
   }),
@@ -108,8 +121,14 @@ const leavesL2 = 'Traffic that leaves L2: it includes Infinity Cache hits and re
 
 const rows: Record<Metric['group'], Row[]> = {
   Compute: [
-    ['valuGflops', 'Vector floating point', 'GFLOP/s', 'VALU_FLOPS / T', '128 * GHZ * CUS'],
-    ['valuIntGops', 'Vector integer', 'GOP/s', '64 * (SQ_INSTS_VALU_INT32 + SQ_INSTS_VALU_INT64) / T', '128 * GHZ * CUS'],
+    ['valuGflops', 'Vector floating point', 'GFLOP/s', 'VALU_FLOPS / T', onGfx9('128 * GHZ * CUS')],
+    [
+      'valuIntGops',
+      'Vector integer',
+      'GOP/s',
+      onGfx9('64 * (SQ_INSTS_VALU_INT32 + SQ_INSTS_VALU_INT64) / T'),
+      onGfx9('128 * GHZ * CUS'),
+    ],
     ['mfmaGflops', 'Matrix floating point', 'GFLOP/s', 'MFMA_FLOPS / T'],
     matrix('F64', perClock(256, 256, 128)),
     matrix('F32', perClock(256, 256, 256)),
@@ -122,12 +141,18 @@ const rows: Record<Metric['group'], Row[]> = {
       'valuUtilizationPct',
       'VALU utilisation',
       '%',
-      [{ formula: '100 * SQ_ACTIVE_INST_VALU / (CYCLES * CUS)' }, { formula: 'VALUBusy' }],
+      [...onGfx9('100 * SQ_ACTIVE_INST_VALU / (CYCLES * CUS)'), { formula: 'VALUBusy' }],
       '100',
     ],
-    ['saluUtilizationPct', 'SALU utilisation', '%', '100 * SQ_ACTIVE_INST_SCA / (CYCLES * CUS)', '100'],
-    ['vmemUtilizationPct', 'VMEM utilisation', '%', '100 * (SQ_ACTIVE_INST_FLAT + SQ_ACTIVE_INST_VMEM) / (CYCLES * CUS)', '100'],
-    ['mfmaUtilizationPct', 'MFMA utilisation', '%', '100 * SQ_VALU_MFMA_BUSY_CYCLES / (4 * CYCLES * CUS)', '100'],
+    ['saluUtilizationPct', 'SALU utilisation', '%', onGfx9('100 * SQ_ACTIVE_INST_SCA / (CYCLES * CUS)'), '100'],
+    [
+      'vmemUtilizationPct',
+      'VMEM utilisation',
+      '%',
+      onGfx9('100 * (SQ_ACTIVE_INST_FLAT + SQ_ACTIVE_INST_VMEM) / (CYCLES * CUS)'),
+      '100',
+    ],
+    ['mfmaUtilizationPct', 'MFMA utilisation', '%', onGfx9('100 * SQ_VALU_MFMA_BUSY_CYCLES / (4 * CYCLES * CUS)'), '100'],
   ],
   Waves: [
     [
@@ -139,7 +164,17 @@ const rows: Record<Metric['group'], Row[]> = {
     ],
     ['ipc', 'Instructions per cycle', 'per cycle', 'SQ_INSTS / SQ_BUSY_CU_CYCLES', '5'],
     ['occupancyWaves', 'Occupancy', 'waves', 'SQ_LEVEL_WAVES_ACCUM / CYCLES', 'WAVES_PER_CU * CUS'],
-    ['occupancyPct', 'Occupancy, from wave cycles', '%', '400 * SQ_WAVE_CYCLES / (32 * CYCLES * CUS)', '100'],
+    [
+      'occupancyPct',
+      'Occupancy, from wave cycles',
+      '%',
+      [
+        ...onGfx9('400 * SQ_WAVE_CYCLES / (32 * CYCLES * CUS)'),
+        { archs: RDNA, formula: '100 * SQ_WAVE_CYCLES / (32 * CYCLES * CUS)' },
+        { formula: 'OccupancyPercent' },
+      ],
+      '100',
+    ],
     ['instructionFetchLatencyCycles', 'Instruction fetch latency', 'cycles', 'SQ_IFETCH_LEVEL_ACCUM / SQ_IFETCH'],
   ],
   'L1 and LDS': [
@@ -147,8 +182,8 @@ const rows: Record<Metric['group'], Row[]> = {
     ['l1GBs', 'Vector L1 bandwidth', 'GB/s', 'L1_LINE * TCP_TOTAL_CACHE_ACCESSES_sum / T', 'L1_LINE * GHZ * CUS'],
     ['scalarCacheHitRatePct', 'Scalar cache hit rate', '%', hitRate('DCACHE'), '100'],
     ['instructionCacheHitRatePct', 'Instruction cache hit rate', '%', hitRate('ICACHE'), '100'],
-    ['ldsGBs', 'LDS bandwidth', 'GB/s', '4 * LDS_BANKS * LDS_ACCESSES / T', '128 * GHZ * CUS'],
-    ['ldsConflictsPerAccess', 'LDS bank conflicts', 'per access', 'SQ_LDS_BANK_CONFLICT / LDS_ACCESSES', '32'],
+    ['ldsGBs', 'LDS bandwidth', 'GB/s', onGfx9('4 * LDS_BANKS * LDS_ACCESSES / T'), onGfx9('4 * LDS_BANKS * GHZ * CUS')],
+    ['ldsConflictsPerAccess', 'LDS bank conflicts', 'per access', 'SQ_LDS_BANK_CONFLICT / LDS_ACCESSES', 'LDS_BANKS'],
   ],
   L2: [
     [
@@ -158,7 +193,7 @@ const rows: Record<Metric['group'], Row[]> = {
       [{ formula: '100 * TCC_HIT_sum / (TCC_HIT_sum + TCC_MISS_sum)' }, { formula: 'L2CacheHit' }],
       '100',
     ],
-    ['l2GBs', 'L2 bandwidth', 'GB/s', '128 * TCC_REQ_sum / T', '128 * GHZ * L2_CHANNELS'],
+    ['l2GBs', 'L2 bandwidth', 'GB/s', onGfx9('128 * TCC_REQ_sum / T'), onGfx9('128 * GHZ * L2_CHANNELS')],
     ['l2UtilizationPct', 'L2 utilisation', '%', '100 * TCC_BUSY_sum / (L2_CHANNELS * CYCLES)', '100'],
   ],
   Memory: [

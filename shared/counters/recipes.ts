@@ -11,6 +11,9 @@ export interface Recipe {
   /** T, and names of `hardwareNames`. */
   figures: string[];
   notes: string[];
+  /** Those of `terms` that leave out some kinds of matrix work. */
+  partialTerms: string[];
+  isPartial: boolean;
 }
 
 const parsed = new Map<string, Formula>();
@@ -24,8 +27,16 @@ function formulaOf(text: string): Formula {
 export function recipeFor(variants: Variant[], arch: string, has: (counter: string) => boolean): Recipe | undefined {
   const recipes = variants
     .filter(({ archs }) => archs?.test(arch) ?? true)
-    .flatMap(({ formula, note }): Recipe[] => {
-      const recipe: Recipe = { formula, terms: new Map(), counters: [], figures: [], notes: note ? [note] : [] };
+    .flatMap(({ formula, note, isPartial = false }): Recipe[] => {
+      const recipe: Recipe = {
+        formula,
+        terms: new Map(),
+        counters: [],
+        figures: [],
+        notes: note ? [note] : [],
+        partialTerms: [],
+        isPartial,
+      };
       for (const name of new Set(inputsOf(formulaOf(formula)).map((input) => input.name))) {
         const ways = terms.get(name);
         const term = ways && recipeFor(ways, arch, has);
@@ -34,6 +45,7 @@ export function recipeFor(variants: Variant[], arch: string, has: (counter: stri
         const isFigure = name === 'T' || name in hardwareNames;
         recipe.counters = [...new Set([...recipe.counters, ...(term?.counters ?? (isFigure ? [] : [name]))])];
         recipe.figures = [...new Set([...recipe.figures, ...(term?.figures ?? (isFigure ? [name] : []))])];
+        if (term?.isPartial) recipe.partialTerms.push(name);
         recipe.notes.push(...(term?.notes ?? []));
       }
       return [recipe];
@@ -49,27 +61,17 @@ export function workOut(recipe: Recipe, values: ReadonlyMap<string, number>): nu
   return evaluate(formulaOf(recipe.formula), valueOf);
 }
 
-/** In GB/s, for a whole GPU of this many compute units. A partition gets no figure. */
-const hbmPeaks: [model: RegExp, cus: number, gbs: number][] = [
-  [/MI300A/, 228, 5300],
-  [/MI300X/, 304, 5300],
-  [/MI325X/, 304, 6000],
-  [/MI35[05]/, 256, 8000],
-  [/MI250X/, 110, 1638.4],
-  [/MI2[15]0/, 104, 1638.4],
-];
-
-/** The GPU's figures by their names in formulas. Those that follow from the architecture or the model are filled in. */
-export function figuresOf(arch: string, model: string, hardware: Hardware): Map<string, number> {
+/** The GPU's figures by their names in formulas. Those that follow from the architecture are filled in. */
+export function figuresOf(arch: string, hardware: Hardware): Map<string, number> {
   const xcds = hardware.xcds ?? (/^gfx9[45]/.test(arch) ? undefined : 1);
   const figures: Record<keyof typeof hardwareNames, number | undefined> = {
     CUS: hardware.cus,
     XCDS: xcds,
     GHZ: hardware.clockMhz && hardware.clockMhz / 1000,
     WAVES_PER_CU: hardware.wavesPerCu,
-    LDS_BANKS: hardware.ldsBanks ?? 32,
+    LDS_BANKS: arch === 'gfx950' ? 64 : 32,
     L2_CHANNELS: hardware.l2Channels ?? (xcds && /^gfx9(0[8a]|[45].)$/.test(arch) ? xcds * channelsPerXcd(arch) : undefined),
-    HBM_GBS: hardware.hbmGBs ?? hbmPeaks.find(([pattern, cus]) => pattern.test(model) && cus === hardware.cus)?.[2],
+    HBM_GBS: hardware.hbmGBs,
   };
   return new Map(Object.entries(figures).flatMap(([name, value]) => (value === undefined ? [] : [[name, value]])));
 }

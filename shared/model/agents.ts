@@ -2,10 +2,14 @@
 export interface Hardware {
   cus?: number;
   xcds?: number;
+  /** Shader engines. */
+  engines?: number;
+  /** The PCI id, which tells the product where its name does not. */
+  deviceId?: number;
   clockMhz?: number;
+  memoryMhz?: number;
   wavesPerCu?: number;
   l2Channels?: number;
-  ldsBanks?: number;
   hbmGBs?: number;
 }
 

@@ -3,6 +3,9 @@ import type { TraceInfo } from '../contract/waves';
 import { formatDuration } from '../time/format';
 import { plural } from './text';
 
+/** Stands in a command line for a program that is not known. */
+export const ANY_PROGRAM = './app';
+
 /** The rocprofv3 lines that empty states offer to copy. */
 export const recordCommands = {
   threadTrace: 'rocprofv3 --att --kernel-include-regex my_kernel -d traces -- ./app',

@@ -15,13 +15,8 @@ export function maskSecrets(text: string): string {
   return patterns.reduce((masked, [pattern, replacement]) => masked.replace(pattern, replacement), text);
 }
 
-/** A command's program, scripts, option names and small numbers. Any other word may be a credential, and becomes `…`. */
-export function outlineCommand(command: string): string {
-  const words = maskSecrets(command.trim()).split(/\s+/).slice(0, 200);
-  const program = words.findIndex((word) => !word.includes('='));
-  const kept = words.map((word, index) => {
-    if (index === program || /^(--?|-\w|--[a-z][\w-]{0,40}(=\d{1,8})?|\d{1,8}|[\w./-]+\.(py|sh))$/i.test(word)) return word;
-    return `${/^(--[a-z][\w-]{0,40}|[A-Z_]{1,40})=/.exec(word)?.[0] ?? ''}…`;
-  });
-  return kept.join(' ').replace(/ …( …)+/g, ' …');
+/** The value of a named setting, masked if its name or its shape is that of a credential. */
+export function maskValue(name: string, value: string): string {
+  const masked = maskSecrets(`${name}=${value}`);
+  return masked.startsWith(`${name}=`) ? masked.slice(name.length + 1) : '***';
 }

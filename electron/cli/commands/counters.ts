@@ -3,7 +3,7 @@ import { counterStates, type CounterMatrix } from '../../../shared/contract/coun
 import { matrixCsv, matrixMarkdown } from '../../../shared/counters/matrixText';
 import { cellText, chooseMatrix, defaultMatrixChoices, hasValues, type MatrixView } from '../../../shared/counters/matrixView';
 import { formatCount, plural } from '../../../shared/model/text';
-import { print, printDiagnostics, printJson, table } from '../output';
+import { print, printDiagnostics, printJson, printLogs, table } from '../output';
 import { addCaptureOptions, withCapture, type CaptureOptions } from '../withCapture';
 
 interface Options extends CaptureOptions {
@@ -19,6 +19,7 @@ function toJson({ columns, rows, catalogue, passes, problems }: CounterMatrix): 
     arch,
     definitions,
     counters: Object.fromEntries(rows.map(({ name, states }) => [name, states[column]])),
+    accepted: rows.filter(({ accepted }) => accepted[column]).map(({ name }) => name),
   }));
   const listedPasses = passes.map(({ name, status, place, command, failure }, index) => ({
     name,
@@ -34,18 +35,17 @@ function toJson({ columns, rows, catalogue, passes, problems }: CounterMatrix): 
 function printMatrix(matrix: CounterMatrix, { columns, lines, stateCounts }: MatrixView, all: boolean): void {
   const rows = lines.flatMap((line) => (line.type === 'counter' ? [[line.block, line.name, ...line.cells.map(cellText)]] : []));
   const sources = new Set(columns.flatMap(({ definitions }) => definitions ?? []));
-  print(
-    `Counter definitions: ${[...sources].join('; ') || 'none for this GPU'}`,
-    '',
-    ...table([['block', 'counter', ...columns.map(({ label }) => label)], ...rows]),
-    '',
-  );
-  print(
-    counterStates
-      .filter((state) => stateCounts[state])
-      .map((state) => `${formatCount(stateCounts[state])} ${state}`)
-      .join(', ') || 'No counters.',
-  );
+  const counts = counterStates
+    .filter((state) => stateCounts[state])
+    .map((state) => `${formatCount(stateCounts[state])} ${state}`);
+  if (rows.length)
+    print(
+      `Counter definitions: ${[...sources].join('; ') || 'none for this GPU'}`,
+      '',
+      ...table([['block', 'counter', ...columns.map(({ label }) => label)], ...rows]),
+      '',
+    );
+  print(counts.join(', ') || 'No counters.');
   if (hasValues(matrix)) print(`Values are means per dispatch.${all ? '' : ' --all lists the whole catalogue and idle GPUs.'}`);
   if (!matrix.passes.some(({ place }) => place)) return;
   print(
@@ -83,7 +83,7 @@ export const countersCommand: Command = addCaptureOptions(new Command('counters'
     withCapture(paths, options, async ({ engine, state, run }) => {
       const { arch, all = false, problems = false, format } = options;
       const matrix = await engine.request('counters', { run: run?.key, archs: arch ?? [] });
-      if (options.json) return printJson(toJson(matrix), state.diagnostics);
+      if (options.json) return printJson({ ...toJson(matrix), logs: state.logs }, state.diagnostics);
       const defaults = defaultMatrixChoices(matrix);
       const view = chooseMatrix(matrix, {
         ...defaults,
@@ -93,6 +93,7 @@ export const countersCommand: Command = addCaptureOptions(new Command('counters'
       });
       if (format) return void process.stdout.write(format === 'csv' ? matrixCsv(view) : matrixMarkdown(view));
       printMatrix(matrix, view, all);
+      printLogs(state.logs);
       printDiagnostics(state.diagnostics);
     }),
   );

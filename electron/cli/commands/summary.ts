@@ -6,7 +6,7 @@ import { describeRecording } from '../../../shared/model/recording';
 import { formatCount, formatShare, plural } from '../../../shared/model/text';
 import { formatDuration, type TimeUnit } from '../../../shared/time/format';
 import { readableLabels } from '../../engine/codecs/demangle';
-import { print, printDiagnostics, printJson, table } from '../output';
+import { print, printDiagnostics, printJson, printLogs, table } from '../output';
 import { addCaptureOptions, withCapture, type CaptureOptions } from '../withCapture';
 
 const LISTED_KERNELS = 25;
@@ -103,8 +103,9 @@ function printKernels(kernels: Summary['kernels'], unit: TimeUnit): void {
 export function runSummary(paths: string[], options: CaptureOptions): Promise<void> {
   return withCapture(paths, options, async ({ engine, state, run }) => {
     const summary = await engine.request('summary', { run: run?.key });
-    if (options.json) return printJson(toJson(summary), state.diagnostics);
+    if (options.json) return printJson({ ...toJson(summary), logs: state.logs }, state.diagnostics);
     printSummary(state.title, summary);
+    printLogs(state.logs);
     printDiagnostics(state.diagnostics);
   });
 }

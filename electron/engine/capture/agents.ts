@@ -1,8 +1,10 @@
+import { basename } from 'node:path';
 import { group } from 'd3-array';
 import type { Agent } from '../../../shared/model/agents';
+import { trueHardware } from '../../../shared/model/hardware';
 import { compareText } from '../../../shared/model/text';
 import type { AgentRecord } from '../store/manifest';
-import type { Process } from './model';
+import { isOfWorkload, type Process } from './model';
 
 const UNNAMED_HOST = 'unnamed';
 
@@ -34,23 +36,26 @@ function resolverOf(records: AgentRecord[], gpuReferences: string[]): (reference
 
 /** The capture's GPUs, and what each process means by its agent ids. */
 export class Agents {
-  private readonly implied: Agent[];
-  private readonly byId = new Map<string, Agent>();
+  private readonly byId = new Map<string, Described>();
   private readonly byProcess = new Map<
     Process,
-    { records: AgentRecord[]; gpus: Agent[]; find(reference: string): AgentRecord | undefined; byReference: Map<string, Agent> }
+    {
+      records: AgentRecord[];
+      gpus: Agent[];
+      byRecord: Map<AgentRecord, Agent>;
+      find(reference: string): AgentRecord | undefined;
+      byReference: Map<string, Agent>;
+    }
   >();
 
-  /** `implied` stands in if no process has a GPU. */
-  constructor(processes: Process[], implied: Agent[]) {
-    this.implied = implied;
+  constructor(processes: Process[]) {
     const severalHosts = new Set(processes.map(({ host }) => host)).size > 1;
     const lists = group(
       processes.filter(({ agents }) => agents.length && !agents[0].labelled && !agents[0].exported),
       ({ host }) => host,
     );
     for (const process of processes) {
-      const records = process.agents.length ? process.agents : sharedList(lists.get(process.host) ?? []);
+      const records = process.agents.length || isOfWorkload(process) ? process.agents : sharedList(lists.get(process.host) ?? []);
       const { host } = process;
       const where = severalHosts ? `${host ?? UNNAMED_HOST} · ` : '';
       const described = records.filter(({ type }) => type === 'GPU').toSorted((a, b) => a.nodeId - b.nodeId);
@@ -61,16 +66,14 @@ export class Agents {
         let label = `${where}GPU ${index} · ${name} · Agent ${logicalId}${logicalId === nodeId ? '' : ` (node ${nodeId})`}`;
         if (labelled || exported) label = [owner, `${where}GPU ${exported?.id ?? nodeId}`, name].filter(Boolean).join(' · ');
         if (exported?.label) label = exported.label.startsWith(where) ? exported.label : where + exported.label;
-        const id = `${host ?? UNNAMED_HOST}/${ownId}`;
-        // Captures from two machines can both call theirs GPU 0.
-        const isOther = process.traces && (this.byId.get(id)?.name ?? product) !== product;
-        return this.add({
-          id: isOther ? `${id}-${product}` : id,
+        const arch = name.toLowerCase();
+        return this.add(process, {
+          id: `${host ?? UNNAMED_HOST}/${ownId}`,
           host,
           nodeId: labelled || exported ? (exported?.nodeId ?? null) : nodeId,
-          arch: name.toLowerCase() || null,
+          arch: arch || null,
           name: product || null,
-          hardware,
+          hardware: trueHardware(arch, product, hardware),
           label,
         });
       });
@@ -87,21 +90,26 @@ export class Agents {
           hardware: {},
           label: where + reference,
         };
-        byReference.set(reference, gpus[described.indexOf(find(reference) as AgentRecord)] ?? this.add(undescribed));
+        byReference.set(reference, gpus[described.indexOf(find(reference) as AgentRecord)] ?? this.add(process, undescribed));
       }
       // A curve can be a CPU's, so it makes no GPU of an agent that nothing describes.
       for (const reference of process.curves.flatMap(({ stored }) => stored.agent ?? [])) {
         const gpu = gpus[described.indexOf(find(reference) as AgentRecord)] as Agent | undefined;
         if (gpu) byReference.set(reference, gpu);
       }
-      this.byProcess.set(process, { records, gpus: [...gpus, ...byReference.values()], find, byReference });
+      const byRecord = new Map(described.map((record, index) => [record, gpus[index]]));
+      this.byProcess.set(process, { records, gpus: [...gpus, ...byReference.values()], byRecord, find, byReference });
     }
   }
 
   /** Every GPU that the processes describe or refer to, by host and node. */
   of(processes: Process[]): Agent[] {
     const gpus = new Set(processes.flatMap((process) => this.byProcess.get(process)?.gpus ?? []));
-    return this.byId.size ? [...gpus].toSorted((a, b) => compareText(a.id, b.id)) : this.implied;
+    return [...gpus].toSorted((a, b) => compareText(a.id, b.id));
+  }
+
+  get all(): Agent[] {
+    return this.of([...this.byProcess.keys()]);
   }
 
   gpu(process: Process, reference: string | undefined): Agent | undefined {
@@ -118,15 +126,32 @@ export class Agents {
     const record = this.byProcess.get(process)?.find(/^\d+$/.test(reference) ? `Agent ${reference}` : reference);
     // An export numbers its GPUs anew, and its events' details keep the profiler's numbers.
     if (!record || record.exported) return reference;
-    return (
-      this.byId.get(`${process.host ?? UNNAMED_HOST}/${record.nodeId}`)?.label ?? `${record.type} · Agent ${record.logicalId}`
-    );
+    return this.byProcess.get(process)?.byRecord.get(record)?.label ?? `${record.type} · Agent ${record.logicalId}`;
   }
 
-  private add(agent: Agent): Agent {
-    if (!this.byId.has(agent.id)) this.byId.set(agent.id, agent);
-    return this.byId.get(agent.id) ?? agent;
+  /** Captures from two machines can give their GPUs the same id. The later one then gets what tells it apart. */
+  private add(process: Process, agent: Agent): Agent {
+    const first = this.byId.get(agent.id);
+    const difference = first && differenceOf(first, { process, agent });
+    const id = difference ? `${agent.id}-${difference}` : agent.id;
+    const known = this.byId.get(id) ?? { process, agent: { ...agent, id } };
+    this.byId.set(id, known);
+    return known.agent;
   }
+}
+
+/** A GPU, and the first process that has it. */
+interface Described {
+  process: Process;
+  agent: Agent;
+}
+
+/** Nothing if they can be the same GPU. */
+function differenceOf(first: Described, { process, agent }: Described): string | undefined {
+  if (process.traces && agent.name !== first.agent.name && first.agent.name) return agent.name ?? 'other';
+  if (agent.arch && first.agent.arch && agent.arch !== first.agent.arch) return agent.arch;
+  const isOtherWorkload = [first.process, process].some(isOfWorkload) && first.process.folder !== process.folder;
+  return isOtherWorkload && agent.host === null ? basename(process.folder) : undefined;
 }
 
 /** A process without an agent list borrows its host's, but only if all of those agree: a scheduler can show each rank other GPUs. */

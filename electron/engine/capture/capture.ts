@@ -1,20 +1,24 @@
-import { basename, dirname, relative, sep } from 'node:path';
-import type { FileFacts, FileInfo } from '../../../shared/contract/capture';
+import { basename, dirname, relative } from 'node:path';
+import type { FileFacts, FileInfo, LogSummary } from '../../../shared/contract/capture';
 import type { ReportInfo } from '../../../shared/contract/report';
 import type { TraceInfo } from '../../../shared/contract/waves';
 import type { Catalogue } from '../../../shared/counters/catalogue';
+import type { Agent } from '../../../shared/model/agents';
 import { severities, toDiagnostic, type Diagnostic } from '../../../shared/model/diagnostics';
 import { counterDiagnostics } from '../counters/causes';
 import { Coverage } from '../counters/coverage';
 import { catalogueOf, formulaDiagnostics } from '../counters/definitions';
-import { scopesOf, type Scope } from '../counters/scopes';
+import { Homes } from '../counters/homes';
+import { logSummaries } from '../counters/logSummaries';
+import { countsApart, scopesOf, type Scope } from '../counters/scopes';
+import { commonFolder, isWithin } from '../sources/folders';
 import type { Scan } from '../sources/scan';
 import { Agents } from './agents';
 import { buildRun, type RunKeys } from './buildRun';
 import { clockDiagnostics, type Offsets } from './clocks';
 import { diagnose, isRecognised, listFiles } from './findings';
 import { nameHosts } from './hosts';
-import { impliedAgents } from './impliedAgents';
+import { ImpliedAgents } from './impliedAgents';
 import type { Process, Run } from './model';
 import { processesOf } from './processes';
 import { asReported, describeReport, reportDiagnostics, reportScopes, reportsOf } from './reports';
@@ -29,6 +33,8 @@ export interface Capture {
   title: string;
   processes: Process[];
   agents: Agents;
+  /** The GPUs that left no results. */
+  impliedGpus: Agent[];
   runs: Run[];
   traces: Trace[];
   /** One for each of `traces`. */
@@ -40,12 +46,19 @@ export interface Capture {
   /** That of the capture's own definitions, which is the one that its ROCm reads. */
   extraSchema?: 'map' | 'list';
   tellsOfCounters: boolean;
+  countsApart: boolean;
+  logs: LogSummary[];
   newest?: Run;
   diagnostics: Diagnostic[];
   files: FileInfo[];
   recognised: boolean;
   provisional: boolean;
   synthetic: boolean;
+}
+
+/** Those of some processes, and those that left no results. */
+export function gpusOf({ agents, impliedGpus, processes: all }: Capture, processes: Process[] = all): Agent[] {
+  return [...agents.of(processes), ...impliedGpus];
 }
 
 export interface CaptureInput {
@@ -57,22 +70,13 @@ export interface CaptureInput {
   expectsMore: boolean;
 }
 
-function commonFolder(folders: string[]): string {
-  return folders.reduce((common, folder) => {
-    let parent = common;
-    while (relative(parent, folder).split(sep)[0] === '..') parent = dirname(parent);
-    return parent;
-  }, folders[0] ?? '');
-}
-
 export function assembleCapture({ paths, outcomes, scanProblems, runKeys, offsetsOf, expectsMore }: CaptureInput): Capture {
   const filePaths = new Set(outcomes.map(({ file }) => file.path));
   // A log or a definitions file added from elsewhere must not change what the capture's files are called.
   const aside = new Set(outcomes.filter(({ segment }) => segment?.manifest.evidence).map(({ file }) => file.path));
   const main = paths.filter((path) => !aside.has(path));
   const root = commonFolder((main.length ? main : paths.slice(0, 1)).map((path) => (filePaths.has(path) ? dirname(path) : path)));
-  const nameOf = (path: string): string =>
-    relative(root, path).split(sep)[0] === '..' ? basename(path) : relative(root, path) || path;
+  const nameOf = (path: string): string => (isWithin(path, root) ? relative(root, path) || path : basename(path));
   const loaded = outcomes.flatMap(({ file, segment }) =>
     isRecognised(segment) ? [{ file, segment, name: nameOf(file.path) }] : [],
   );
@@ -86,7 +90,7 @@ export function assembleCapture({ paths, outcomes, scanProblems, runKeys, offset
   const reports = reportsOf(loaded);
   const withEvents = reports.filter(({ hosts }) => hosts.length);
   const processes = [...recorded, ...withEvents.flatMap(({ hosts }) => hosts.flatMap((host) => host.processes))];
-  const agents = new Agents(processes, impliedAgents(loaded));
+  const agents = new Agents(processes);
   const grouped = [...withEvents.map(({ hosts }) => hosts), ...groupRuns(recorded)];
   const keys = runKeys.assign(grouped);
   const runs = grouped.map((hosts, index) => {
@@ -98,16 +102,21 @@ export function assembleCapture({ paths, outcomes, scanProblems, runKeys, offset
   });
   const traceInfos = describeTraces(traces, runs);
   const own = loaded.filter(({ file }) => !file.installed);
-  const [ownScopes, catalogue] = [scopesOf(runs.slice(withEvents.length), loaded), catalogueOf(loaded)];
-  const scopes = [...reports.flatMap((report) => reportScopes(report, runs[withEvents.indexOf(report)])), ...ownScopes];
+  const catalogue = catalogueOf(loaded);
+  const implied = new ImpliedAgents(loaded, agents.all);
+  const homes = new Homes(paths, recorded, loaded);
+  const reportedScopes = reports.flatMap((report) =>
+    reportScopes(report, runs[withEvents.indexOf(report)], agents, implied, catalogue),
+  );
+  const ownScopes = scopesOf({ runs: runs.slice(withEvents.length), files: loaded, homes, agents, implied, catalogue });
+  const scopes = [...reportedScopes, ...ownScopes];
+  if (!agents.all.length && !implied.all.length) implied.ofDescriptions();
   for (const { run, passes } of scopes) if (run?.processes[0].pass?.name !== undefined) run.info.passCount = passes.length;
   // Until all files are in, a counter whose file is still being read would look missing.
   const asking = expectsMore
     ? []
     : ownScopes.filter(({ passes }) => passes.some(({ requested, failure }) => requested.size || failure));
-  const coverages = asking.flatMap((scope) =>
-    agents.of(scope.run ? scope.processes : processes).map((gpu) => new Coverage(gpu, [scope], agents, catalogue)),
-  );
+  const coverages = asking.flatMap((scope) => scope.gpus.map((gpu) => new Coverage(gpu, [scope], agents, catalogue)));
   const found = [
     ...scanProblems.map(({ path, problem }) => toDiagnostic(problem, nameOf(path))),
     ...counterDiagnostics(
@@ -125,6 +134,7 @@ export function assembleCapture({ paths, outcomes, scanProblems, runKeys, offset
     title: main.length > 1 ? `${basename(main[0])} and ${main.length - 1} more` : basename(paths[0] ?? ''),
     processes,
     agents,
+    impliedGpus: implied.all,
     runs,
     traces,
     traceInfos,
@@ -146,9 +156,11 @@ export function assembleCapture({ paths, outcomes, scanProblems, runKeys, offset
     )[0],
     tellsOfCounters:
       own.some(({ segment }) => segment.manifest.evidence) || scopes.some(({ run, passes }) => !run && passes.length),
+    countsApart: countsApart(scopes, agents),
+    logs: logSummaries(scopes),
     files: listFiles(evidence),
     recognised: own.length > 0,
     provisional: outcomes.some(({ provisional }) => provisional),
-    synthetic: agents.of(processes).some(({ name }) => name?.startsWith('Synthetic')),
+    synthetic: agents.all.some(({ name }) => name?.startsWith('Synthetic')),
   };
 }

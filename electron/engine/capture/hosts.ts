@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { group } from 'd3-array';
 import { isPassFolder } from '../sources/fileNames';
-import type { Process } from './model';
+import { isOfWorkload, type Process } from './model';
 
 /** From ROCm 6.3, files are `<host>/<pid>_...` unless the user names them. The one folder that was opened is the user's `-d`. */
 function hostInPath({ folder, prefix }: Process, root: string): string | null {
@@ -16,6 +16,8 @@ export function nameHosts(processes: Process[], root: string): void {
     const host = recorded ?? neighbours.map((process) => hostInPath(process, root)).find(Boolean) ?? null;
     for (const process of neighbours) process.host ??= host;
   }
-  const named = new Set(processes.map(({ host }) => host).filter(Boolean));
-  if (named.size === 1) for (const process of processes) [process.host] = named;
+  // A workload is a recording of its own, whose host says nothing of the others.
+  const others = processes.filter((process) => !isOfWorkload(process));
+  const named = new Set(others.map(({ host }) => host).filter(Boolean));
+  if (named.size === 1) for (const process of others) [process.host] = named;
 }

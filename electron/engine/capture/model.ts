@@ -95,6 +95,10 @@ export interface Process {
   modifiedMs: number;
 }
 
+export function isOfWorkload({ pass }: Process): boolean {
+  return pass?.name !== undefined;
+}
+
 export function hasRoundedTimes(process: Process): boolean {
   const isRounded = ({ source }: SourceTrack): boolean =>
     source.segment.manifest.problems.some(({ code }) => code === 'imprecise-timestamps');

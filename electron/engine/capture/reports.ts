@@ -2,10 +2,13 @@
 import { dirname } from 'node:path';
 import { groups } from 'd3-array';
 import type { ReportInfo } from '../../../shared/contract/report';
+import type { Catalogue } from '../../../shared/counters/catalogue';
 import { toDiagnostic, type Diagnostic, type DiagnosticCode } from '../../../shared/model/diagnostics';
 import { compareText, plural } from '../../../shared/model/text';
 import type { Scope } from '../counters/scopes';
 import { LEAD_FILE, type ReportLead, type ReportPart } from '../store/report';
+import type { Agents } from './agents';
+import type { ImpliedAgents } from './impliedAgents';
 import { joinSpans, sourceTracksOf, type LoadedFile, type Process, type Run } from './model';
 import type { HostRun } from './runs';
 
@@ -94,18 +97,28 @@ export function asReported(run: Run, { name, unit, range, unrecorded, isWaveTrac
   return { ...run, info, spanNs, unrecorded, isWaveTrace, excerpt: range ?? undefined };
 }
 
-export function reportScopes({ lead, processes }: Report, run: Run | undefined): Scope[] {
-  const scopes = lead?.scopes.length ? lead.scopes : [{ isOfRun: true, passes: [], ceilings: [] }];
-  return scopes.map(({ isOfRun, passes, ceilings }) => ({
-    run: isOfRun ? run : undefined,
-    processes: (isOfRun && run?.processes) || [],
-    passes: passes.map((pass) => ({
-      ...pass,
-      requested: new Map(pass.requested),
-      processes: pass.processes.flatMap((number) => processes.get(number) ?? []),
-    })),
-    ceilings,
-  }));
+export function reportScopes(
+  { lead, processes: numbered }: Report,
+  run: Run | undefined,
+  agents: Agents,
+  implied: ImpliedAgents,
+  catalogue: Catalogue,
+): Scope[] {
+  const processesOf = (numbers: number[]): Process[] => numbers.flatMap((number) => numbered.get(number) ?? []);
+  const namedGpus = lead?.gpus.map((gpu) => implied.add(gpu)) ?? [];
+  const scopes: ReportLead['scopes'] = lead?.scopes.length ? lead.scopes : [{ isOfRun: true, passes: [], ceilings: [] }];
+  return scopes.map(({ isOfRun, about, passes, ceilings }) => {
+    const processes = (isOfRun && about ? processesOf(about) : run?.processes) ?? [];
+    return {
+      run: isOfRun ? run : undefined,
+      processes: isOfRun ? processes : [],
+      gpus: run ? agents.of(processes) : namedGpus.filter((_, index) => about?.includes(index) ?? true),
+      passes: passes.map((pass) => ({ ...pass, requested: new Map(pass.requested), processes: processesOf(pass.processes) })),
+      logs: [],
+      catalogue,
+      ceilings,
+    };
+  });
 }
 
 /** The problems of the capture that it was made from, and whether it is whole. */

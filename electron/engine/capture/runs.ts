@@ -1,7 +1,7 @@
 import { group, groups, max } from 'd3-array';
 import type { ClockInfo } from '../../../shared/contract/ranks';
 import { compareText } from '../../../shared/model/text';
-import { compareTicks, joinSpans, type Process, type TickSpan } from './model';
+import { compareTicks, isOfWorkload, joinSpans, type Process, type TickSpan } from './model';
 
 /** One run on one host. */
 export interface HostRun {
@@ -80,7 +80,22 @@ function byClock(run: HostRun): HostRun[] {
   return processes.toSorted((a, b) => Number(a.rank) - Number(b.rank)).map((one) => ({ host, processes: [one], counted: [one] }));
 }
 
-/** Oldest first. Hosts are joined in order: first run with first run. Wave traces have clocks of their own, and come last. */
+/** Hosts are joined in order: first run with first run. A workload is a whole run, and joins nothing. */
+function joinHosts(perHost: HostRun[][]): HostRun[][] {
+  const runs: { place: number; hosts: HostRun[] }[] = [];
+  const jobs: HostRun[][] = [];
+  for (const hostRuns of perHost) {
+    let jobCount = 0;
+    for (const [place, run] of hostRuns.entries()) {
+      const hosts = isOfWorkload(run.processes[0]) ? [] : (jobs[jobCount++] ??= []);
+      if (!hosts.length) runs.push({ place, hosts });
+      hosts.push(...byClock(run));
+    }
+  }
+  return runs.toSorted((a, b) => a.place - b.place).map(({ hosts }) => hosts);
+}
+
+/** Oldest first. Wave traces have clocks of their own, and come last. */
 export function groupRuns(processes: Process[]): HostRun[][] {
   const byHost = [
     ...group(
@@ -90,12 +105,7 @@ export function groupRuns(processes: Process[]): HostRun[][] {
   ].toSorted(([a], [b]) => compareText(a ?? '', b ?? ''));
   const perHost = byHost.map(([host, members]) => runsOfHost(host, members));
   const traced = processes.filter(({ tracks, traces }) => tracks.length && traces);
-  return [
-    ...Array.from({ length: max(perHost, (runs) => runs.length) ?? 0 }, (_, index) =>
-      perHost.flatMap((runs) => runs[index] ?? []).flatMap(byClock),
-    ),
-    ...traced.map((process) => [{ host: process.host, processes: [process], counted: [process] }]),
-  ];
+  return [...joinHosts(perHost), ...traced.map((process) => [{ host: process.host, processes: [process], counted: [process] }])];
 }
 
 /** The last by the clock, unless a run was written so much later that its host must have been rebooted in between. */

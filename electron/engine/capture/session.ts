@@ -131,6 +131,8 @@ export class Session {
       provisional,
       synthetic,
       tellsOfCounters,
+      countsApart: this.capture.countsApart,
+      logs: this.capture.logs,
       report: this.capture.report,
       settled: this.isAligned,
       cancelled: this.isCancelled,

@@ -43,7 +43,8 @@ function borrowedFormula(catalogue: Catalogue, name: string, arch: string): { ex
   return { expression, inputs: [...new Set(inputs.map((input) => input.name + (input.accumulated ? '_ACCUM' : '')))] };
 }
 
-export function alternativeFor(catalogue: Catalogue, name: string, arch: string): Alternative {
+/** `hadExtraFile` is whether the pass that asked for it was run with `-E`. */
+export function alternativeFor(catalogue: Catalogue, name: string, arch: string, hadExtraFile = false): Alternative {
   const renamed = otherSpellings(name).find((other) => catalogue.find(other, arch) ?? extraDefinition(catalogue, other, arch));
   if (renamed) {
     const [from, to] = [name, renamed].map((one) => `${one.split('_', 2).join('_')}_*`);
@@ -58,6 +59,11 @@ export function alternativeFor(catalogue: Catalogue, name: string, arch: string)
       place: { file: extra.layer.file, line: extra.entry.line ?? null },
     };
   }
+  if (definable && hadExtraFile)
+    return {
+      cause: `The pass had an extra-counter file, but that gave no definition for ${arch}. The hardware can count it.`,
+      remedy: `Add ${arch} to the definition’s architectures in that file and profile again, or let the planner write the file.`,
+    };
   if (definable)
     return {
       cause: 'rocprofv3 knows such a name only from an extra-counter file.',

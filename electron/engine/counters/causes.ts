@@ -4,7 +4,9 @@ import { orFault } from '../../../shared/counters/catalogue';
 import { FormulaError } from '../../../shared/counters/formula';
 import { channelOf, familyOf } from '../../../shared/counters/names';
 import { leastPasses } from '../../../shared/counters/packing';
+import { extraFileOf, programOf } from '../../../shared/model/commandOutline';
 import { toDiagnostic, type Diagnostic, type Problem } from '../../../shared/model/diagnostics';
+import { ANY_PROGRAM } from '../../../shared/model/recording';
 import { compareText, listed, plural, shellWord } from '../../../shared/model/text';
 import { alternativeFor } from './alternatives';
 import type { Coverage, Outcome } from './coverage';
@@ -20,8 +22,7 @@ export interface Explanation extends Advice {
   recurs?: boolean;
 }
 
-/** The program is left as `./app`, since the logged command can hold a secret. */
-export function rerunAdvice({ name, requested, failure }: Pass): Advice {
+export function rerunAdvice({ name, requested, failure, command, profiler = 'rocprofv3' }: Pass): Advice {
   const names = [...requested.keys()];
   if (failure?.kind === 'over-limit')
     return {
@@ -30,7 +31,9 @@ export function rerunAdvice({ name, requested, failure }: Pass): Advice {
     };
   const cause = failure ? `The program ended in ${name} with ${failure.text}.` : `There are no results of ${name}.`;
   const first = failure ? 'Check that it runs without the profiler, then' : 'If the profiler is still running, wait. Otherwise';
+  // The older profilers take counters only from a file.
   const plain =
+    profiler === 'rocprofv3' &&
     names.length > 0 &&
     names.length <= MOST_NAMES_ON_A_LINE &&
     !names.some((one) => channelOf(one) !== undefined || one.includes('_ACCUM'));
@@ -38,7 +41,7 @@ export function rerunAdvice({ name, requested, failure }: Pass): Advice {
     return {
       cause,
       remedy: `${first} run only that pass again.`,
-      command: `rocprofv3 --pmc ${names.map(shellWord).join(' ')} -d rerun -- ./app`,
+      command: `rocprofv3 --pmc ${names.map(shellWord).join(' ')} -d rerun -- ${command ? programOf(command) : ANY_PROGRAM}`,
     };
   return { cause, remedy: `${first} run only that pass again${names.length ? '; the planner writes its input file' : ''}.` };
 }
@@ -104,7 +107,7 @@ export function explain(coverage: Coverage, name: string): Explanation | undefin
   if (state === 'crashed' && outcome) return { ...rerunAdvice(outcome.pass), place: outcome.pass.failure };
   if (state === 'unknown' && outcome)
     return {
-      cause: 'It was requested, but there are no results from this GPU to look in.',
+      cause: `${coverage.acceptances.has(name) ? 'The profiler accepted it' : 'It was requested'}, but there are no results from this GPU to look in.`,
       remedy: 'Open the results along with this file, if anything ran on it.',
     };
   if (state === 'unknown' || !outcome) {
@@ -119,7 +122,8 @@ export function explain(coverage: Coverage, name: string): Explanation | undefin
   // rocprof v1 and v2 take channels without a definition, so a missing one is no matter of definitions.
   const missing = state === 'missing' ? whyMissing(coverage, name, outcome, arch) : undefined;
   if (missing && (missing.recurs || !undefinedHere)) return missing;
-  if (arch !== null && undefinedHere) return alternativeFor(catalogue, name, arch);
+  const extraFile = outcome.pass.command && extraFileOf(outcome.pass.command);
+  if (arch !== null && undefinedHere) return alternativeFor(catalogue, name, arch, extraFile !== undefined);
   return {
     cause: 'The profiler could not find it, so its ROCm lacks the definition.',
     remedy: 'See rocprofv3 --list-avail, and add that output here to get its true catalogue.',

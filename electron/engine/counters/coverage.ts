@@ -4,8 +4,9 @@ import type { Catalogue } from '../../../shared/counters/catalogue';
 import type { Agent } from '../../../shared/model/agents';
 import type { Agents } from '../capture/agents';
 import type { Process } from '../capture/model';
+import type { NamedCounters } from '../store/evidence';
 import type { Pass } from './passes';
-import type { Scope } from './scopes';
+import { sharedCatalogue, type Scope } from './scopes';
 
 /** What came of asking for a counter in one pass. */
 export interface Outcome {
@@ -29,20 +30,22 @@ export class Coverage {
   readonly totals = new Map<string, CounterTotals>();
   readonly holders = new Map<string, Process[]>();
   readonly outcomes = new Map<string, Outcome>();
+  /** Where a log shows that the profiler found a counter. */
+  readonly acceptances = new Map<string, Pass['acceptances'][number]>();
   worked = false;
 
+  /** Of the scopes, only those about the GPU count. `catalogue` stands in if they do not agree on one. */
   constructor(agent: Agent, scopes: Scope[], agents: Agents, catalogue: Catalogue) {
+    const own = scopes.filter(({ gpus }) => gpus.includes(agent));
     this.agent = agent;
-    this.catalogue = catalogue;
-    for (const scope of scopes) {
-      const gpus = agents.of(scope.processes);
-      if (scope.run && !gpus.includes(agent)) continue;
+    this.catalogue = sharedCatalogue(own, catalogue);
+    for (const scope of own) {
       const worked = scope.processes.some((process) =>
         process.tracks.some(({ stored }) => agents.gpu(process, stored.agent) === agent),
       );
       this.worked ||= worked;
       this.addValues(scope.processes, agents);
-      const index = gpus.filter(({ host }) => host === agent.host).indexOf(agent);
+      const index = scope.run ? scope.gpus.filter(({ host }) => host === agent.host).indexOf(agent) : -1;
       for (const pass of scope.passes) this.addOutcomes(pass, worked, worked || !scope.run, index);
     }
   }
@@ -74,10 +77,12 @@ export class Coverage {
   /** `meant` is whether the pass may have been meant for this GPU: it worked, or nothing says which did. */
   private addOutcomes(pass: Pass, worked: boolean, meant: boolean, gpuIndex: number): void {
     const { nodeId } = this.agent;
-    // A workload numbers its GPUs in its own way, so there a rejection holds for whichever worked.
-    const rejections = pass.rejections.filter(
-      (one) => one.nodeId === nodeId || ((one.nodeId === undefined || nodeId === null) && meant),
-    );
+    // A workload numbers its GPUs in its own way, so there a log's line holds for whichever worked.
+    const isOwn = (line: NamedCounters): boolean =>
+      line.nodeId === nodeId || ((line.nodeId === undefined || nodeId === null) && meant);
+    const rejections = pass.rejections.filter(isOwn);
+    for (const acceptance of pass.acceptances.filter(isOwn))
+      for (const name of acceptance.names) this.acceptances.set(name, acceptance);
     for (const [name, { devices }] of pass.requested) {
       if (devices && gpuIndex >= 0 && !devices.includes(gpuIndex)) continue;
       const rejection = rejections.find(({ names }) => names.includes(name));

@@ -1,9 +1,11 @@
 import { greatest, groups } from 'd3-array';
 import type { Place } from '../../../shared/contract/counters';
+import type { Profiler } from '../../../shared/contract/plan';
 import { ACCUMULATOR, accumulatedName, isLevelCounter, splitDevice } from '../../../shared/counters/names';
+import type { Outline } from '../../../shared/model/commandOutline';
 import type { Process } from '../capture/model';
 import { stemOf, type Told } from '../capture/workloads';
-import type { Evidence, Failure, LogEvidence, PassRecord, Rejection } from '../store/evidence';
+import type { Evidence, Failure, LogEvidence, NamedCounters, PassRecord } from '../store/evidence';
 
 export type RequestsEvidence = Extract<Evidence, { type: 'requests' }>;
 
@@ -15,9 +17,11 @@ export interface Pass {
   /** With the GPU indexes that a counter is limited to; none if it is asked of all. */
   requested: Map<string, { place: Place; devices?: number[] }>;
   filtered: boolean;
-  rejections: (Rejection & { file: string })[];
+  rejections: (NamedCounters & { file: string })[];
+  acceptances: (NamedCounters & { file: string })[];
   failure?: Failure & { file: string };
-  command?: string;
+  command?: Outline;
+  profiler?: Profiler;
   processes: Process[];
   hasResults: boolean;
   mustHaveResults?: boolean;
@@ -36,7 +40,17 @@ export function passName({ pass, prefix }: Process): string {
 }
 
 function newPass(name: string, number: number | undefined, place: Place | null): Pass {
-  return { name, number, place, requested: new Map(), filtered: false, rejections: [], processes: [], hasResults: false };
+  return {
+    name,
+    number,
+    place,
+    requested: new Map(),
+    filtered: false,
+    rejections: [],
+    acceptances: [],
+    processes: [],
+    hasResults: false,
+  };
 }
 
 function addRequests(pass: Pass, { counters, line }: PassRecord, file: string): void {
@@ -62,7 +76,8 @@ function requestedPasses(requests: Told<RequestsEvidence>[], workload: boolean):
         line: record.line,
       });
       addRequests(pass, record, file);
-      return { ...pass, filtered: record.filtered ?? false, mustHaveResults: record.mustHaveResults };
+      const { filtered = false, mustHaveResults } = record;
+      return { ...pass, filtered, mustHaveResults, profiler: mustHaveResults ? 'rocprof' : undefined };
     }),
   );
 }
@@ -89,6 +104,8 @@ function addLog(passes: Pass[], { source: { name: file }, evidence }: Told<LogEv
       );
     addRequests(pass, record, file);
     pass.rejections.push(...(record.rejections ?? []).map((rejection) => ({ ...rejection, file })));
+    pass.acceptances.push(...(record.acceptances ?? []).map((acceptance) => ({ ...acceptance, file })));
+    pass.profiler ??= evidence.profiler;
     pass.failure ??= record.failure && { ...record.failure, file };
     pass.command ??= record.command;
   }

@@ -1,97 +1,120 @@
-import { relative, sep } from 'node:path';
-import { greatest, group } from 'd3-array';
+import { dirname } from 'node:path';
+import { groups } from 'd3-array';
+import type { Catalogue } from '../../../shared/counters/catalogue';
+import type { Agent } from '../../../shared/model/agents';
+import type { Agents } from '../capture/agents';
+import type { ImpliedAgents } from '../capture/impliedAgents';
 import type { LoadedFile, Process, Run } from '../capture/model';
 import { evidenceOf, type Told } from '../capture/workloads';
 import type { LogEvidence } from '../store/evidence';
-import { buildPasses, namesIn, requestedNames, type Pass, type RequestsEvidence } from './passes';
+import { catalogueOf } from './definitions';
+import type { Homes } from './homes';
+import { archOfLog, canBeOf, ownership, workloadFolder, type Asking, type Results } from './ownership';
+import { buildPasses, type Pass } from './passes';
 
-/** A run with the requests and logs that belong to it; or, without a run, those of one folder that belong to none. */
+/** Results with the requests and logs that belong to them; or, without a run, those of one folder that belong to none. */
 export interface Scope {
   run?: Run;
   processes: Process[];
+  /** The only ones that its requests are held against. */
+  gpus: Agent[];
   passes: Pass[];
+  logs: Told<LogEvidence>[];
+  catalogue: Catalogue;
   /** Measured, for each device. */
   ceilings: Record<string, number>[];
 }
 
-type Asking = Told<RequestsEvidence> | Told<LogEvidence>;
-
-function workloadFolder({ processes }: Run): string | undefined {
-  return processes.find(({ pass }) => pass?.name !== undefined)?.folder;
+export interface ScopeInput {
+  runs: Run[];
+  files: LoadedFile[];
+  homes: Homes;
+  agents: Agents;
+  implied: ImpliedAgents;
+  /** With the definitions of all files. */
+  catalogue: Catalogue;
 }
 
-/** rocprof v1 keeps a request for each pass beside the passes' folders. */
-function isOfRawFolder({ evidence }: Asking): boolean {
-  return evidence.passes.some(({ mustHaveResults }) => mustHaveResults);
+/** The definitions that all of some scopes go by, or else `otherwise`. */
+export function sharedCatalogue(scopes: Scope[], otherwise: Catalogue): Catalogue {
+  const catalogues = new Set(scopes.map(({ catalogue }) => catalogue));
+  return catalogues.size === 1 ? scopes[0].catalogue : otherwise;
 }
 
-function isNear({ source, folder }: Asking, { processes }: Run): boolean {
-  return source.file.named || processes.some((process) => relative(folder, process.folder).split(sep)[0] !== '..');
+/** Whether several runs have counters, and no GPU has those of two. */
+export function countsApart(scopes: Scope[], agents: Agents): boolean {
+  const runsOfGpu = new Map<Agent | undefined, Run | undefined>();
+  for (const { run, processes } of scopes) {
+    const gpus = processes.flatMap((process) => process.counters.map(({ track }) => agents.gpu(process, track.stored.agent)));
+    for (const gpu of new Set(gpus)) {
+      if (runsOfGpu.has(gpu) && runsOfGpu.get(gpu) !== run) return false;
+      runsOfGpu.set(gpu, run);
+    }
+  }
+  return new Set(runsOfGpu.values()).size > 1;
 }
 
-/** How well a file's counters match a run's: first by how many they share, then by how few others it asks for. 0 if they share none. */
-function likeness({ evidence }: Asking, held: Set<string>): number {
-  const asked = new Set(evidence.passes.flatMap(requestedNames));
-  const shared = [...asked].filter((name) => held.has(name)).length;
-  return shared && shared + shared / (asked.size + 1);
+/** The files that no results own, by folder. Logs of different GPUs stay apart. */
+function looseGroups(loose: Asking[]): Asking[][] {
+  return groups(loose, ({ folder }) => folder).flatMap(([, same]) => {
+    const archOf = ({ evidence }: Asking): string | undefined => (evidence.type === 'log' ? archOfLog(evidence) : undefined);
+    const firstArch = same.map(archOf).find(Boolean);
+    return groups(same, (told) => archOf(told) ?? firstArch).map(([, members]) => members);
+  });
 }
 
-/** A folder often holds input files and logs of other runs, and taking those for a run's own would raise false alarms. */
-export function scopesOf(runs: Run[], files: LoadedFile[]): Scope[] {
-  const [requests, logs] = [evidenceOf(files, 'requests'), evidenceOf(files, 'log')];
-  const workloads = new Set([...runs.map(workloadFolder), ...evidenceOf(files, 'system').map(({ folder }) => folder)]);
-  const held = new Map(runs.map((run) => [run, namesIn(run.processes)]));
-  const owned = new Map<Run, Asking[]>(
-    runs.map((run) => [
+export function scopesOf({ runs, files, homes, agents, implied, catalogue }: ScopeInput): Scope[] {
+  const requests = evidenceOf(files, 'requests');
+  const logs = evidenceOf(files, 'log');
+  const definitions = evidenceOf(files, 'definitions');
+  const allResults = runs.flatMap((run) =>
+    groups(run.processes, (process) => homes.ofProcess(process)).map(([home, processes]): Results => ({
       run,
-      [...requests, ...logs].filter(
-        (told) => told.folder === (isOfRawFolder(told) ? run.processes[0].pass?.root : workloadFolder(run)),
-      ),
-    ]),
+      home,
+      processes,
+      gpus: agents.of(processes),
+    })),
   );
-  const isFree = (told: Asking): boolean => !workloads.has(told.folder) && !isOfRawFolder(told);
-  const unowned = <Kind extends Asking>(candidates: Kind[]): Kind[] =>
-    candidates.filter((told) => ![...owned.values()].some((list) => list.includes(told)));
-  const hasRequests = (run: Run): boolean => owned.get(run)?.some(({ evidence }) => evidence.type === 'requests') ?? false;
-  const scoreOf = (told: Asking, run: Run): number => likeness(told, held.get(run) ?? new Set());
+  const owned = ownership(allResults, requests, logs, homes);
 
-  for (const run of runs.filter((one) => !hasRequests(one))) {
-    const best = greatest(requests.filter(isFree), (told) => scoreOf(told, run));
-    if (best && scoreOf(best, run)) owned.get(run)?.push(best);
-  }
-  for (const told of unowned(requests.filter(isFree))) {
-    const run = runs.findLast(
-      (one) => !hasRequests(one) && isNear(told, one) && one.processes.some(({ counters, pass }) => counters.length || pass),
+  const catalogues = new Map<string | undefined, Catalogue>();
+  function catalogueIn(home: string | undefined): Catalogue {
+    const foreign = new Set(
+      definitions.map(({ source }) => source).filter(({ file }) => !homes.reaches(dirname(file.path), home)),
     );
-    if (run) owned.get(run)?.push(told);
-  }
-  for (const log of logs.filter(isFree)) {
-    const prefixes = new Set(log.evidence.passes.flatMap((pass) => pass.prefixes ?? []));
-    const near = runs.filter((run) => isNear(log, run));
-    const wrote = near.filter((run) => run.processes.some(({ prefix }) => prefixes.has(prefix)));
-    const alike = near.filter((run) => scoreOf(log, run) && (!prefixes.size || workloadFolder(run)));
-    const run = wrote.at(-1) ?? alike.at(-1);
-    if (run) owned.get(run)?.push(log);
+    const own = foreign.size ? (catalogues.get(home) ?? catalogueOf(files.filter((file) => !foreign.has(file)))) : catalogue;
+    catalogues.set(home, own);
+    return own;
   }
 
-  const toScope = (told: Asking[], folder: string | undefined, run?: Run): Scope => {
-    const processes = run?.processes ?? [];
-    const passes = buildPasses(
-      requests.filter((one) => told.includes(one)),
-      logs.filter((one) => told.includes(one)),
-      processes,
-      folder !== undefined && workloads.has(folder),
-    );
-    return {
-      run,
-      processes,
-      passes,
-      ceilings: evidenceOf(files, 'ceilings').find((one) => one.folder === folder)?.evidence.devices ?? [],
-    };
-  };
-  const loose = group(unowned<Asking>([...requests, ...logs]), ({ folder }) => folder);
-  return [
-    ...runs.map((run) => toScope(owned.get(run) ?? [], workloadFolder(run), run)),
-    ...[...loose].map(([folder, told]) => toScope(told, folder)),
-  ];
+  function toScope(told: Asking[], folder: string | undefined, about: Omit<Results, 'run'> & { run?: Run }): Scope {
+    const { run, home, processes, gpus } = about;
+    const ownRequests = requests.filter((one) => told.includes(one));
+    const ownLogs = logs.filter((one) => told.includes(one));
+    const passes = buildPasses(ownRequests, ownLogs, processes, folder !== undefined && homes.workloads.has(folder));
+    const ceilings = evidenceOf(files, 'ceilings').find((one) => one.folder === folder)?.evidence.devices ?? [];
+    return { run, processes, gpus, passes, logs: ownLogs, catalogue: catalogueIn(home), ceilings };
+  }
+
+  /** Its workload's GPU, else the recorded ones that it can be about, else those that it names itself. */
+  function gpusOfLoose(told: Asking[], folder: string): Agent[] {
+    const system = evidenceOf(files, 'system').find((one) => one.folder === folder)?.evidence;
+    const ownLogs = logs.filter((one) => told.includes(one)).map(({ evidence }) => evidence);
+    const reached = allResults.filter(({ home }) => homes.reaches(folder, home)).flatMap(({ gpus }) => gpus);
+    const recorded = (runs.length ? reached : agents.all).filter((gpu) => ownLogs.every((log) => canBeOf(log, gpu)));
+    if (recorded.length) return [...new Set(recorded)];
+    const named = system ? [implied.ofSystem(system)] : ownLogs.flatMap((log) => implied.ofLog(log));
+    return [...new Set(named)];
+  }
+
+  const taken = new Set([...owned.values()].flat());
+  const loose = looseGroups([...requests, ...logs].filter((told) => !taken.has(told))).map((told) => {
+    const [{ folder }] = told;
+    return toScope(told, folder, { home: homes.of(folder), processes: [], gpus: gpusOfLoose(told, folder) });
+  });
+  for (const scope of loose.filter(({ gpus }) => !gpus.length)) {
+    const others = implied.all.length ? implied.all : implied.ofDescriptions();
+    scope.gpus = others.length ? [...others] : [implied.add({})];
+  }
+  return [...allResults.map((results) => toScope(owned.get(results) ?? [], workloadFolder(results), results)), ...loose];
 }

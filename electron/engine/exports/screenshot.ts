@@ -28,7 +28,7 @@ function titleOf({ capture }: Context, run: Run | undefined): string {
 }
 
 function gatherMatrix(context: Context, query: ScreenshotQuery, picture: CountersPicture, title: string): Sheet {
-  const matrix = counters(context, { run: query.run, archs: headlineArchs });
+  const matrix = counters(context, { run: picture.choices?.allRuns ? undefined : query.run, archs: headlineArchs });
   const choices = { ...defaultMatrixChoices(matrix), ...picture.choices };
   return matrixSheet({
     view: chooseMatrix(matrix, choices),
@@ -41,9 +41,10 @@ function gatherMatrix(context: Context, query: ScreenshotQuery, picture: Counter
 
 /** The window and the command line both get their pictures here. */
 export async function screenshot(context: Context, query: ScreenshotQuery, assetFolder: string): Promise<ScreenshotReply> {
-  const run = query.run === undefined ? undefined : runsOf(context, query.run)[0];
-  const title = titleOf(context, run);
   const { content } = query;
+  const isOfAllRuns = content.view === 'counters' && content.choices?.allRuns;
+  const run = query.run === undefined || isOfAllRuns ? undefined : runsOf(context, query.run)[0];
+  const title = titleOf(context, run);
   const { createCanvas, fontFaceCss } = await loadTypesetter(assetFolder);
   const measurer = new CanvasPainter(createCanvas(1, 1).getContext('2d'), 1);
   let sheet: Sheet | string = 'There are no events, so there is no timeline to draw.';

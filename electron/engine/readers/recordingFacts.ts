@@ -1,4 +1,4 @@
-import { outlineCommand } from '../../../shared/model/secrets';
+import { outlineCommand } from '../../../shared/model/commandOutline';
 import { cutEnd } from '../../../shared/model/text';
 import type { Sink } from './reader';
 

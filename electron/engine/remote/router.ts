@@ -34,6 +34,8 @@ function unreadState(paths: string[], problem?: Problem): CaptureState {
     cancelled: false,
     synthetic: false,
     tellsOfCounters: false,
+    countsApart: false,
+    logs: [],
   };
 }
 

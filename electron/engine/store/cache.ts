@@ -8,7 +8,7 @@ import type { CacheUse } from '../../../shared/contract/capture';
 import type { Stored } from './manifest';
 
 /** Raise it with any change to what an import writes. */
-const CACHE_VERSION = 14;
+const CACHE_VERSION = 15;
 const MANIFEST_FILE = 'manifest.json';
 const DEFAULT_LIMIT_GB = 20;
 const ABANDONED_MS = 24 * 3_600_000;

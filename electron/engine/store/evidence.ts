@@ -1,5 +1,7 @@
+import type { Profiler } from '../../../shared/contract/plan';
 import type { CounterEntry } from '../../../shared/counters/catalogue';
 import type { Hardware } from '../../../shared/model/agents';
+import type { Outline } from '../../../shared/model/commandOutline';
 
 export interface Failure {
   kind: 'died' | 'over-limit';
@@ -8,7 +10,8 @@ export interface Failure {
   line: number;
 }
 
-export interface Rejection {
+/** Counters that a log says the profiler found, or did not find. */
+export interface NamedCounters {
   /** Of the agent, if the log names one. */
   nodeId?: number;
   names: string[];
@@ -26,11 +29,11 @@ export interface PassRecord {
   counters: string[];
   /** Whether it asks for only some kernels or dispatches. */
   filtered?: boolean;
-  /** With secrets masked. */
-  command?: string;
+  command?: Outline;
   /** The prefixes of the files that it wrote. */
   prefixes?: string[];
-  rejections?: Rejection[];
+  rejections?: NamedCounters[];
+  acceptances?: NamedCounters[];
   failure?: Failure;
   /** Whether the file was written because the pass was about to run, so that a pass without results has died. */
   mustHaveResults?: boolean;
@@ -44,8 +47,13 @@ export interface NamedGpu {
 export interface LogEvidence {
   type: 'log';
   tool: string;
-  /** A workload's GPU model, such as MI350. */
+  profiler?: Profiler;
+  /** The GPU's model, such as MI350. */
   target?: string;
+  /** That of the model, where no line names an agent. */
+  arch?: string;
+  /** As the profiler spelled it. */
+  resultsFolder?: string;
   gpus: NamedGpu[];
   passes: PassRecord[];
 }

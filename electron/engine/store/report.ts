@@ -1,9 +1,11 @@
 // The stored format of a bug report. It is spelled out here, and not taken from the types of the cache, because those may change and this may not.
 import * as z from 'zod';
 import { timeRange } from '../../../shared/contract/capture';
+import { profilers } from '../../../shared/contract/plan';
 import { clockMethods } from '../../../shared/contract/ranks';
 import { savedView } from '../../../shared/contract/savedView';
 import type { StoredFormat } from '../../../shared/contract/stored';
+import { outlineCommand } from '../../../shared/model/commandOutline';
 import { severities } from '../../../shared/model/diagnostics';
 import { eventKinds } from '../../../shared/model/events';
 
@@ -14,14 +16,19 @@ export type PartTable = (typeof partTables)[number];
 
 const [text, number, flag, index] = [z.string(), z.number(), z.boolean(), z.int().nonnegative()];
 const place = z.object({ file: text, line: number.nullable() });
+const namedCounters = z.object({ nodeId: number.optional(), names: z.array(text), line: number, file: text });
+/** A report may come from anyone, so its commands pass the gate on the way in too. */
+const command = text.transform(outlineCommand);
 const hardware = z
   .object({
     cus: number,
     xcds: number,
+    engines: number,
+    deviceId: number,
     clockMhz: number,
+    memoryMhz: number,
     wavesPerCu: number,
     l2Channels: number,
-    ldsBanks: number,
     hbmGBs: number,
   })
   .partial();
@@ -32,9 +39,11 @@ const pass = z.object({
   place: place.nullable(),
   requested: z.array(z.tuple([text, z.object({ place, devices: z.array(number).optional() })])),
   filtered: flag,
-  rejections: z.array(z.object({ nodeId: number.optional(), names: z.array(text), line: number, file: text })),
+  rejections: z.array(namedCounters),
+  acceptances: z.array(namedCounters).default([]),
   failure: z.object({ kind: z.enum(['died', 'over-limit']), text, line: number, file: text }).optional(),
-  command: text.optional(),
+  command: command.optional(),
+  profiler: z.enum(profilers).optional(),
   /** The numbers of its processes. */
   processes: z.array(index),
   hasResults: flag,
@@ -75,7 +84,15 @@ const lead = z.object({
     }),
   ),
   /** What was asked of the profiler: for the run, or in files that belong to no run. */
-  scopes: z.array(z.object({ isOfRun: flag, passes: z.array(pass), ceilings: z.array(z.record(text, number)) })),
+  scopes: z.array(
+    z.object({
+      isOfRun: flag,
+      /** The numbers of the processes, or else the places in `gpus`, that it is about. Absent for all. */
+      about: z.array(index).optional(),
+      passes: z.array(pass),
+      ceilings: z.array(z.record(text, number)),
+    }),
+  ),
   definitions: z.array(layer),
   facts: z.array(z.object({ file: text, sections: z.array(z.object({ title: text, facts: z.array(z.tuple([text, text])) })) })),
   problems: z.array(

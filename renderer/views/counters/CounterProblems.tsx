@@ -14,9 +14,9 @@ export function placeText({ file, line }: Place): string {
   return line === null ? file : `${file}:${line}`;
 }
 
-async function collectMissing(run: string | undefined, { id, arch }: MatrixColumn): Promise<void> {
+async function collectMissing(run: string | undefined, { id }: MatrixColumn): Promise<void> {
   const recollection = await ask('recollect', { run, agent: id });
-  if (recollection) planFor({ arch, ...recollection });
+  if (recollection) planFor(recollection);
 }
 
 function Cause({ problem: { state, names, agents, cause, remedy, command, place } }: { problem: CounterProblem }): ReactNode {

@@ -19,7 +19,7 @@ import { CounterDetails } from './CounterDetails';
 import { CounterProblems } from './CounterProblems';
 import { MatrixTools } from './MatrixTools';
 import { StateMark } from './StateMark';
-import { useCounters } from './store';
+import { showsAllRuns, useCounters } from './store';
 
 function agentColumn({ id, label }: MatrixColumn, index: number, wide: boolean): Column<MatrixLine, never> {
   const [first, second] = columnTitle(label);
@@ -34,13 +34,13 @@ function agentColumn({ id, label }: MatrixColumn, index: number, wide: boolean):
     cell(line) {
       if (line.type !== 'counter') return null;
       const cell = line.cells[index];
-      const { state, value, problem } = cell;
+      const { state, value, problem, isAccepted } = cell;
       return (
         <span className="row">
           <StateMark state={state} />
           <span className="muted">{state}</span> {problem && <StateMark state={problem} />}
           <span className={problem ? `clip ${problem}` : 'clip muted'}>
-            {channelText(cell) || (problem && `partly ${problem}`)}
+            {channelText(cell) || (problem && `partly ${problem}`) || (isAccepted && 'accepted')}
           </span>{' '}
           {value !== null && <span className="value">{formatValue(value)}</span>}
         </span>
@@ -67,10 +67,11 @@ const descriptionColumn: Column<MatrixLine, never> = {
     ),
 };
 
-function Matrix({ matrix, run }: { matrix: CounterMatrix; run: string | undefined }): ReactNode {
+function Matrix({ matrix, run, allRuns }: { matrix: CounterMatrix; run: string | undefined; allRuns: boolean }): ReactNode {
   const { choices: changed, selected } = useCounters();
   const defaults = useMemo(() => defaultMatrixChoices(matrix), [matrix]);
-  const choices = useMemo(() => ({ ...defaults, ...changed }), [defaults, changed]);
+  const choices = useMemo(() => ({ ...defaults, ...changed, allRuns }), [defaults, changed, allRuns]);
+  const logs = useApp(({ capture }) => capture?.logs);
   const view = useMemo(() => chooseMatrix(matrix, choices), [matrix, choices]);
   const isExcerpt = useApp(({ capture }) => Boolean(capture?.report?.range));
   const { columns, lines } = view;
@@ -81,6 +82,11 @@ function Matrix({ matrix, run }: { matrix: CounterMatrix; run: string | undefine
   return (
     <>
       <MatrixTools matrix={matrix} view={view} choices={choices} />
+      {logs?.map(({ file, text }) => (
+        <p key={file} className="log-summary selectable">
+          {text}
+        </p>
+      ))}
       {defaults.wholeCatalogue && run && (
         <div className="toolbar counter-tools">
           This run collected no counters. To collect some: <CommandLine text={recordCommands.counters} />
@@ -130,7 +136,10 @@ function Matrix({ matrix, run }: { matrix: CounterMatrix; run: string | undefine
   );
 }
 
-export function CountersView({ run }: { run: string | undefined }): ReactNode {
+export function CountersView({ run: shownRun }: { run: string | undefined }): ReactNode {
+  const choices = useCounters((state) => state.choices);
+  const allRuns = useApp(({ capture }) => showsAllRuns(choices, capture));
+  const run = allRuns ? undefined : shownRun;
   const { reply } = useQuery('counters', { run, archs: headlineArchs });
-  return reply ? <Matrix matrix={reply} run={run} /> : <div className="empty muted">Reading the counters…</div>;
+  return reply ? <Matrix matrix={reply} run={run} allRuns={allRuns} /> : <div className="empty muted">Reading the counters…</div>;
 }

@@ -22,6 +22,7 @@ export function MatrixTools({
   choices: MatrixChoices;
 }): ReactNode {
   const name = `${useApp(({ capture }) => capture?.title) ?? 'catalogue'}-counters`;
+  const hasSeveralRuns = useApp(({ capture }) => (capture?.runs.length ?? 0) > 1);
   const gpus = matrix.columns.filter(({ source }) => source === 'capture');
   const idleCount = gpus.some(({ worked }) => worked) ? gpus.filter(({ worked }) => !worked).length : 0;
   const box = (key: Switch, label: string, title?: string): ReactNode => (
@@ -43,6 +44,7 @@ export function MatrixTools({
         {box('differencesOnly', 'Differences only', 'Counters that some of the shown architectures lack')}
         {matrix.passes.length > 0 && box('byPass', 'By pass')}
         {box('wholeCatalogue', 'Whole catalogue')}
+        {hasSeveralRuns && box('allRuns', 'All runs', 'Each GPU with what any run collected on it')}
         {idleCount > 0 && box('idleGpus', plural(idleCount, 'idle GPU'))}
         <span className="spacer" />
         <button onClick={() => void saveText(name, 'csv', matrixCsv(view))}>Save as CSV</button>

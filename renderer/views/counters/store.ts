@@ -1,7 +1,8 @@
 import { create } from 'zustand';
+import type { CaptureState } from '../../../shared/contract/capture';
 import type { MatrixChoices } from '../../../shared/contract/counters';
 import type { CountersPicture } from '../../../shared/contract/screenshot';
-import { onNewCapture } from '../../app/store';
+import { onNewCapture, useApp } from '../../app/store';
 
 interface CounterChoices {
   /** Only what the user has changed; the rest depends on what the run holds. */
@@ -18,6 +19,12 @@ export function choose(changes: Partial<MatrixChoices>): void {
   useCounters.setState(({ choices }) => ({ choices: { ...choices, ...changes } }));
 }
 
+/** Unless the user says otherwise, runs stand side by side if that pools no GPU's values. */
+export function showsAllRuns({ allRuns }: Partial<MatrixChoices>, capture: CaptureState | null): boolean {
+  return allRuns ?? capture?.countsApart ?? false;
+}
+
 export function countersPicture(): CountersPicture {
-  return { view: 'counters', choices: useCounters.getState().choices };
+  const { choices } = useCounters.getState();
+  return { view: 'counters', choices: { ...choices, allRuns: showsAllRuns(choices, useApp.getState().capture) } };
 }

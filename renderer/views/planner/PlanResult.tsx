@@ -26,13 +26,13 @@ function FileBox({ title, file: { name, text }, children }: { title: string; fil
 }
 
 export function PlanResult({ plan: { passes, fewest, refused, notes, input, extra, command } }: { plan: Plan }): ReactNode {
-  const { format, notes: recollected } = usePlanner();
+  const { format, profiler = 'rocprofv3', notes: recollected } = usePlanner();
   return (
     <div className="plan">
       <h2>{passes.length ? plural(passes.length, 'pass', 'passes') : 'Tick metrics or counters'}</h2>
       {!passes.length && (
         <p className="muted">
-          You get the fewest runs of your program that collect them all, and the files that rocprofv3 needs.
+          You get the fewest runs of your program that collect them all, and the files that {profiler} needs.
         </p>
       )}
       {[...recollected, ...notes, ...(fewest ? [] : ['The search could not rule out a plan with one pass less.'])].map((note) => (
@@ -70,7 +70,8 @@ export function PlanResult({ plan: { passes, fewest, refused, notes, input, extr
           <FileBox title="Input file" file={input}>
             <select
               aria-label="Input format"
-              value={format}
+              value={profiler === 'rocprofv3' ? format : 'txt'}
+              disabled={profiler !== 'rocprofv3'}
               onChange={({ target }) => usePlanner.setState({ format: target.value === 'yaml' ? 'yaml' : 'txt' })}
             >
               <option value="txt">text</option>

@@ -1,5 +1,6 @@
 import './planner.css';
 import type { ReactNode } from 'react';
+import { profilers } from '../../../shared/contract/plan';
 import { plannableArchs } from '../../../shared/counters/packing';
 import { formatCount } from '../../../shared/model/text';
 import { useQuery } from '../../app/useQuery';
@@ -9,17 +10,39 @@ import { PlanResult } from './PlanResult';
 import { usePlanner } from './store';
 
 export function PlannerView({ run }: { run: string | undefined }): ReactNode {
-  const { arch: chosen, counters, metrics, format, schema, search } = usePlanner();
+  const { arch: chosen, counters, metrics, format, schema, search, profiler, program, earlierPasses } = usePlanner();
   const matrix = useQuery('counters', { run, archs: plannableArchs }).reply;
-  const gpus = matrix?.columns.filter(({ arch }) => plannableArchs.includes(arch ?? '')) ?? [];
-  const arch = chosen ?? (gpus.find(({ worked }) => worked) ?? gpus.at(0))?.arch ?? plannableArchs[0];
-  const plan = useQuery('plan', { arch, counters, metrics, format, schema, inputName: `counters.${format}` }).reply;
+  const gpus = matrix?.columns.filter(({ source }) => source === 'capture') ?? [];
+  const own = gpus.find(({ worked }) => worked) ?? gpus.at(0);
+  const arch = chosen ?? (own ? (own.arch ?? '') : 'gfx942');
+  const plan = useQuery('plan', {
+    arch,
+    profiler,
+    program,
+    earlierPasses,
+    counters,
+    metrics,
+    format,
+    schema,
+    inputName: `counters.${format}`,
+  }).reply;
   const ticked = counters.length + metrics.length;
   return (
     <>
       <div className="toolbar">
         <select aria-label="Architecture" value={arch} onChange={({ target }) => usePlanner.setState({ arch: target.value })}>
           {[...new Set([...plannableArchs, arch])].map((option) => (
+            <option key={option} value={option}>
+              {option || 'Which GPU?'}
+            </option>
+          ))}
+        </select>
+        <select
+          aria-label="Profiler"
+          value={profiler ?? profilers[0]}
+          onChange={({ target }) => usePlanner.setState({ profiler: profilers[target.selectedIndex] })}
+        >
+          {profilers.map((option) => (
             <option key={option}>{option}</option>
           ))}
         </select>

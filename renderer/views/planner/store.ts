@@ -1,8 +1,11 @@
 import { create } from 'zustand';
 import type { PlanQuery } from '../../../shared/contract/plan';
-import { useApp } from '../../app/store';
+import { onNewCapture, useApp } from '../../app/store';
 
-interface PlannerChoices extends Pick<PlanQuery, 'counters' | 'metrics' | 'format' | 'schema'> {
+interface PlannerChoices extends Pick<
+  PlanQuery,
+  'counters' | 'metrics' | 'format' | 'schema' | 'profiler' | 'program' | 'earlierPasses'
+> {
   /** Null until it is chosen: then it is the capture's. */
   arch: string | null;
   search: string;
@@ -19,12 +22,18 @@ export const usePlanner = create<PlannerChoices>(() => ({
   notes: [],
 }));
 
+// These were taken from the capture. What is ticked stays.
+onNewCapture(() =>
+  usePlanner.setState({ arch: null, profiler: undefined, program: undefined, earlierPasses: undefined, notes: [] }),
+);
+
 useApp.subscribe(({ planned }, previous) => {
   if (!planned || planned === previous.planned) return;
-  const { arch, counters = [], metrics = [], notes } = planned;
+  const { arch, counters = [], metrics = [], notes, profiler, program, earlierPasses } = planned;
   usePlanner.setState((old) => {
     const kept = notes ? { counters: [], metrics: [] } : old;
     return {
+      ...(notes && { profiler, program, earlierPasses }),
       arch: arch ?? old.arch,
       counters: [...new Set([...kept.counters, ...counters])],
       metrics: [...new Set([...kept.metrics, ...metrics])],

@@ -1,35 +1,22 @@
 import { isIP } from 'node:net';
-import { extname } from 'node:path';
+import { outlineCommand, programOf, type Outline } from '../../../../shared/model/commandOutline';
 import type { EventKind } from '../../../../shared/model/events';
 import { familyOf } from '../../../../shared/model/families';
+import { ANY_PROGRAM } from '../../../../shared/model/recording';
 import { maskSecrets } from '../../../../shared/model/secrets';
 import { compareText, plural } from '../../../../shared/model/text';
 import { stepPatterns } from '../../queries/analysis/steps';
+import { namesIn } from './knownNames';
+import { isCommonWord, keptEndingOf, replacePrivate, type PrivateKind } from './privateWords';
 
-const WORD = String.raw`[\p{L}\p{N}_.+@%=~-]`;
-const URL = String.raw`\b[a-z][a-z\d+]{1,15}://[^\s"'<>()]+`;
-const ABSOLUTE = String.raw`(?<![\p{L}\p{N}_)>\]/*])(?:~[\w.-]*|\.{1,2})?/${WORD}+(?:/+${WORD}*)*|(?:\b[A-Za-z]:|\\)\\[^\s"'<>(),;]+`;
-const QUOTED = String.raw`(?<=["'])(?:~?/|[A-Za-z]:\\)[^"'\n]+(?=["'])`;
-/** Without an ending, `train/forward` is more often a marker's name. */
-const RELATIVE = String.raw`(?<!${WORD})${WORD}+(?:[/\\]${WORD}+)+\.[A-Za-z]\w{0,7}\b`;
-const [absolutePaths, allPaths] = [
-  [URL, QUOTED, ABSOLUTE],
-  [URL, QUOTED, ABSOLUTE, RELATIVE],
-].map((some) => new RegExp(some.join('|'), 'gu'));
 const ADDRESS = /(?<![\w.:])(?:\d{1,3}(?:\.\d{1,3}){3}(?![\w.]\w)|[\da-f]{1,4}(?::[\da-f]{0,4}){3,7}(?![\w:]))/gi;
-
-const userSigns = [
-  /[/\\](?:home\d?|users?|u)[/\\]+([\p{L}\p{N}_.-]+)/giu,
-  /(?<![\w.-])([a-z][\w.-]*)@[a-z\d][\w.-]*/gi,
-  /(?<![\w-])(?:--)?(?:user(?:name)?|logname)(?:=|: |(?<=--\w+) )([a-z][\w.-]*)/gi,
-  /(?<!\S)~([a-z][\w.-]*)\//gi,
-];
-const hostSigns = [
-  /(?<![\w.-])[a-z][\w.-]*@([a-z\d][\w.-]*[a-z\d])/gi,
-  /(?<![\w-])(?:--)?(?:host(?:name)?|master[_-]addr|nodelist|rdzv[_-]endpoint)(?:=|: |(?<=--[\w-]+) )([a-z][\w.-]*[a-z\d])/gi,
-];
-/** A shorter name, such as `amd` or `root`, is also a part of other words. */
+/** A shorter name, such as `amd`, is also a part of other words. */
 const LEAST_INSIDE_WORDS = 5;
+/** Every machine has these, and `root` is also a part of kernels' names. */
+const EVERYONES_NAMES = new Set(['root', 'localhost']);
+const PROFILERS_PASS = /^(pass \d+|the run|timestamps|pmc_perf(_\d+)?|SQC?_[A-Z_]+)$/;
+
+type NameType = 'kernel' | 'marker' | 'curve' | 'track' | 'thread' | 'process';
 
 /** The same text always gets the same number. */
 class Numbering {
@@ -52,102 +39,104 @@ export interface Known {
   texts: Iterable<string>;
 }
 
-/** Every text of a report passes through here. Without `known`, only the names of kernels and markers can change. */
+function patternOf(word: string): string {
+  const literal = word.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&');
+  if (word.length < LEAST_INSIDE_WORDS) return `(?<![a-z\\d])${literal}(?![a-z\\d])`;
+  return /\d$/.test(word) ? `${literal}(?!\\d)` : literal;
+}
+
+/** The analysis knows collectives and steps by their names, so their stand-ins begin alike. */
+function standInHead(type: NameType, name: string): string {
+  if (type === 'kernel' && familyOf(name) === 'collective') return 'nccl_kernel_';
+  const step = type === 'marker' ? stepPatterns.findIndex((pattern) => pattern.test(name)) : -1;
+  if (step < 0) return `${type}_`;
+  return step ? 'step_' : 'ProfilerStep#';
+}
+
+/** Every text of a report passes through here. Without `known`, hosts, users and paths stay. */
 export class Anonymizer {
-  /** Kernel names that were kept although a host or a user is in them. */
-  readonly tellingKernels = new Set<string>();
   private readonly known?: Known;
   private readonly replacesNames: boolean;
+  /** The stand-ins of hosts and users, by their names in lower case. */
   private readonly words = new Map<string, string>();
   private readonly used = new Set<string>();
   private readonly wordPattern?: RegExp;
   private readonly prefixes = new Map<string, string>();
+  /** The names and commands that were replaced, for the texts that quote them. */
   private readonly renamed = new Map<string, string>();
-  private readonly numbering = {
-    host: new Numbering(),
-    user: new Numbering(),
-    path: new Numbering(),
-    file: new Numbering(),
-    kernel: new Numbering(),
-    marker: new Numbering(),
-  };
+  private readonly numberings = new Map<PrivateKind | NameType | 'user' | 'pass', Numbering>(
+    (['host', 'user', 'path', 'file'] as const).map((type) => [type, new Numbering()]),
+  );
 
   constructor(known: Known | undefined, replacesNames: boolean) {
     this.known = known;
     this.replacesNames = replacesNames;
     if (!known) return;
-    const [hosts, users] = [new Set([...known.hosts.toSorted(compareText), known.machine]), new Set(known.users)];
-    for (const text of known.texts) {
-      if (!/[/\\@=:]|--/.test(text)) continue;
-      for (const [signs, found] of [
-        [userSigns, users],
-        [hostSigns, hosts],
-      ] as const)
-        for (const sign of signs) for (const [, name] of text.matchAll(sign)) found.add(name);
-    }
+    const revealed = namesIn(known.texts);
     // Hosts and processes keep their order, by which passes are matched.
-    for (const host of hosts) {
-      const [whole, short] = [host.toLowerCase(), host.toLowerCase().split('.')[0]];
+    for (const host of [...known.hosts.toSorted(compareText), known.machine, ...revealed.hosts]) {
       this.learn(host, 'host');
-      if (!isIP(host) && short && !this.words.has(short)) this.words.set(short, this.words.get(whole) ?? '');
+      const short = host.toLowerCase().split('.')[0];
+      const isTelling =
+        known.hosts.includes(host) || /\d/.test(short) || (short.length >= LEAST_INSIDE_WORDS && !isCommonWord(short));
+      const standIn = this.words.get(host.toLowerCase());
+      if (standIn && isTelling && !isIP(host) && short && !this.words.has(short)) this.words.set(short, standIn);
     }
-    for (const user of users) this.learn(user, 'user');
+    for (const user of [...known.users, ...revealed.users]) this.learn(user, 'user');
     for (const prefix of known.prefixes.toSorted(compareText))
       if (!/^\d*$/.test(prefix) && !this.prefixes.has(prefix)) this.prefixes.set(prefix, `p${this.prefixes.size + 1}`);
-    const alternatives = [...this.words.keys()]
-      .toSorted((a, b) => b.length - a.length)
-      .map((word) => {
-        const literal = word.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&');
-        return word.length >= LEAST_INSIDE_WORDS
-          ? `${literal}${/\d$/.test(word) ? '(?!\\d)' : ''}`
-          : `(?<![a-z\\d])${literal}(?![a-z\\d])`;
-      });
-    this.wordPattern = alternatives.length ? new RegExp(alternatives.join('|'), 'gi') : undefined;
+    const longestFirst = [...this.words.keys()].toSorted((a, b) => b.length - a.length);
+    this.wordPattern = longestFirst.length ? new RegExp(longestFirst.map(patternOf).join('|'), 'gi') : undefined;
   }
 
   host<Name extends string | null>(host: Name): Name {
-    return (host && this.replaced(host)) as Name;
+    return (host && this.standInOf(host)) as Name;
   }
 
+  /** A name or an argument. */
   text<Text extends string | null | undefined>(text: Text): Text {
-    if (!this.known || !text) return text;
-    return this.version(maskSecrets(text)).replace(ADDRESS, (address) =>
-      isIP(address) ? this.replaced(address, 'host') : address,
-    ) as Text;
+    return (this.known && text ? this.withoutPrivate(this.withoutAddresses(maskSecrets(text)), false) : text) as Text;
   }
 
   /** A text in which four numbers with dots are no address. */
   version(text: string): string {
-    const rest = this.known ? this.withoutPaths(text, allPaths) : text;
-    return this.wordPattern ? rest.replace(this.wordPattern, (word) => this.replaced(word)) : rest;
+    return this.withoutPrivate(text, true);
   }
 
   /** The label of a GPU, a process or a track, whose numbers are no names. It can hold a file's prefix. */
   label(label: string): string {
-    return label
+    return this.withoutRenamed(label, [])
       .split(/( · | \/ |process )/)
       .map((piece, index) => (index % 2 ? piece : (this.prefixes.get(piece) ?? this.text(piece))))
       .join('');
   }
 
-  /** A text that can name the capture's files, and its kernels. */
+  /** Sentences, which can name the capture's files, kernels and commands. */
   message(text: string): string {
-    const named = (this.known?.files ?? [])
-      .filter((file) => /[./]/.test(file) && text.includes(file))
-      .map((file): [string, string] => [file, this.file(file)]);
-    const replaced = [...named, ...[...this.renamed].filter(([name]) => name.length > 3 && text.includes(name))];
-    return this.text(
-      replaced.toSorted(([a], [b]) => b.length - a.length).reduce((result, [old, fresh]) => result.replaceAll(old, fresh), text),
-    );
+    const files = (this.known?.files ?? []).filter((file) => /[./]/.test(file) && text.includes(file));
+    const renamed = this.withoutRenamed(text, files);
+    return this.known ? this.withoutPrivate(this.withoutAddresses(maskSecrets(renamed)), true) : renamed;
   }
 
-  /** In a command, every word with a slash is a path. */
-  command(command: string): string {
-    return this.message(this.known ? this.withoutPaths(command, /[^\s="']*[/\\][^\s"']*/g) : command);
+  /** Nothing if names are replaced and the command is only the program. Call it before any message that quotes the program. */
+  command(command: string): Outline | undefined {
+    const outline = outlineCommand(command);
+    const program = programOf(outline);
+    const profilerWords = outline.slice(0, outline.length - program.length);
+    const shownProgram = this.replacesNames ? ANY_PROGRAM : this.commandWords(program);
+    this.renamed.set(`-- ${program}`, `-- ${shownProgram}`);
+    return this.replacesNames && !profilerWords ? undefined : outlineCommand(this.commandWords(profilerWords) + shownProgram);
+  }
+
+  /** A pass is named after its input file. Call it before any message that names the pass. */
+  pass<Name extends string | undefined>(name: Name): Name {
+    if (!this.known || !name || PROFILERS_PASS.test(name)) return name;
+    this.renamed.set(name, `pass_${this.numberOf('pass', name)}`);
+    return this.renamed.get(name) as Name;
   }
 
   file<Name extends string | null | undefined>(file: Name): Name {
-    return (this.known && file ? `file${this.numbering.file.of(file)}${this.endingOf(file)}` : file) as Name;
+    return (this.known && file ? this.numbered('file', file) : file) as Name;
   }
 
   prefix(prefix: string): string {
@@ -156,60 +145,80 @@ export class Anonymizer {
 
   /** The names of API calls and copies are the runtime's, and say nothing of the program. */
   name(kind: EventKind, name: string): string {
-    const isKernel = kind === 'kernel' || kind === 'wave';
-    if (this.replacesNames && (isKernel || kind === 'marker' || kind === 'cpu' || kind === 'other')) {
-      const type = isKernel ? 'kernel' : 'marker';
-      // The analysis knows collectives and steps by their names.
-      const step = stepPatterns.findIndex((pattern) => pattern.test(name));
-      const head = isKernel
-        ? `${familyOf(name) === 'collective' ? 'nccl_' : ''}kernel_`
-        : step < 0
-          ? 'marker_'
-          : step
-            ? 'step_'
-            : 'ProfilerStep#';
-      this.renamed.set(name, `${head}${this.numbering[type].of(name)}`);
-      return this.renamed.get(name) ?? '';
-    }
-    if (!isKernel) return this.text(name);
-    const kept = this.known ? this.withoutPaths(name, absolutePaths) : name;
-    if (this.wordPattern && kept.search(this.wordPattern) >= 0) this.tellingKernels.add(kept);
-    return kept;
+    if (kind === 'marker' || kind === 'cpu' || kind === 'other') return this.programName('marker', name);
+    if (kind !== 'kernel' && kind !== 'wave') return this.text(name);
+    // Masking could make one name of two, and a symbol holds no credential.
+    return this.replacesNames ? this.programName('kernel', name) : this.withoutPrivate(this.withoutAddresses(name), false);
+  }
+
+  /** A name that the profiled program chose. */
+  programName<Name extends string | undefined>(type: NameType, name: Name): Name {
+    if (!this.replacesNames || name === undefined) return this.text(name);
+    this.renamed.set(name, `${standInHead(type, name)}${this.numberOf(type, name)}`);
+    return this.renamed.get(name) as Name;
   }
 
   /** In words. */
   removed(): string[] {
-    return Object.entries(this.numbering).flatMap(([type, { numbers }]) => {
-      const count =
-        type === 'host' || type === 'user' ? [...this.used].filter((name) => name.startsWith(type)).length : numbers.size;
+    return [...this.numberings].flatMap(([type, { numbers }]) => {
+      const isWord = type === 'host' || type === 'user';
+      const count = isWord ? [...this.used].filter((name) => name.startsWith(type)).length : numbers.size;
       return count ? [plural(count, type === 'path' ? type : `${type} name`)] : [];
     });
   }
 
-  private replaced(name: string, type?: 'host'): string {
-    if (type) this.learn(name, type);
+  /** In a command, every word with a slash is a path, and so are a program and the value of an option for a file. */
+  private commandWords(words: string): string {
+    if (!this.known) return words;
+    const isPath = (word: string, index: number, all: string[]): boolean =>
+      /^-[Eido]$|^--(input|extra-counters|output-(directory|file))$/.test(all[index - 1] ?? '')
+        ? /^\D/.test(word)
+        : /[./]/.test(word) || !index;
+    const isPublic = (word: string): boolean => /^(|…|.*=…|-.*|\.\/app|env|python[\d.]*|bash|rocprofv3)$/.test(word);
+    return words
+      .split(' ')
+      .map((word, index, all) => (!isPublic(word) && isPath(word, index, all) ? this.numbered('path', word) : word))
+      .join(' ');
+  }
+
+  private withoutRenamed(text: string, files: string[]): string {
+    const names = [...this.renamed].filter(([name]) => name.length > 3 && text.includes(name));
+    return [...files.map((file) => [file, this.file(file)]), ...names]
+      .toSorted(([a], [b]) => b.length - a.length)
+      .reduce((result, [old, fresh]) => result.replaceAll(old, fresh), text);
+  }
+
+  private withoutAddresses(text: string): string {
+    return this.known ? text.replace(ADDRESS, (address) => (isIP(address) ? this.numbered('host', address) : address)) : text;
+  }
+
+  private withoutPrivate(text: string, isProse: boolean): string {
+    if (!this.known) return text;
+    const rest = replacePrivate(text, isProse, (kind, found) => this.numbered(kind, found));
+    return this.wordPattern ? rest.replace(this.wordPattern, (word) => this.standInOf(word)) : rest;
+  }
+
+  private numbered(kind: PrivateKind, found: string): string {
+    if (kind === 'host') this.learn(found, kind);
+    return this.words.has(found.toLowerCase())
+      ? this.standInOf(found)
+      : `${kind}${this.numberOf(kind, found)}${keptEndingOf(found)}`;
+  }
+
+  private standInOf(name: string): string {
     const fresh = this.words.get(name.toLowerCase());
     if (fresh) this.used.add(fresh);
     return fresh ?? name;
   }
 
   private learn(name: string, type: 'host' | 'user'): void {
-    if (name && !this.words.has(name.toLowerCase()))
-      this.words.set(name.toLowerCase(), `${type}${this.numbering[type].of(name)}`);
+    const word = name.toLowerCase();
+    if (word && !this.words.has(word) && !EVERYONES_NAMES.has(word)) this.words.set(word, `${type}${this.numberOf(type, name)}`);
   }
 
-  private endingOf(path: string): string {
-    return (
-      /^\.(csv|db|json|gz|txt|log|yaml|pftrace|rgp|att|rpd|py|sh|so|c|cc|cpp|cu|h|hpp|hip|f90)$/i.exec(extname(path))?.[0] ?? ''
-    );
-  }
-
-  private withoutPaths(text: string, pattern: RegExp): string {
-    return /[/\\]/.test(text)
-      ? text.replace(pattern, (found) => {
-          const path = found.replace(/\.$/, '');
-          return `path${this.numbering.path.of(path)}${this.endingOf(path)}${found.slice(path.length)}`;
-        })
-      : text;
+  private numberOf(type: PrivateKind | NameType | 'user' | 'pass', text: string): number {
+    const numbering = this.numberings.get(type) ?? new Numbering();
+    this.numberings.set(type, numbering);
+    return numbering.of(text);
   }
 }

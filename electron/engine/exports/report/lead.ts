@@ -4,11 +4,11 @@ import type { Place } from '../../../../shared/contract/counters';
 import type { ReportQuery } from '../../../../shared/contract/report';
 import type { SavedRun, SavedView } from '../../../../shared/contract/savedView';
 import { findSaved, mapRows, onZeroOf } from '../../../../shared/model/savedRuns';
-import { outlineCommand } from '../../../../shared/model/secrets';
 import type { TimeRange } from '../../../../shared/time/axis';
-import type { Capture } from '../../capture/capture';
-import type { Run } from '../../capture/model';
+import { gpusOf, type Capture } from '../../capture/capture';
+import type { Process, Run } from '../../capture/model';
 import type { Pass } from '../../counters/passes';
+import { sharedCatalogue, type Scope } from '../../counters/scopes';
 import { COMMAND_FACT } from '../../readers/recordingFacts';
 import type { TimelineModel } from '../../../../shared/contract/timeline';
 import type { ReportLead } from '../../store/report';
@@ -36,7 +36,10 @@ export function reportedView(
     view: within(saved.view),
     range: within(saved.range),
     selection: saved.selection && { ...saved.selection, place: anonymizer.label(saved.selection.place) },
-    tracks: { ...mapRows(saved.tracks, (place) => anonymizer.label(place)), filter: anonymizer.text(saved.tracks.filter) },
+    tracks: {
+      ...mapRows(saved.tracks, (place) => anonymizer.label(place)),
+      filter: replaceNames ? '' : anonymizer.text(saved.tracks.filter),
+    },
     search: replaceNames ? '' : anonymizer.text(saved.search),
     notes: saved.notes
       .filter(touches)
@@ -63,32 +66,31 @@ export function leadOf(
   own: Pick<ReportLead, 'id' | 'view' | 'partCount'>,
 ): ReportLead {
   const placed = <Some extends Place>(place: Some): Some => ({ ...place, file: anonymizer.file(place.file) });
-  // The profiler's own options are kept, and the program's go by the rule for a recorded command.
-  const shared = (command: string): string =>
-    anonymizer.command(
-      command.replace(
-        /( -- )(.*)/s,
-        (_, dashes: string, program: string) => dashes + (query.replaceNames ? './app' : outlineCommand(program)),
-      ),
-    );
+  const gpus = run ? capture.agents.of(run.processes) : gpusOf(capture);
+  const scopes = capture.scopes.filter((scope) => (scope.run ? scope.run === run : scope.gpus.some((gpu) => gpus.includes(gpu))));
+  const numbersOf = (processes: Process[]): number[] =>
+    processes.map((process) => run?.processes.indexOf(process) ?? -1).filter((number) => number >= 0);
+  const aboutOf = (scope: Scope): number[] => (run ? numbersOf(scope.processes) : scope.gpus.map((gpu) => gpus.indexOf(gpu)));
   const passOf = ({
     name,
     place,
     requested,
     rejections,
+    acceptances,
     failure,
     command,
     processes,
     ...rest
   }: Pass): ReportLead['scopes'][0]['passes'][0] => ({
     ...rest,
-    name: anonymizer.message(name),
+    name: anonymizer.pass(name),
     place: place && placed(place),
     requested: [...requested].map(([counter, request]) => [counter, { ...request, place: placed(request.place) }]),
     rejections: rejections.map(placed),
+    acceptances: acceptances.map(placed),
     failure: failure && placed(failure),
-    command: command && shared(command),
-    processes: processes.map((process) => run?.processes.indexOf(process) ?? -1).filter((number) => number >= 0),
+    command: command && anonymizer.command(command),
+    processes: numbersOf(processes),
   });
   const ofOtherRuns = new Set(
     capture.runs.filter((other) => other !== run).flatMap(({ tracks }) => tracks.map(({ source }) => source.name)),
@@ -101,21 +103,26 @@ export function leadOf(
     isAnonymized: query.anonymize,
     gpus: run
       ? []
-      : capture.agents.of(capture.processes).map((gpu) => ({
+      : gpus.map((gpu) => ({
           ...gpu,
           id: gpu.id.replace(/^[^/]*/, (host) => anonymizer.host(host)),
           host: anonymizer.host(gpu.host),
           label: anonymizer.label(gpu.label),
         })),
-    scopes: capture.scopes
-      .filter((scope) => !scope.run || scope.run === run)
-      .map((scope) => ({ isOfRun: scope.run !== undefined, passes: scope.passes.map(passOf), ceilings: scope.ceilings })),
-    definitions: capture.catalogue.layers.slice(1).map(({ source, file, complete, entries }) => ({
-      source: source === file ? anonymizer.file(source) : anonymizer.text(source),
-      file: anonymizer.file(file),
-      complete,
-      entries: entries.map((entry) => ({ ...entry, description: anonymizer.text(entry.description) })),
+    scopes: scopes.map((scope) => ({
+      isOfRun: scope.run !== undefined,
+      about: aboutOf(scope),
+      passes: scope.passes.map(passOf),
+      ceilings: scope.ceilings,
     })),
+    definitions: sharedCatalogue(scopes, capture.catalogue)
+      .layers.slice(1)
+      .map(({ source, file, complete, entries }) => ({
+        source: source === file ? anonymizer.file(source) : anonymizer.text(source),
+        file: anonymizer.file(file),
+        complete,
+        entries: entries.map((entry) => ({ ...entry, description: entry.description && anonymizer.message(entry.description) })),
+      })),
     facts: capture.facts
       .filter(({ file }) => !ofOtherRuns.has(file))
       .slice(0, MOST_DESCRIBED_FILES)
@@ -123,12 +130,10 @@ export function leadOf(
         file: anonymizer.file(file),
         sections: sections.map(({ title, facts }) => ({
           title,
-          facts: facts
-            .filter(([label]) => !query.replaceNames || label !== COMMAND_FACT)
-            .map(([label, value]): [string, string] => [
-              label,
-              label === COMMAND_FACT ? anonymizer.command(value) : anonymizer.version(value),
-            ]),
+          facts: facts.flatMap(([label, value]): [string, string][] => {
+            const shown = label === COMMAND_FACT ? anonymizer.command(value) : anonymizer.version(value);
+            return shown === undefined ? [] : [[label, shown]];
+          }),
         })),
       })),
     problems: capture.diagnostics

@@ -7,6 +7,7 @@ import { totalEvents } from '../../../../shared/model/events';
 import { markdownCode, markdownTable, markdownText } from '../../../../shared/model/markdown';
 import { cutEnd, formatCount, formatShare, listed, plural } from '../../../../shared/model/text';
 import { formatDuration, formatRange } from '../../../../shared/time/format';
+import { gpusOf } from '../../capture/capture';
 import type { Run } from '../../capture/model';
 import type { Context } from '../../queries/context';
 import { counters } from '../../queries/counters/matrix';
@@ -32,7 +33,7 @@ function noteLines(notes: Note[], run: Run): string[] {
 }
 
 function environment({ capture }: Context, lead: ReportLead, formats: string[]): string[] {
-  const gpus = capture.agents.of(capture.processes);
+  const gpus = gpusOf(capture);
   const models = rollups(
     gpus,
     (same) => same.length,

@@ -3,16 +3,20 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { groups } from 'd3-array';
 import { storedText } from '../../../../shared/contract/stored';
+import { outlineArgument, outlineProcessName } from '../../../../shared/model/commandOutline';
 import type { EventFields } from '../../../../shared/model/events';
 import { compareText } from '../../../../shared/model/text';
 import type { TimeRange } from '../../../../shared/time/axis';
 import { hasRoundedTimes, type Process, type RunClock, type SourceTrack } from '../../capture/model';
 import { ParquetFile } from '../../codecs/parquet/file';
+import { bundledCatalogue } from '../../counters/bundled';
 import type { RunContext } from '../../queries/context';
 import { counterTracks } from '../../queries/metrics/sources';
 import { tableOf, touches, withEvents, workItems } from '../../queries/tables';
 import { fieldsOfExport } from '../../readers/exportedTracks';
+import { MEMORY_CURVE } from '../../readers/rocprofTracks';
 import { readParquet, sqlText } from '../../store/duckdb';
+import type { StoredCurve } from '../../store/manifest';
 import { PART_FILE, partFormat, type PartTable, type ReportPart } from '../../store/report';
 import type { Anonymizer } from './anonymizer';
 
@@ -132,17 +136,27 @@ function writeSamples(path: string, curves: Process['curves'], zeroTicks: bigint
 
 function sharedDetails(json: string, { anonymizer, replacesNames }: PartInput): string {
   const fields: EventFields = fieldsOfExport(JSON.parse(json));
-  if (replacesNames) return JSON.stringify({ ...fields, arguments: undefined, renamedTo: undefined, pipeline: undefined });
   const { arguments: listed, renamedTo, pipeline, source, destination, agent } = fields;
   const texts = Object.entries({ renamedTo, pipeline, source, destination, agent }).map(([key, text]) => [
     key,
     anonymizer.text(text),
   ]);
-  return JSON.stringify({
-    ...fields,
-    ...Object.fromEntries(texts),
-    arguments: listed?.map((pair) => pair.map((text) => anonymizer.text(text))),
-  });
+  const shared = { ...fields, ...Object.fromEntries(texts) };
+  if (replacesNames) return JSON.stringify({ ...shared, arguments: undefined, renamedTo: undefined, pipeline: undefined });
+  const args = listed?.map(([key, value]) => [anonymizer.text(key), anonymizer.text(outlineArgument(key, value))]);
+  return JSON.stringify({ ...shared, arguments: args });
+}
+
+/** A curve of the profiler's or of Tracelane's says nothing of the program. */
+function sharedCurve(curve: StoredCurve, { anonymizer, replacesNames, run }: PartInput): StoredCurve {
+  const isPublic = run.isWaveTrace || curve.name.startsWith(MEMORY_CURVE.name) || bundledCatalogue.has(curve.name);
+  return {
+    ...curve,
+    name: isPublic ? anonymizer.text(curve.name) : anonymizer.programName('curve', curve.name),
+    section: anonymizer.text(curve.section),
+    unit: anonymizer.text(curve.unit),
+    description: replacesNames && !isPublic ? undefined : curve.description && anonymizer.message(curve.description),
+  };
 }
 
 /** Returns how many of the run's events it holds. */
@@ -151,7 +165,6 @@ export async function writePart(context: RunContext, input: PartInput): Promise<
   const {
     folder,
     anonymizer,
-    replacesNames,
     clock: { zeroTicks, info },
     run: { range },
   } = input;
@@ -257,7 +270,7 @@ export async function writePart(context: RunContext, input: PartInput): Promise<
         rank,
         pathRank: process.pathRank,
         ranks: first?.source.segment.manifest.processes[first.stored.process].ranks,
-        pass: pass && { pass: pass.pass, name: anonymizer.text(pass.name), joined: pass.joined },
+        pass: pass && { pass: pass.pass, name: anonymizer.pass(pass.name), joined: pass.joined },
         isCounted: counted.has(process),
         hasRoundedTimes: hasRoundedTimes(process),
         agents: capture.agents.recordsOf(process).map(({ exported, ...agent }) => ({
@@ -270,19 +283,16 @@ export async function writePart(context: RunContext, input: PartInput): Promise<
       ...stored,
       process: processes.indexOf(process),
       isSpare: !process.tracks.includes(original) || undefined,
-      label: anonymizer.text(stored.label),
+      label:
+        stored.kind === 'other' && !input.run.isWaveTrace
+          ? anonymizer.programName('track', stored.label)
+          : anonymizer.text(stored.label),
       section: anonymizer.text(stored.section),
-      processName: replacesNames && stored.pid !== undefined ? undefined : anonymizer.text(stored.processName),
-      threadName: replacesNames && stored.thread !== undefined ? undefined : anonymizer.text(stored.threadName),
+      processName: anonymizer.programName('process', stored.processName && outlineProcessName(stored.processName)),
+      threadName: anonymizer.programName('thread', stored.threadName),
     })),
     counters: counters.map(({ track, stored }) => ({ ...stored, track: placeOf.get(track) ?? 0 })),
-    curves: curves.map(({ stored, process }) => ({
-      ...stored,
-      process: processes.indexOf(process),
-      name: anonymizer.text(stored.name),
-      section: anonymizer.text(stored.section),
-      description: anonymizer.text(stored.description),
-    })),
+    curves: curves.map(({ stored, process }) => ({ ...sharedCurve(stored, input), process: processes.indexOf(process) })),
   };
   await writeFile(join(folder, PART_FILE), storedText(partFormat, part));
   return shownCount;

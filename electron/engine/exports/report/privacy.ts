@@ -1,5 +1,6 @@
 import { hostname, userInfo } from 'node:os';
 import type { ReportQuery } from '../../../../shared/contract/report';
+import { gpusOf } from '../../capture/capture';
 import type { Run } from '../../capture/model';
 import type { Context } from '../../queries/context';
 import { tableOf } from '../../queries/tables';
@@ -24,7 +25,7 @@ export async function anonymizerFor(
   const { capture } = context;
   const tracks = run?.processes.flatMap((process) => process.tracks) ?? [];
   const details = await context.sql<{ json: string }>(
-    `SELECT DISTINCT json FROM ${tableOf(tracks, 'fields')} WHERE regexp_matches(json, '[/@=]|--')`,
+    `SELECT DISTINCT json FROM ${tableOf(tracks, 'fields')} WHERE regexp_matches(json, '[/@=]|--|[a-zA-Z][.:][0-9a-zA-Z]')`,
   );
   const passes = capture.scopes.flatMap((scope) => scope.passes);
 
@@ -35,10 +36,11 @@ export async function anonymizerFor(
     yield* passes.flatMap(({ command }) => command ?? []);
     yield* view.runs.flatMap(({ notes }) => notes.map(({ name, text }) => `${name} ${text}`));
     yield* tracks.map(({ stored }) => `${stored.processName} ${stored.threadName} ${stored.label}`);
+    yield* run?.curves.map(({ name }) => name) ?? [];
     yield* details.map(({ json }) => json);
     for (const { names } of new Set(tracks.map(({ source }) => source.segment))) yield* names;
   }
-  const hosts = [...capture.processes, ...capture.agents.of(capture.processes)].flatMap(({ host }) => host ?? []);
+  const hosts = [...capture.processes, ...gpusOf(capture)].flatMap(({ host }) => host ?? []);
   return new Anonymizer(
     {
       hosts: [...new Set(hosts)],

@@ -10,7 +10,7 @@ import type { ScreenshotQuery } from '../../../../shared/contract/screenshot';
 import { storedText } from '../../../../shared/contract/stored';
 import { totalEvents } from '../../../../shared/model/events';
 import { restoreRun } from '../../../../shared/model/savedRuns';
-import { compareText, formatBytes, listed, plural } from '../../../../shared/model/text';
+import { compareText, formatBytes, plural } from '../../../../shared/model/text';
 import type { TimeRange } from '../../../../shared/time/axis';
 import type { Run } from '../../capture/model';
 import { runsOf, type Context } from '../../queries/context';
@@ -178,13 +178,8 @@ export async function draftReport(
   const files = await pack(folder, zipPath);
   const { size: bytes } = await stat(zipPath);
 
-  const [notes, telling] = [view.runs[0]?.notes ?? [], [...anonymizer.tellingKernels]];
+  const notes = view.runs[0]?.notes ?? [];
   const cautions = [
-    telling.length > 0 &&
-      `${plural(telling.length, 'kernel name')} with a host or a user in it ${telling.length > 1 ? 'are' : 'is'} kept (${listed(
-        telling.map((name) => name.slice(0, 60)),
-        2,
-      )}). Replace the names too.`,
     (query.anonymize || query.replaceNames) &&
       notes.some(({ name, text }) => name || text) &&
       'Notes are your own words. Known names are replaced in them, but read them once more.',

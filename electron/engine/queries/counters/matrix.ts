@@ -1,3 +1,4 @@
+import { flatGroup } from 'd3-array';
 import type {
   CellQuery,
   CounterCell,
@@ -10,6 +11,7 @@ import { headlineArchs } from '../../../../shared/counters/matrixView';
 import { counterNote } from '../../../../shared/counters/notes';
 import type { Agent } from '../../../../shared/model/agents';
 import { compareText } from '../../../../shared/model/text';
+import { gpusOf } from '../../capture/capture';
 import { bundledLayer } from '../../counters/bundled';
 import { counterProblems, explain } from '../../counters/causes';
 import { Coverage } from '../../counters/coverage';
@@ -24,9 +26,9 @@ function scopesFor({ capture }: Context, run: string | undefined): Scope[] {
 
 /** One for each column: the capture's GPUs, then the architectures asked for. */
 export function coveragesOf(context: Context, { run, archs }: CountersQuery): Coverage[] {
-  const { agents, catalogue, processes } = context.capture;
+  const { agents, catalogue } = context.capture;
   const scopes = scopesFor(context, run);
-  const gpus = agents.of(run === undefined ? processes : scopes.flatMap((scope) => scope.processes));
+  const gpus = gpusOf(context.capture, run === undefined ? undefined : scopes.flatMap((scope) => scope.processes));
   const ofArch = (arch: string): Agent => ({
     id: arch,
     host: null,
@@ -63,15 +65,20 @@ export function counters(context: Context, query: CountersQuery): CounterMatrix 
   const coverages = coveragesOf(context, query);
   const passes = scopesFor(context, query.run).flatMap((scope) => scope.passes);
   const passNames = passes.map(namesOfPass);
-  const columns = coverages.map(({ agent, worked }): MatrixColumn => ({
+  const columns = coverages.map(({ agent, worked, catalogue: own }): MatrixColumn => ({
     ...agent,
     worked,
     source: agent.id === agent.arch ? 'catalogue' : 'capture',
-    definitions: catalogue.baseOf(agent.arch ?? '')?.source ?? null,
+    definitions: own.baseOf(agent.arch ?? '')?.source ?? null,
   }));
-  const archs = [...new Set(columns.flatMap(({ arch, definitions }) => (arch && definitions ? [arch] : [])))];
+  const defined = coverages.flatMap(({ agent: { arch }, catalogue: own }) => (arch && own.baseOf(arch) ? [{ arch, own }] : []));
+  const kinds = flatGroup(
+    defined,
+    ({ own }) => own,
+    ({ arch }) => arch,
+  );
   const names = new Set([
-    ...archs.flatMap((arch) => catalogue.namesOf(arch)),
+    ...kinds.flatMap(([own, arch]) => own.namesOf(arch)),
     ...coverages.flatMap(({ totals, outcomes }) => [...totals.keys(), ...outcomes.keys()]),
   ]);
   const rows = [...names].toSorted(compareText).map((name) => ({
@@ -81,7 +88,8 @@ export function counters(context: Context, query: CountersQuery): CounterMatrix 
     passes: passNames.flatMap((some, index) => (some.has(name) ? [index] : [])),
     states: coverages.map((coverage) => coverage.state(name)),
     totals: coverages.map(({ totals }) => totals.get(name) ?? null),
-    differs: new Set(archs.map((arch) => catalogue.find(name, arch) !== undefined)).size > 1,
+    accepted: coverages.map(({ acceptances }) => acceptances.has(name)),
+    differs: new Set(kinds.map(([own, arch]) => own.find(name, arch) !== undefined)).size > 1,
   }));
   return { columns, rows, passes: passes.map(toPassInfo), problems: counterProblems(coverages), catalogue: bundledLayer.source };
 }
@@ -95,8 +103,10 @@ export function counterCell(context: Context, { name, column, ...query }: CellQu
   const failure = coverage.state(name) === 'crashed' ? outcome?.pass.failure : undefined;
   const holders = coverage.holders.get(name) ?? [];
   const request = outcome?.pass.requested.get(name)?.place;
+  const acceptance = coverage.acceptances.get(name);
   const evidence = [
     request && { ...request, says: 'requests it' },
+    acceptance && { ...acceptance, says: 'says that it was found' },
     outcome?.rejection && { ...outcome.rejection, says: 'says that it was not found' },
     failure && { ...failure, says: `shows ${failure.text}` },
     why?.place && !failure && { ...why.place, says: 'defines it for other architectures' },
@@ -109,6 +119,7 @@ export function counterCell(context: Context, { name, column, ...query }: CellQu
     !outcome && !holders.length
       ? []
       : scopesFor(context, query.run)
+          .filter(({ gpus }) => gpus.includes(coverage.agent))
           .flatMap((scope) => scope.passes)
           .filter((pass) => namesOfPass(pass).has(name));
   return {

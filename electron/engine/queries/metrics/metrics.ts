@@ -9,7 +9,7 @@ import type {
   MetricValue,
 } from '../../../../shared/contract/metrics';
 import { hardwareNames, metrics, type Metric } from '../../../../shared/counters/metrics';
-import { figuresOf, recipeFor, workOut } from '../../../../shared/counters/recipes';
+import { figuresOf, recipeFor, workOut, type Recipe } from '../../../../shared/counters/recipes';
 import { compareText, listed } from '../../../../shared/model/text';
 import type { Scope } from '../../counters/scopes';
 import { hasRoundedTimes } from '../../capture/model';
@@ -42,7 +42,7 @@ function settingOf({ run, capture }: RunContext, kernel: KernelValues, siblings:
   const own = kernel.samples.filter(({ source }) => !source?.sibling);
   const timing = kernel.timing ?? own[0];
   const samples = siblings ? kernel.samples : own;
-  const figures = figuresOf(arch, kernel.gpu?.name ?? '', kernel.gpu?.hardware ?? {});
+  const figures = figuresOf(arch, kernel.gpu?.hardware ?? {});
   const rounded = [...new Set(run.tracks.map(({ process }) => process))].some(hasRoundedTimes);
   const noDuration = rounded
     ? 'The capture’s times are rounded, so it has no durations.'
@@ -50,7 +50,15 @@ function settingOf({ run, capture }: RunContext, kernel: KernelValues, siblings:
       ? undefined
       : 'The capture has no duration for this kernel.';
   if (!noDuration) figures.set('T', timing.totalNs / timing.timed);
-  return { arch, samples, timing, figures, noDuration, scope: capture.scopes.find((scope) => scope.run === run) };
+  const [process] = own.at(0)?.source?.processes ?? run.processes;
+  return {
+    arch,
+    samples,
+    timing,
+    figures,
+    noDuration,
+    scope: capture.scopes.find(({ processes }) => processes.includes(process)),
+  };
 }
 
 /** A joined file does not say which pass a column is from, but the input files do, if each counter was asked for once. */
@@ -60,10 +68,33 @@ function fromOnePass(used: Set<Sample>, names: string[], scope: Scope | undefine
   return passes.size === 1;
 }
 
-function metricValue(
-  { id, unit, variants }: Metric,
-  { arch, samples, timing, figures, noDuration, scope }: Setting,
-): MetricValue {
+/** Whether matrix instructions ran, other than for integers. Nothing if no counter says. */
+function ranMatrixFloats(samples: Sample[]): boolean | undefined {
+  const totalOf = (name: string): number | undefined =>
+    samples.find(({ counters }) => counters.has(name))?.counters.get(name)?.sum;
+  const signs = ['SQ_INSTS_MFMA', 'SQ_VALU_MFMA_BUSY_CYCLES', 'SQ_INSTS_VALU_MFMA_F8', 'SQ_INSTS_VALU_MFMA_F6F4'].map(totalOf);
+  if (signs.some(Boolean)) return !totalOf('SQ_INSTS_VALU_MFMA_MOPS_I8');
+  return signs[0] === 0 || signs[1] === 0 ? false : undefined;
+}
+
+/** The counters that a sum over only some matrix types lacks, if its 0 may hide all the work. */
+function missedMatrixWork(
+  { id, variants }: Metric,
+  recipe: Recipe,
+  values: Map<string, number>,
+  { arch, samples }: Setting,
+): string[] {
+  if (!recipe.partialTerms.some((formula) => workOut({ ...recipe, formula }, values) === 0)) return [];
+  // Beside vector work, a doubt alone does not void a total.
+  if (!(ranMatrixFloats(samples) ?? id === 'mfmaGflops')) return [];
+  return (recipeFor(variants, arch, () => true)?.counters ?? []).filter(
+    (name) => !samples.some((sample) => spellingIn(sample, name)),
+  );
+}
+
+function metricValue(metric: Metric, setting: Setting): MetricValue {
+  const { id, unit, variants } = metric;
+  const { arch, samples, timing, figures, noDuration, scope } = setting;
   const none = { id, value: null, lacks: [], peak: null, formulas: [], inputs: [], flags: [], notes: [] };
   const has = (name: string): boolean => samples.some((sample) => spellingIn(sample, name));
   const recipe = recipeFor(variants, arch, has);
@@ -101,6 +132,13 @@ function metricValue(
   const absentFigure = recipe.figures.find((name) => !figures.has(name));
   const value = workOut(recipe, values);
   if (lacks.length) return { ...described, unavailable: `It lacks ${listed(lacks)}.` };
+  const missed = missedMatrixWork(metric, recipe, values, setting);
+  if (missed.length)
+    return {
+      ...described,
+      lacks: missed,
+      unavailable: `It lacks ${listed(missed)}, and the matrix types that were counted show no work.`,
+    };
   if (absentFigure)
     return {
       ...described,

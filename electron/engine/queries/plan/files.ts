@@ -1,8 +1,12 @@
 import { dump } from 'js-yaml';
 import type { CounterDefinition } from '../../../../shared/contract/counters';
-import type { PlanQuery } from '../../../../shared/contract/plan';
+import type { Plan, PlanQuery } from '../../../../shared/contract/plan';
+import { ACCUMULATOR, levelOf } from '../../../../shared/counters/names';
+import { outlineCommand } from '../../../../shared/model/commandOutline';
+import { ANY_PROGRAM } from '../../../../shared/model/recording';
+import { shellWord } from '../../../../shared/model/text';
 
-export function inputText(passes: string[][], format: PlanQuery['format']): string {
+function inputText(passes: string[][], format: PlanQuery['format']): string {
   return format === 'yaml'
     ? dump({ jobs: passes.map((pmc) => ({ pmc })) }, { lineWidth: -1 })
     : passes.map((names) => `pmc: ${names.join(' ')}\n`).join('');
@@ -28,4 +32,33 @@ export function extraText(definitions: Map<string, CounterDefinition>, arch: str
           },
         };
   return dump(document, { lineWidth: -1 });
+}
+
+/** rocprof v1 and v2 keep the order of counters, and sum whichever stands before the accumulator. */
+function withAccumulators(names: string[]): string[] {
+  const levels = new Set(names.map(levelOf));
+  return names.flatMap((name) => {
+    const level = levelOf(name);
+    return level ? [level, ACCUMULATOR] : levels.has(name) ? [] : [name];
+  });
+}
+
+/** The files of some passes, and the line that runs them. */
+export function planFiles(
+  passes: string[][],
+  extras: Map<string, CounterDefinition>,
+  { arch, profiler = 'rocprofv3', program = ANY_PROGRAM, format, schema, inputName }: PlanQuery,
+): Pick<Plan, 'input' | 'extra' | 'command'> {
+  const stem = inputName.replace(/\.\w+$/, '');
+  if (profiler !== 'rocprofv3') {
+    const input = { name: `${stem}.txt`, text: inputText(passes.map(withAccumulators), 'txt') };
+    const output = profiler === 'rocprof' ? '-o counters.csv' : '-d counters';
+    return { input, extra: null, command: `${profiler} -i ${shellWord(input.name)} ${output} ${outlineCommand(program)}` };
+  }
+  const extra = extras.size ? { name: `${stem}.extra.yaml`, text: extraText(extras, arch, schema) } : null;
+  return {
+    input: { name: inputName, text: inputText(passes, format) },
+    extra,
+    command: `rocprofv3 ${extra ? `-E ${shellWord(extra.name)} ` : ''}-i ${shellWord(inputName)} -d counters -- ${outlineCommand(program)}`,
+  };
 }

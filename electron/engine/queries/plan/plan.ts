@@ -6,9 +6,9 @@ import { metrics } from '../../../../shared/counters/metrics';
 import { ACCUMULATOR, isCounterName, levelOf, splitDevice } from '../../../../shared/counters/names';
 import { leastPasses, pack, plannableArchs, slotLimits, slotUse } from '../../../../shared/counters/packing';
 import { recipeFor } from '../../../../shared/counters/recipes';
-import { listed, shellWord } from '../../../../shared/model/text';
+import { listed } from '../../../../shared/model/text';
 import { alternativeFor, extraDefinition } from '../../counters/alternatives';
-import { extraText, inputText } from './files';
+import { planFiles } from './files';
 
 /** The catalogue with definitions added for those of the names that can be given one. */
 function withExtras(catalogue: Catalogue, names: string[], arch: string): Catalogue {
@@ -55,11 +55,14 @@ function check(catalogue: Catalogue, name: string, arch: string): Slot[] | Omit<
   };
 }
 
-export function plan(known: Catalogue, { arch, counters, metrics: metricIds, format, schema, inputName }: PlanQuery): Plan {
+type Packing = Pick<Plan, 'passes' | 'fewest' | 'refused' | 'notes'> & { extras: Map<string, CounterDefinition> };
+
+function packPasses(known: Catalogue, arch: string, counters: string[], metricIds: string[]): Packing {
   const refused: Refusal[] = [];
   const notes: string[] = [];
   const plannable = plannableArchs.includes(arch);
-  if (!plannable)
+  if (!arch) refused.push({ name: 'The GPU', cause: 'Nothing says which one it is.', remedy: 'Choose its architecture.' });
+  else if (!plannable)
     refused.push({
       name: arch,
       cause: `Tracelane does not know how many counters ${arch} takes at once.`,
@@ -105,9 +108,6 @@ export function plan(known: Catalogue, { arch, counters, metrics: metricIds, for
     [...slotsOf.keys()].map((request) => splitDevice(request).name),
     arch,
   );
-  const extra = extras.size
-    ? { name: `${inputName.replace(/\.\w+$/, '')}.extra.yaml`, text: extraText(extras, arch, schema) }
-    : null;
   return {
     passes: passes.map((names) => ({
       counters: names,
@@ -116,8 +116,31 @@ export function plan(known: Catalogue, { arch, counters, metrics: metricIds, for
     fewest,
     refused,
     notes,
-    input: { name: inputName, text: inputText(passes, format) },
-    extra,
-    command: `rocprofv3 ${extra ? `-E ${shellWord(extra.name)} ` : ''}-i ${shellWord(inputName)} -d counters -- ./app`,
+    extras,
   };
+}
+
+export function plan(known: Catalogue, query: PlanQuery): Plan {
+  const { arch, counters, metrics: metricIds, profiler = 'rocprofv3', earlierPasses = [] } = query;
+  // Where the limits are not known, counters that were taken together before are asked for in the same way.
+  const canPack = profiler === 'rocprofv3' && plannableArchs.includes(arch);
+  const left = new Set(counters);
+  const repeated = (canPack ? [] : earlierPasses)
+    .map((names) => names.filter((name) => left.delete(name)))
+    .filter(({ length }) => length);
+  const isAllRepeated = repeated.length > 0 && !left.size && !metricIds.length;
+  const { extras, ...packed }: Packing = isAllRepeated
+    ? { passes: [], fewest: true, refused: [], notes: [], extras: new Map() }
+    : packPasses(known, arch, [...left], metricIds);
+  const passes = [...repeated.map((names) => ({ counters: names, slots: [] })), ...packed.passes];
+  const notes = [
+    ...(repeated.length ? [`${profiler} took these counters together before, so their passes are as they were.`] : []),
+    ...packed.notes,
+  ];
+  const files = planFiles(
+    passes.map((pass) => pass.counters),
+    extras,
+    query,
+  );
+  return { ...packed, passes, notes, ...files };
 }

@@ -2,6 +2,7 @@ import { groups } from 'd3-array';
 import { problemStates } from '../../../../shared/contract/counters';
 import type { Recollection, RecollectQuery } from '../../../../shared/contract/plan';
 import { ACCUMULATOR } from '../../../../shared/counters/names';
+import { LEFT_OUT, programOf } from '../../../../shared/model/commandOutline';
 import { listed } from '../../../../shared/model/text';
 import { alternativeFor, extraDefinition } from '../../counters/alternatives';
 import { explain } from '../../counters/causes';
@@ -13,8 +14,11 @@ function whatToAsk(coverage: Coverage, name: string): { ask: string[]; why?: str
   const { catalogue, agent } = coverage;
   const why = explain(coverage, name);
   if (why?.recurs) return { ask: why.instead ?? [], why: why.cause };
-  if (agent.arch === null || catalogue.find(name, agent.arch) || extraDefinition(catalogue, name, agent.arch))
-    return { ask: [name] };
+  if (agent.arch === null || !catalogue.baseOf(agent.arch)) return { ask: [name] };
+  // The older profilers have definitions of their own, so what they did not reject can be asked for again.
+  const isTaken =
+    coverage.state(name) !== 'rejected' && (coverage.outcomes.get(name)?.pass.profiler ?? 'rocprofv3') !== 'rocprofv3';
+  if (isTaken || catalogue.find(name, agent.arch) || extraDefinition(catalogue, name, agent.arch)) return { ask: [name] };
   const { instead = [], cause } = alternativeFor(catalogue, name, agent.arch);
   return { ask: instead, why: cause };
 }
@@ -37,5 +41,19 @@ export function recollect(context: Context, { run, agent }: RecollectQuery): Rec
       3,
     )}. ${why}${instead.length ? ` Added instead: ${listed(instead, 3)}.` : ''}`;
   });
-  return { counters: [...new Set(choices.flatMap(({ ask }) => ask))].filter((name) => !coverage.totals.has(name)), notes };
+  const counters = [...new Set(choices.flatMap(({ ask }) => ask))].filter((name) => !coverage.totals.has(name));
+  const passes = [...new Set(absent.flatMap((name) => coverage.outcomes.get(name)?.pass ?? []))];
+  const command = passes.find((pass) => pass.command)?.command;
+  const program = command && programOf(command);
+  if (program?.includes(LEFT_OUT))
+    notes.push(`Words of the command that could be secrets are left out (${LEFT_OUT}). Put them back.`);
+  const accepted = passes.filter(({ failure }) => failure?.kind !== 'over-limit');
+  return {
+    arch: coverage.agent.arch ?? '',
+    profiler: passes.find((pass) => pass.profiler)?.profiler,
+    program,
+    earlierPasses: accepted.map(({ requested }) => [...requested.keys()].filter((name) => coverage.state(name) !== 'rejected')),
+    counters,
+    notes,
+  };
 }

@@ -1,5 +1,6 @@
 import type { Summary, SummaryQuery } from '../../../../shared/contract/summary';
 import { countEvents } from '../../capture/buildRun';
+import { gpusOf } from '../../capture/capture';
 import { joinSpans } from '../../capture/model';
 import { runsOf, type Context } from '../context';
 import { aggregate } from '../kernels/stats';
@@ -26,7 +27,7 @@ export async function summary(context: Context, { run }: SummaryQuery): Promise<
     endNs: span && String(span.end),
     events: countEvents(tracks),
     runs: runs.map(({ info }) => info),
-    agents: capture.agents.of(run === undefined ? capture.processes : runs.flatMap(({ processes }) => processes)),
+    agents: gpusOf(capture, run === undefined ? capture.processes : runs.flatMap(({ processes }) => processes)),
     kernels,
     kernelsInCycles,
     traces: capture.traceInfos.filter((trace) => run === undefined || trace.run === run),

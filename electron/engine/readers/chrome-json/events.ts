@@ -1,5 +1,6 @@
+import { outlineArgument, outlineProcessName } from '../../../../shared/model/commandOutline';
 import type { EventFields } from '../../../../shared/model/events';
-import { maskSecrets } from '../../../../shared/model/secrets';
+import { maskValue } from '../../../../shared/model/secrets';
 import type { TrackRecord } from '../../store/manifest';
 import { ExportedTracks, fieldsOfExport, TRACK_EVENT } from '../exportedTracks';
 import { intervalOf, Remembered } from '../intervals';
@@ -38,7 +39,7 @@ const wholeNumber = (value: unknown): number | undefined => (Number.isSafeIntege
 function otherFields(args: Json): EventFields | undefined {
   const listed = Object.entries(args).map(([key, value]): [string, string] => [
     key,
-    maskSecrets(`${key}=${textOf(value)}`).slice(key.length + 1),
+    maskValue(key, outlineArgument(key, textOf(value))),
   ]);
   return listed.length ? { arguments: listed } : undefined;
 }
@@ -249,7 +250,7 @@ export class ChromeEvents {
 
   private metadata(event: Json): void {
     const args = objectOf(event.args);
-    if (event.name === 'process_name') this.processNames.set(String(event.pid), textOf(args.name));
+    if (event.name === 'process_name') this.processNames.set(String(event.pid), outlineProcessName(textOf(args.name)));
     if (event.name === 'thread_name') this.threadOf(event).name = textOf(args.name).trim();
     const id = event.name === TRACK_EVENT ? this.exported.trackOf(args) : undefined;
     if (id !== undefined) this.threadOf(event).exported = { id, dialect: 'exported', isOnGpu: false };

@@ -1,4 +1,5 @@
 import type { FactSection } from '../../../../shared/contract/capture';
+import { outlineArgument } from '../../../../shared/model/commandOutline';
 import type { EventFields } from '../../../../shared/model/events';
 import type { TrackRecord } from '../../store/manifest';
 import { numberOf, objectOf, textOf, type Json } from '../json';
@@ -75,7 +76,7 @@ export class WorkItemLaunches {
 
 export function pytorchFields(args: Json, countsItems: boolean): EventFields | undefined {
   let listed: [string, string][] | undefined;
-  for (const key in args) if (!unlisted.has(key)) (listed ??= []).push([key, textOf(args[key])]);
+  for (const key in args) if (!unlisted.has(key)) (listed ??= []).push([key, outlineArgument(key, textOf(args[key]))]);
   const { grid, block, bytes } = args;
   if (!Array.isArray(grid) || !Array.isArray(block))
     return listed || bytes ? { bytes: numberOf(bytes), arguments: listed } : undefined;

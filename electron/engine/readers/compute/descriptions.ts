@@ -46,7 +46,8 @@ export function readSystem(header: CsvHeader, head: Buffer, sink: Sink): SystemE
   const figure = (...titles: string[]): number | undefined => figureOf(text(...titles), filled(titles), header, sink);
   const arch = text('gpu_arch', 'gpu_soc').toLowerCase();
   const [cus, engines, xcds] = [figure('cu_per_gpu', 'numCU'), figure('se_per_gpu', 'numSE'), figure('num_xcd')];
-  const channelGBs = ((figure('max_mclk', 'mclk') ?? NaN) / 1000) * 32;
+  const memoryMhz = figure('max_mclk', 'mclk');
+  const channelGBs = ((memoryMhz ?? NaN) / 1000) * 32;
 
   tellRecording(sink, text('command'), {
     ROCm: text('rocm_version', 'rocmver'),
@@ -56,8 +57,8 @@ export function readSystem(header: CsvHeader, head: Buffer, sink: Sink): SystemE
     Partitions: [text('compute_partition'), text('memory_partition')].filter(Boolean).join(', '),
   });
 
-  // Every die of these has four shader engines.
-  if (/^gfx9[45]/.test(arch) && xcds && engines && engines !== 4 * xcds) {
+  // Every die of these has four shader engines. Too few dies are a known slip, which is put right; too many are not.
+  if (/^gfx9[45]/.test(arch) && xcds && engines && engines < 4 * xcds) {
     const cause = `It gives ${xcds} XCDs but ${engines} shader engines, which is ${engines / 4} dies’ worth, so utilisation figures may be off by a factor of ${(4 * xcds) / engines}.`;
     sink.report({
       code: 'doubtful-hardware',
@@ -75,10 +76,12 @@ export function readSystem(header: CsvHeader, head: Buffer, sink: Sink): SystemE
     hardware: {
       cus,
       xcds,
+      engines,
+      deviceId: Number(text('gpu_chip_id')) || undefined,
       clockMhz: figure('max_sclk', 'sclk'),
+      memoryMhz,
       wavesPerCu: figure('max_waves_per_cu'),
       l2Channels: figure('total_l2_chan', 'L2Banks'),
-      ldsBanks: figure('lds_banks_per_cu'),
       hbmGBs: figure('hbm_bw') ?? (channelGBs * (figure('num_hbm_channels', 'num_memory_channels') ?? NaN) || undefined),
     },
   };

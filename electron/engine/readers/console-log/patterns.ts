@@ -1,4 +1,5 @@
 import { basename, dirname } from 'node:path';
+import { profilers, type Profiler } from '../../../../shared/contract/plan';
 import { isCounterName } from '../../../../shared/counters/names';
 import type { Problem } from '../../../../shared/model/diagnostics';
 import { parseOutputName, passOf } from '../../sources/fileNames';
@@ -10,10 +11,16 @@ export interface LogEvent {
   begins?: 'workload' | 'profiler';
   name?: string;
   tool?: string;
+  profiler?: Profiler;
   target?: string;
+  arch?: string;
+  /** As it stands in the log, secrets and all. */
   command?: string;
+  /** Of results. The first that is final wins, else those that files were written to. */
+  folder?: { path: string; isFinal?: boolean };
   counters?: string[];
   rejected?: string[];
+  accepted?: string[];
   gpu?: { nodeId: number; arch: string };
   wrote?: { prefix: string; number?: number };
   failure?: { kind: 'died' | 'over-limit'; text: string };
@@ -33,11 +40,16 @@ const signals: Partial<Record<string, string>> = {
   15: 'a request to terminate',
 };
 
+function folderOf(file: string): LogEvent['folder'] {
+  return { path: passOf(dirname(file))?.root ?? dirname(file) };
+}
+
 function wrote(path: string): LogEvent {
   const { prefix, kind } = parseOutputName(path);
   return {
     tool: 'rocprofv3',
     savedTrace: isStreamName(path),
+    folder: folderOf(path),
     wrote: { prefix: kind ? prefix : '', number: passOf(dirname(path))?.pass },
   };
 }
@@ -45,13 +57,19 @@ function wrote(path: string): LogEvent {
 /** No pattern depends on line breaks, since logs lose them when they are pasted. */
 export const logPatterns: [pattern: RegExp, read: (match: string[]) => LogEvent][] = [
   [/\b(Omniperf|Rocprofiler-Compute) version: *(\d[\w.-]*)/gi, ([, tool, version]) => ({ tool: `${tool} ${version}` })],
+  [/\bProfiler choice: *rocprofv([123])/g, ([, version]) => ({ profiler: profilers[3 - Number(version)] })],
+  [/\bPath: *([^\r\n]{1,4000}?)\s+Target:/g, ([, path]) => ({ folder: { path, isFinal: true } })],
   [/\bTarget: *(MI\w+)/g, ([, target]) => ({ target })],
+  [/\bperform SoC post processing for (gfx\w+)/g, ([, arch]) => ({ arch })],
+  // ROCm's samples print this.
+  [/\bDevice(?: name)?:? +(?:AMD )?(?:Radeon )?(?:Instinct )?(Vega \d0|MI\d{2,3}[AX]?)\b/gi, ([, target]) => ({ target })],
   [/\bCommand: *([^\r\n]{1,4000}?)\s+Kernel Selection:/g, ([, command]) => ({ command })],
   [/Current input file: *(\S+)/g, ([, path]) => ({ begins: 'workload', name: basename(path).replace(/\.\w+$/, '') })],
   [/\[subprocess\] Running: *([^\r\n]{1,4000})/g, ([, command]) => ({ command })],
   [/Profiling execution failed/g, () => died('an error of the profiler')],
 
   [/RPL: profiling '"*([^\r\n]{1,4000}?)"*'\s+RPL:/g, ([, command]) => ({ tool: 'rocprof v1', command })],
+  [/\bFile '([^\r\n']{1,4000})' is generating/g, ([, path]) => ({ folder: folderOf(path) })],
   [/RPL: result dir '/g, () => ({ begins: 'profiler', tool: 'rocprof v1' })],
   [new RegExp(String.raw`\b[1-9]\d* metrics\s+(${NAME}(?:,\s+${NAME})*)`, 'g'), ([, list]) => ({ counters: names(list) })],
   [
@@ -68,6 +86,7 @@ export const logPatterns: [pattern: RegExp, read: (match: string[]) => LogEvent]
     new RegExp(String.raw`ROCProfilerV2: Collecting the following counters:((?:\s+- ${NAME})*)`, 'g'),
     ([, list]) => ({ begins: 'profiler', tool: 'rocprofv2', counters: names(list) }),
   ],
+  [/\bResults File: "([^\r\n"]{1,4000})"/g, ([, path]) => ({ folder: folderOf(path) })],
 
   [/\[rocprofv3\] tool initialization/g, () => ({ begins: 'profiler', tool: 'rocprofv3' })],
   [/\[rocprofv3\] '([^\r\n]{1,4000}?)' ::/g, ([, command]) => ({ tool: 'rocprofv3', command })],
@@ -80,6 +99,7 @@ export const logPatterns: [pattern: RegExp, read: (match: string[]) => LogEvent]
         tool: 'rocprofv3',
         gpu: { nodeId: Number(nodeId), arch },
         counters: names(asked),
+        accepted: [...found],
         rejected: names(asked).filter((name) => !found.has(name)),
       };
     },

@@ -1,6 +1,9 @@
 import { stripVTControlCharacters } from 'node:util';
-import { maskSecrets } from '../../../../shared/model/secrets';
-import { cutEnd, formatCount, plural } from '../../../../shared/model/text';
+import type { Profiler } from '../../../../shared/contract/plan';
+import { outlineCommand, type Outline } from '../../../../shared/model/commandOutline';
+import { archOfModel } from '../../../../shared/model/hardware';
+import { formatCount, plural } from '../../../../shared/model/text';
+import { commonFolder } from '../../sources/folders';
 import type { LogEvidence, PassRecord } from '../../store/evidence';
 import type { Reader, Sink } from '../reader';
 import { lineFinder, wholeText } from '../wholeText';
@@ -10,11 +13,42 @@ import { logPatterns, type LogEvent } from './patterns';
 const PROFILER_TEXT =
   /RPL: (on|profiling|result dir) '|ROCProfilerV2: Coll|\[rocprofv3\] |Opened result file: |Unable to find all counters for agent \d|Could not construct profile cfg|(Omniperf|Rocprofiler-Compute) version: \d|Current input file: \S|rocprofv3 caught signal \d|ROCPROFILER_ATT_DECODER_STATUS_ERROR/;
 
-/** The events of a log, in order. rocprof-compute's prefix on a child's lines becomes a break that is no new line. */
-function eventsOf(log: string): (LogEvent & { line: number })[] {
-  const text = stripVTControlCharacters(log)
+const profilersByTool: Partial<Record<string, Profiler>> = {
+  'rocprof v1': 'rocprof',
+  rocprofv2: 'rocprofv2',
+  rocprofv3: 'rocprofv3',
+};
+
+/** rocprof-compute's prefix on a child's lines becomes a break that is no new line. */
+function plainText(log: string): string {
+  return stripVTControlCharacters(log)
     .replaceAll('\u00a0', ' ')
     .replace(/\|-> \[[^\]\s]*\]/g, '\r');
+}
+
+/** The log with only what is read from it, on the same lines. What the user typed and what the program printed can hold secrets. */
+export function reducedLog(log: string): string {
+  const text = plainText(log);
+  const marks = [...text.matchAll(new RegExp(PROFILER_TEXT, 'g'))].map((match) => ({ match, command: undefined }));
+  const told = logPatterns.flatMap(([pattern, read]) =>
+    Array.from(text.matchAll(pattern), (match) => ({ match, command: read(match).command })),
+  );
+  let reduced = '';
+  let end = 0;
+  for (const { match, command } of [...told, ...marks].toSorted((a, b) => a.match.index - b.match.index)) {
+    if (match.index > end) reduced += text.slice(end, match.index).replace(/[^\r\n]+/g, ' ');
+    const unseen = match[0].slice(Math.max(0, end - match.index));
+    const at = command ? unseen.lastIndexOf(command) : -1;
+    if (command && at >= 0) reduced += unseen.slice(0, at) + outlineCommand(command) + unseen.slice(at + command.length);
+    else if (!command) reduced += unseen;
+    end = Math.max(end, match.index + match[0].length);
+  }
+  return `${reduced}\n`;
+}
+
+/** In order. */
+function eventsOf(log: string): (LogEvent & { line: number })[] {
+  const text = plainText(log);
   const lineAt = lineFinder(text);
   const found = logPatterns.flatMap(([pattern, read]) =>
     Array.from(text.matchAll(pattern), (match) => ({ at: match.index, event: read(match) })),
@@ -32,6 +66,7 @@ function joinProcesses(passes: PassRecord[]): PassRecord[] {
       last.counters = [...new Set([...last.counters, ...pass.counters])];
       last.prefixes = pass.prefixes ? [...(last.prefixes ?? []), ...pass.prefixes] : last.prefixes;
       last.rejections = [...(last.rejections ?? []), ...(pass.rejections ?? [])];
+      last.acceptances = [...(last.acceptances ?? []), ...(pass.acceptances ?? [])];
       last.failure ??= pass.failure;
     } else {
       joined.push(pass);
@@ -54,25 +89,34 @@ function describeRefusals(events: LogEvent[]): string {
   return `AMD’s decoder refused ${plural(refused, 'thread trace file')}${saved > refused ? ` of ${formatCount(saved)}` : ''}.${losses}`;
 }
 
+/** What a log says of the whole recording. */
+function overviewOf(events: LogEvent[]): Omit<LogEvidence, 'gpus' | 'passes'> {
+  const first = <Key extends keyof LogEvent>(key: Key): LogEvent[Key] | undefined => events.find((event) => event[key])?.[key];
+  const target = first('target');
+  const folders = events.flatMap(({ folder }) => folder ?? []);
+  return {
+    type: 'log',
+    tool: first('tool') ?? 'rocprof-compute',
+    profiler: first('profiler') ?? events.map(({ tool = '' }) => profilersByTool[tool]).find(Boolean),
+    target,
+    arch: first('arch') ?? archOfModel(target ?? ''),
+    resultsFolder: folders.find(({ isFinal }) => isFinal)?.path ?? (commonFolder(folders.map(({ path }) => path)) || undefined),
+  };
+}
+
 export function parseLog(text: string, report: Sink['report']): LogEvidence {
   const events = eventsOf(text);
-  const log: LogEvidence = {
-    type: 'log',
-    tool: events.find(({ tool }) => tool)?.tool ?? 'rocprof-compute',
-    target: events.find(({ target }) => target)?.target,
-    gpus: [],
-    passes: [],
-  };
+  const log: LogEvidence = { ...overviewOf(events), gpus: [], passes: [] };
   const marker = (['workload', 'profiler'] as const).find((level) => events.some(({ begins }) => begins === level));
   const refusals = describeRefusals(events);
-  let program: string | undefined;
+  let program: Outline | undefined;
 
   for (const event of events) {
-    const { line, counters = [], rejected = [], gpu, wrote, failure, problem } = event;
+    const { line, counters = [], rejected = [], accepted = [], gpu, wrote, failure, problem } = event;
     if (problem) report({ ...problem, line, cause: problem.code === 'decode-failed' ? refusals : problem.cause });
     if (gpu && !log.gpus.some(({ nodeId }) => nodeId === gpu.nodeId)) log.gpus.push(gpu);
     let pass = log.passes.at(-1);
-    const command = event.command && cutEnd(maskSecrets(event.command.trim()), 2000);
+    const command = event.command ? outlineCommand(event.command) : undefined;
     // The program is the same in every pass; a profiler's own line is not.
     if (command && !command.startsWith('rocprofv3')) program = command;
     const concernsPass = counters.length || rejected.length || wrote || failure;
@@ -85,6 +129,7 @@ export function parseLog(text: string, report: Sink['report']): LogEvidence {
       pass.command = command;
     if (counters.length || rejected.length) pass.counters = [...new Set([...pass.counters, ...counters, ...rejected])];
     if (rejected.length) (pass.rejections ??= []).push({ nodeId: gpu?.nodeId, names: rejected, line });
+    if (accepted.length) (pass.acceptances ??= []).push({ nodeId: gpu?.nodeId, names: accepted, line });
     if (failure && (!pass.failure || failure.kind === 'over-limit')) pass.failure = { ...failure, line };
     if (wrote)
       Object.assign(pass, {

@@ -1,5 +1,6 @@
+import { outlineArgument } from '../../../../shared/model/commandOutline';
 import type { EventFields } from '../../../../shared/model/events';
-import { maskSecrets } from '../../../../shared/model/secrets';
+import { maskValue } from '../../../../shared/model/secrets';
 import type { TrackRecord } from '../../store/manifest';
 import { intervalOf, offsetOfTicks, Remembered } from '../intervals';
 import { Ranges } from '../ranges';
@@ -148,7 +149,7 @@ export class PerfettoEvents {
     }
     const listed: [string, string][] = [];
     for (const [key, value] of notes)
-      if (!bookkeeping.has(key)) listed.push([key, maskSecrets(`${key}=${value}`).slice(key.length + 1)]);
+      if (!bookkeeping.has(key)) listed.push([key, maskValue(key, outlineArgument(key, String(value)))]);
     const fields = listed.length ? { arguments: listed } : undefined;
     if (category.endsWith('_api'))
       return {

@@ -1,3 +1,4 @@
+import { outlineArgument } from '../../../../shared/model/commandOutline';
 import type { EventFields } from '../../../../shared/model/events';
 import type { TrackRecord } from '../../store/manifest';
 import { allocationTrack, apiTrack, copyName, copyTrack, dimensions, kernelTrack, scratchTrack } from '../rocprofTracks';
@@ -46,7 +47,9 @@ const readCall: RecordTable['read'] = ([category, pid, name, markerText, list], 
   return {
     track,
     name: (track.kind === 'marker' && textOf(markerText)) || textOf(name),
-    fields: args && { arguments: args.toSorted((a, b) => a[0] - b[0]).map(([, argument, value]) => [argument, value]) },
+    fields: args && {
+      arguments: args.toSorted((a, b) => a[0] - b[0]).map(([, argument, value]) => [argument, outlineArgument(argument, value)]),
+    },
   };
 };
 

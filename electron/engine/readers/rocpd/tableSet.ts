@@ -4,7 +4,7 @@ import { tellRecording } from '../recordingFacts';
 import { numberOf, textOf, type SqlValue, type Tables } from '../sqlite';
 import { agentOf, dispatchTrack, type RecordTable } from './records';
 
-const properties = ['cu_count', 'num_xcc', 'max_engine_clk_fcompute', 'max_waves_per_cu'].map(
+const properties = ['cu_count', 'num_xcc', 'max_engine_clk_fcompute', 'max_waves_per_cu', 'device_id'].map(
   (name) => `CASE WHEN json_valid(extdata) THEN json_extract(extdata, '$.${name}') END`,
 );
 
@@ -46,9 +46,9 @@ export class TableSet {
     for (const [guid, id, logicalId, type, name, product, ...figures] of this.rows(
       `SELECT guid, id, logical_index, type, name, product_name, ${properties.join()} FROM {info_agent}`,
     )) {
-      const [cus, xcds, clockMhz, wavesPerCu] = figures.map((figure) => numberOf(figure) || undefined);
+      const [cus, xcds, clockMhz, wavesPerCu, deviceId] = figures.map((figure) => numberOf(figure) || undefined);
       this.sink.agent({
-        hardware: { cus, xcds, clockMhz, wavesPerCu },
+        hardware: { cus, xcds, clockMhz, wavesPerCu, deviceId },
         process: this.process(guid),
         nodeId: Number(id),
         logicalId: Number(logicalId ?? id),

@@ -49,6 +49,7 @@ const spellings = {
   xcds: ['Num_Xcc'],
   clockMhz: ['Max_Engine_Clk_Fcompute'],
   wavesPerCu: ['Max_Waves_Per_Cu'],
+  deviceId: ['Device_Id'],
   calls: ['Calls'],
   total: ['TotalDurationNs'],
   average: ['AverageNs'],

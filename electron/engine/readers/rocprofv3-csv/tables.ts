@@ -173,7 +173,10 @@ function agentRows(cells: Cells, sink: Sink): () => void {
     if (cells.fault) return;
     const [name, product] = (['name', 'product'] as const).map((field) => cells.text(field).trim());
     const hardware = Object.fromEntries(
-      (['cus', 'xcds', 'clockMhz', 'wavesPerCu'] as const).map((field) => [field, cells.optional(field) || undefined]),
+      (['cus', 'xcds', 'clockMhz', 'wavesPerCu', 'deviceId'] as const).map((field) => [
+        field,
+        cells.optional(field) || undefined,
+      ]),
     );
     sink.agent({ hardware, process: processOf(cells, sink), nodeId, logicalId, type, name, product });
   };

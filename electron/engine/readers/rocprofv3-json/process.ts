@@ -93,11 +93,12 @@ export class JsonProcess {
 
   private agent(agent: Json): void {
     const nodeId = numberOf(agent.node_id) ?? 0;
-    const [cus, xcds, clockMhz, wavesPerCu] = [
+    const [cus, xcds, clockMhz, wavesPerCu, deviceId] = [
       agent.cu_count,
       agent.num_xcc,
       agent.max_engine_clk_fcompute,
       agent.max_waves_per_cu,
+      agent.device_id,
     ].map((figure) => numberOf(figure) || undefined);
     this.nodes.set(idOf(agent.id), `Node ${nodeId}`);
     this.sink.agent({
@@ -107,7 +108,7 @@ export class JsonProcess {
       type: ['UNK', 'CPU', 'GPU'][Number(agent.type)] ?? 'UNK',
       name: textOf(agent.name),
       product: textOf(agent.product_name),
-      hardware: { cus, xcds, clockMhz, wavesPerCu },
+      hardware: { cus, xcds, clockMhz, wavesPerCu, deviceId },
     });
   }
 
