@@ -49,9 +49,15 @@ program.hook('preSubcommand', (_, command) => {
   for (const [name, value] of Object.entries(program.opts())) command.setOptionValue(name, value);
 });
 
-// A reader such as `head` may stop early.
+let outputFailure: string | undefined;
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  if (error.code !== 'EPIPE') throw error;
+  // A reader such as `head` may stop early.
+  if (error.code !== 'EPIPE') outputFailure ??= errorText(error);
+});
+process.on('exit', () => {
+  if (!outputFailure) return;
+  warn(`tracelane: The output could not be written (${outputFailure}). Free some room, or send it elsewhere.`);
+  process.exitCode = exitStatus.nothingReadable;
 });
 
 // The packaged command runs on Electron's Node, whose arguments commander would count differently.

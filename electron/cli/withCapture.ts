@@ -4,9 +4,11 @@ import type { ManualOffset } from '../../shared/contract/ranks';
 import { offsetRefusal, parseClockOffset, referenceOf } from '../../shared/model/clocks';
 import { formatBytes, plural } from '../../shared/model/text';
 import { Router } from '../engine/remote/router';
-import { exitStatus, UsageError } from './output';
+import { exitStatus, UsageError, warn } from './output';
 
 const PROGRESS_INTERVAL_MS = 200;
+/** A shorter wait is not worth a line. */
+const PATIENCE_MS = 3000;
 
 export interface CaptureOptions {
   run?: number;
@@ -50,18 +52,28 @@ export function addCaptureOptions(command: Command): Command {
     .option('--json', 'print one JSON object');
 }
 
-async function settle(engine: Router): Promise<CaptureState> {
-  if (!process.stderr.isTTY) return engine.request('settled', {});
+/** Shows progress on a terminal while files are read. A long wait for something else is told anywhere, once. */
+export async function whileReading<Result>(engine: Router, reading: Promise<Result>): Promise<Result> {
+  const { stderr } = process;
+  const clearLine = (): unknown => stderr.isTTY && stderr.write('\r\u001b[K');
+  const startedAt = Date.now();
+  const told = new Set<string>();
   const timer = setInterval(() => {
+    const awaited = Date.now() - startedAt > PATIENCE_MS ? engine.awaited() : undefined;
+    if (awaited && !told.has(awaited)) {
+      told.add(awaited);
+      clearLine();
+      warn(`Waiting for ${awaited}.`);
+    }
     const progress = engine.progress();
-    if (progress)
-      process.stderr.write(
+    if (progress && stderr.isTTY)
+      stderr.write(
         `\rReading ${plural(progress.filesLeft, 'file')}: ${formatBytes(progress.doneBytes)} of ${formatBytes(progress.totalBytes)}\u001b[K`,
       );
   }, PROGRESS_INTERVAL_MS);
-  return engine.request('settled', {}).finally(() => {
+  return reading.finally(() => {
     clearInterval(timer);
-    process.stderr.write('\r\u001b[K');
+    clearLine();
   });
 }
 
@@ -100,8 +112,8 @@ export async function withCapture(
   const engine = new Router({ distFolder: __dirname });
   try {
     await engine.request('open', { paths, shard: options.shard });
-    const state = await settle(engine);
-    process.exitCode = isUnreadable(state) ? exitStatus.nothingReadable : exitStatus.done;
+    const state = await whileReading(engine, engine.request('settled', {}));
+    process.exitCode = isUnreadable(state) || state.hasCacheFailed ? exitStatus.nothingReadable : exitStatus.done;
     await answer(await withGivenOffsets(openedAs(engine, state, options.run), options.offset));
   } finally {
     await engine.dispose();

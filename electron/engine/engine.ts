@@ -8,10 +8,11 @@ import { indexed } from './capture/indexed';
 import { Session } from './capture/session';
 import { locateDemangler } from './codecs/demangle';
 import { exportEvents } from './exports/events';
+import { refusalFor } from './exports/guard';
 import { Outbox } from './exports/outbox';
 import { draftReport, type ReportServices } from './exports/report/report';
 import { screenshot } from './exports/screenshot';
-import { writeTarget } from './exports/target';
+import { writeTarget, type Guard } from './exports/target';
 import { ImportPool } from './import/pool';
 import { analysis } from './queries/analysis/analysis';
 import { counterDiff, diff } from './queries/compare/diff';
@@ -123,26 +124,27 @@ export class Engine {
     dispatchValues: inRun(dispatchValues),
     instructions,
     pcSamples,
-    exportEvents: inRun(exportEvents),
+    exportEvents: inRun((context, query: Query<'exportEvents'>) => exportEvents(context, query, this.guardData)),
     facts: ({ capture }, { file }) => ({
       files: capture.facts.map((one) => one.file),
       shown: capture.facts.find((one) => one.file === file) ?? capture.facts.at(0) ?? null,
     }),
     keepPaste: (_, { text }) => keepPaste(join(this.cache.root, 'pasted'), text),
     areDefinitions: (_, { paths }) => areDefinitions(paths),
+    checkTarget: (_, query) => refusalFor(query, [this.session.footprint, ...(this.other ? [this.other.footprint] : [])]),
     screenshot: (context, query) => screenshot(context, query, this.assetFolder),
     draftReport: (context, query) => this.draftReport(context, query),
-    saveDraft: ({ capture }, { draft, path }) =>
-      writeTarget(capture.paths, path, async (partial) => copyFile(await this.outbox.pathOf(draft), partial)),
+    saveDraft: (_, { draft, path }) =>
+      writeTarget(this.guardData, path, async (partial) => copyFile(await this.outbox.pathOf(draft), partial)),
     draftEvents: async (context, query) => {
       const { draft, path } = await this.outbox.newDraft();
-      return {
-        draft,
-        reply: await inRun(exportEvents)({ ...context, capture: { ...context.capture, paths: [] } }, { ...query, path }),
-      };
+      const write = inRun((own, asked: Query<'exportEvents'>) => exportEvents(own, asked, async () => null));
+      return { draft, reply: await write(context, { ...query, path }) };
     },
     readDraft: (_, { draft, offset }) => this.outbox.read(draft, offset),
   };
+
+  private readonly guardData: Guard = (path) => this.request('checkTarget', { path, kind: 'data' });
 
   private readonly estimate: Estimator = (capture, run, signal) =>
     estimateOffsets({ ...this.contextOf(this.session, signal), capture, run });
@@ -171,13 +173,15 @@ export class Engine {
         return await this.handlers[name](this.contextOf(session, signal), checked, signal);
       } catch (error) {
         // The likeliest cause is a cache that was damaged, or cleared under us.
+        const failure = this.cache.failureOf(error);
+        if (failure) throw new Error(`${failure.cause} ${failure.remedy}`, { cause: error });
         if (signal?.aborted || repairs === MOST_REPAIRS || !(await this.repair(error))) throw error;
       }
     }
   }
 
   progress(): ImportProgress | null {
-    return this.session.progress();
+    return this.session.progress() ?? this.other?.progress() ?? null;
   }
 
   async dispose(): Promise<void> {

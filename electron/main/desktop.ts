@@ -8,12 +8,13 @@ import {
   type DesktopRequest,
 } from '../../shared/contract/desktop';
 import { VIEW_ENDING, viewFormat } from '../../shared/contract/savedView';
-import { readStored, writeWhole } from '../stored/files';
+import { readStored, realTarget, writeWhole } from '../stored/files';
 import type { SettingsFile } from '../stored/settingsFile';
 import { ViewFolder } from '../stored/viewFolder';
 import { EngineHost } from './engineHost';
 import { Menus } from './menu';
 import { PAGE_URL } from './page';
+import { reviveOnCrash } from './revival';
 
 type Handlers = { [Name in DesktopRequest]: (query: DesktopQuery<Name>) => DesktopReply<Name> | Promise<DesktopReply<Name>> };
 
@@ -32,6 +33,8 @@ const openDialogs: Record<DesktopQuery<'choosePaths'>, Electron.OpenDialogOption
 export function serveDesktop(window: BrowserWindow, file: SettingsFile, first: Opening): (opening: Opening) => void {
   let opening = first;
   let hasStarted = false;
+  let chosenTarget: string | undefined;
+  let crashNotice: string | undefined;
   const views = new ViewFolder(app.getPath('userData'));
   const page = window.webContents;
   const engine = new EngineHost(page);
@@ -57,7 +60,9 @@ export function serveDesktop(window: BrowserWindow, file: SettingsFile, first: O
     start() {
       hasStarted = true;
       engine.start();
-      return { ...opening, settings: file.settings, notice: file.notice };
+      const notice = [crashNotice, file.notice].filter(Boolean).join(' ') || undefined;
+      crashNotice = undefined;
+      return { ...opening, settings: file.settings, notice };
     },
     choosePaths: async (kind) => (await dialog.showOpenDialog(window, openDialogs[kind])).filePaths,
     remember(paths) {
@@ -70,12 +75,14 @@ export function serveDesktop(window: BrowserWindow, file: SettingsFile, first: O
     },
     copyText: (text) => clipboard.writeText(text),
     copyPicture: (bytes) => clipboard.writeImage(nativeImage.createFromBuffer(Buffer.from(bytes))),
-    chooseTarget,
-    async saveFile({ bytes, ...target }) {
-      const path = await chooseTarget(target);
-      if (path) writeWhole(path, bytes);
-      return path;
+    chooseTarget: async (query) => (chosenTarget = await chooseTarget(query)),
+    saveChosen(bytes) {
+      if (!chosenTarget) throw new Error('No file was chosen.');
+      writeWhole(realTarget(chosenTarget), bytes);
+      chosenTarget = undefined;
     },
+    showing: (shown) => void (opening = shown),
+    findRun: ({ paths, run }) => views.adopt(paths, run),
     loadView: (capturePath) => views.load(capturePath),
     keepView: ({ capturePath, view }) => views.save(capturePath, view),
     readViewFile: (path) => readStored(viewFormat, path),
@@ -91,6 +98,15 @@ export function serveDesktop(window: BrowserWindow, file: SettingsFile, first: O
     if (event.senderFrame !== page.mainFrame || event.senderFrame.url !== PAGE_URL || !Object.hasOwn(desktopSchemas, name))
       throw new Error('Refused.');
     return handlers[name](desktopSchemas[name].parse(query) as DesktopQuery<Name>);
+  });
+  reviveOnCrash(window, (isRepeated) => {
+    hasStarted = false;
+    engine.stop();
+    const closed = isRepeated ? opening.paths.at(0) : undefined;
+    if (closed) opening = { paths: [] };
+    crashNotice = closed
+      ? `The window crashed several times within a minute, so ${closed} was closed. Its notes are kept. Check that the machine has free memory.`
+      : 'The window crashed, and was opened again.';
   });
   window.on('closed', () => engine.stop());
   app.on('before-quit', () => engine.stop());

@@ -27,7 +27,7 @@ export class EngineHost {
 
   stop(): void {
     const { engine } = this;
-    this.engine = undefined;
+    this.engine = this.waitingPort = undefined;
     clearTimeout(this.restartTimer);
     engine?.kill();
   }

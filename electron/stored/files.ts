@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, realpathSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { parseStored, type Parsed, type StoredFormat } from '../../shared/contract/stored';
 import { errorText } from '../../shared/model/diagnostics';
 
@@ -11,6 +11,16 @@ export function userDataFolder(): string {
   if (platform === 'darwin') return join(homedir(), 'Library', 'Application Support', 'Tracelane');
   if (platform === 'win32') return join(env.APPDATA || join(homedir(), 'AppData', 'Roaming'), 'Tracelane');
   return join(env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'Tracelane');
+}
+
+/** A path without its links, as far as it exists. */
+export function realTarget(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    const whole = resolve(path);
+    return dirname(whole) === whole ? whole : join(realTarget(dirname(whole)), basename(whole));
+  }
 }
 
 /** A hidden name beside a file, to write it under until it is whole. */

@@ -73,7 +73,9 @@ function Status(): ReactNode {
   const share = progress.totalBytes ? progress.doneBytes / progress.totalBytes : 0;
   return (
     <span className="row" data-testid="progress">
-      <span className="muted">Reading {plural(progress.filesLeft, 'file')}</span>
+      <span className="muted">
+        {progress.awaited ? `Waiting for ${progress.awaited}` : `Reading ${plural(progress.filesLeft, 'file')}`}
+      </span>
       <progress aria-label="Reading" value={share} />
       <button onClick={() => void ask('cancelImport', {})}>Cancel</button>
     </span>

@@ -1,5 +1,5 @@
 import type { CaptureState } from '../../shared/contract/capture';
-import type { EngineHandover } from '../../shared/contract/desktop';
+import type { DesktopQuery, EngineHandover } from '../../shared/contract/desktop';
 import { mixedMachines } from '../../shared/model/remotePaths';
 import { ask, connectEngine } from './engine';
 import { isViewFile, keepView, loadView, openViewFile } from './savedViews';
@@ -118,4 +118,15 @@ export async function takeEngine(port: MessagePort, { recentCrashes }: EngineHan
   }
   notify('The engine stopped unexpectedly and was restarted. Whatever was open has been read again.', 'error');
   if (openPaths.length) await ask('open', { paths: openPaths, runKeys: [...knownRuns] });
+}
+
+/** The desktop opens it again if the page crashes. */
+export function tellWhatIsShown(): void {
+  let told: DesktopQuery<'showing'> = { paths: openPaths };
+  useApp.subscribe((state) => {
+    const shown = { paths: openPaths, run: following ? following.runId : currentRun(state)?.id };
+    if (shown.paths === told.paths && shown.run === told.run) return;
+    told = shown;
+    void window.desktop.request('showing', shown);
+  });
 }

@@ -3,7 +3,7 @@ import './shell.css';
 import { createRoot } from 'react-dom/client';
 import type { EngineHandover } from '../../shared/contract/desktop';
 import { App } from './App';
-import { openCapture, takeEngine } from './capture';
+import { openCapture, takeEngine, tellWhatIsShown } from './capture';
 import { listenToCommands, runCommand } from './commands';
 import { Abandoned } from './engine';
 import { keepViews } from './savedViews';
@@ -31,6 +31,7 @@ async function start(): Promise<void> {
   if (notice) notify(notice, 'error');
   listenToCommands();
   keepViews();
+  tellWhatIsShown();
   // Before the first paint, so that the welcome page does not flash by.
   await openCapture(paths, run).catch(reportFailure);
   createRoot(document.getElementById('root') as HTMLElement).render(<App />);

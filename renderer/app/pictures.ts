@@ -3,7 +3,7 @@ import { timelinePicture } from '../tracks/picture';
 import { countersPicture } from '../views/counters/store';
 import { ask } from './engine';
 import { figurePicture, isTable, tableMarkdown, type Look } from './figures';
-import { drawnRun, hasTracks, notify, useApp } from './store';
+import { drawnRun, hasTracks, notify, saveFile, useApp } from './store';
 
 /** What a picture can be of. */
 export type Subject = 'timeline' | 'counters' | HTMLElement;
@@ -74,6 +74,5 @@ export async function copyTable(table: HTMLElement | undefined): Promise<void> {
 export async function savePicture(query: ScreenshotQuery): Promise<void> {
   const [picture, { content, format }] = [await render(query), query];
   const name = `${useApp.getState().capture?.title ?? 'catalogue'}-${content.view === 'figure' ? content.title.slice(0, 40).toLowerCase() : content.view}`;
-  const path = picture && (await window.desktop.request('saveFile', { bytes: new Uint8Array(picture.bytes), name, format }));
-  if (path) notify(`Saved ${path}`);
+  if (picture) await saveFile(name, format, 'inert', picture.bytes);
 }

@@ -9,7 +9,7 @@ import { useTimeline } from '../tracks/store';
 import { reloadModel } from '../tracks/sync';
 import { useCounters } from '../views/counters/store';
 import { ask } from './engine';
-import { notify, saveText, useApp } from './store';
+import { notify, saveFile, useApp } from './store';
 
 const QUIET_MS = 500;
 
@@ -61,7 +61,7 @@ export async function loadView(capturePath: string): Promise<() => void> {
 }
 
 export async function saveViewFile(): Promise<void> {
-  await saveText(useApp.getState().capture?.title ?? 'view', VIEW_ENDING, storedText(viewFormat, sharedView()));
+  await saveFile(useApp.getState().capture?.title ?? 'view', VIEW_ENDING, 'inert', storedText(viewFormat, sharedView()));
 }
 
 /** The run or the shader engine that was in front when the view was saved, or else any that it has. */
@@ -125,7 +125,11 @@ export function keepViews(): void {
     clearTimeout(timer);
     timer = setTimeout(keepView, QUIET_MS);
   };
-  useTimeline.subscribe((state, previous) => state.pointer === previous.pointer && keepSoon());
+  useTimeline.subscribe((state, previous) => {
+    // A note must outlive a crash that follows at once.
+    if (state.notes !== previous.notes && state.model === previous.model) keepView();
+    else if (state.pointer === previous.pointer) keepSoon();
+  });
   useCounters.subscribe(keepSoon);
   // After the stores have dropped the choices of the capture before.
   useApp.subscribe(({ capture }, previous) => capture !== previous.capture && queueMicrotask(takeOffered));

@@ -7,11 +7,12 @@ import type { EventRef } from '../../shared/contract/events';
 import type { Recollection } from '../../shared/contract/plan';
 import type { SampleLink, SampleSet } from '../../shared/contract/samples';
 import type { Tab } from '../../shared/contract/savedView';
+import type { TargetKind } from '../../shared/contract/target';
 import type { EngineInfo, TraceInfo, TraceLink } from '../../shared/contract/waves';
 import type { ThemeName } from '../../shared/draw/theme';
 import { errorText } from '../../shared/model/diagnostics';
 import type { TimeUnit } from '../../shared/time/format';
-import { Abandoned } from './engine';
+import { Abandoned, ask } from './engine';
 
 export type { Tab };
 
@@ -161,9 +162,22 @@ export function planFor(planned: PlanRequest): void {
   useApp.setState({ tab: 'planner', planned });
 }
 
-export async function saveText(name: string, format: DesktopQuery<'saveFile'>['format'], text: string): Promise<void> {
-  const path = await window.desktop.request('saveFile', { bytes: new TextEncoder().encode(text), name, format });
-  if (path) notify(`Saved ${path}`);
+/** Asks where, and writes there unless that would harm a capture. */
+export async function saveFile(
+  name: string,
+  format: DesktopQuery<'chooseTarget'>['format'],
+  kind: TargetKind,
+  content: string | Uint8Array,
+): Promise<void> {
+  const path = await window.desktop.request('chooseTarget', { name, format });
+  if (!path) return;
+  const refused = await ask('checkTarget', { path, kind });
+  if (refused) return notify(refused.refusal, 'error');
+  await window.desktop.request(
+    'saveChosen',
+    typeof content === 'string' ? new TextEncoder().encode(content) : new Uint8Array(content),
+  );
+  notify(`Saved ${path}`);
 }
 
 /** Calls back when something else is opened, so that a view can drop its choices. */

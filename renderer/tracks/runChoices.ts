@@ -2,7 +2,16 @@
 import type { SavedRun } from '../../shared/contract/savedView';
 import type { TimelineModel } from '../../shared/contract/timeline';
 import { defaultTrackChoices } from '../../shared/draw/trackLayout';
-import { findSaved, joinNotes, joinRuns, restoreRun, saveRun, shifted, type Choices } from '../../shared/model/savedRuns';
+import {
+  findSaved,
+  joinNotes,
+  joinRuns,
+  restoreRun,
+  saveRun,
+  shifted,
+  shiftedAnchors,
+  type Choices,
+} from '../../shared/model/savedRuns';
 import { Axis } from '../../shared/time/axis';
 import { padded } from '../../shared/time/navigation';
 import { ask } from '../app/engine';
@@ -17,10 +26,27 @@ let waiting: SavedRun[] = [];
 /** The runs that were last shown while their files were being read. */
 const partlyRead = new Set<string>();
 
+/** The anchors that have been looked for under other paths. */
+const sought = new Set<string>();
+
 function keepShown(): void {
-  const { model, view, follows, tracks, scrollTop, selected, range, notes, foldGaps, search, offsets } = useTimeline.getState();
+  const { model, view, follows, tracks, scrollTop, selected, range, notes, foldGaps, search, offsets, anchors } =
+    useTimeline.getState();
   if (model)
-    choicesByRun.set(model.run, { model, view, follows, tracks, scrollTop, selected, range, notes, foldGaps, search, offsets });
+    choicesByRun.set(model.run, {
+      model,
+      view,
+      follows,
+      tracks,
+      scrollTop,
+      selected,
+      range,
+      notes,
+      foldGaps,
+      search,
+      offsets,
+      anchors,
+    });
 }
 
 export function choicesIn(run: string): RunChoices {
@@ -31,6 +57,7 @@ export function choicesIn(run: string): RunChoices {
 export function forgetChoices(): void {
   choicesByRun.clear();
   partlyRead.clear();
+  sought.clear();
 }
 
 export function setSavedRuns(runs: SavedRun[]): void {
@@ -41,7 +68,15 @@ export function addSavedRuns(runs: SavedRun[]): void {
   waiting = joinRuns(runs, waiting);
 }
 
-export function savedFor(model: TimelineModel): SavedRun | undefined {
+/** Notes follow a run's content, so they may be kept under another path. */
+export async function savedFor(model: TimelineModel, paths: string[]): Promise<SavedRun | undefined> {
+  const { name, unit, zeroTicks, extent, anchors } = model;
+  const hashes = Object.keys(anchors);
+  if (hashes.some((hash) => !sought.has(hash))) {
+    const found = await window.desktop.request('findRun', { paths, run: { name, unit, zeroTicks, extent, anchors } });
+    if (found) addSavedRuns([found]);
+    for (const hash of hashes) sought.add(hash);
+  }
   return findSaved(waiting, model);
 }
 
@@ -89,6 +124,7 @@ function carriedOver(choices: RunChoices, model: TimelineModel): RunChoices {
     view: view && shifted(view, shiftNs),
     range: range && shifted(range, shiftNs),
     notes: notes.map((note) => shifted(note, shiftNs)),
+    anchors: shiftedAnchors(choices.anchors, shiftNs),
     selected: selected && { ...selected, startNs: selected.startNs + shiftNs },
   };
 }
@@ -104,5 +140,13 @@ export function choicesFor(model: TimelineModel, saved: Choices | undefined, isR
   const own = carriedOver(choicesIn(model.run), model);
   const movedOn = partlyRead.delete(model.run) && (own.view ?? own.selected ?? own.range);
   if (!isRead) partlyRead.add(model.run);
-  return saved ? { ...own, ...(movedOn ? {} : saved), notes: joinNotes(own.notes, saved.notes), offsets: saved.offsets } : own;
+  return saved
+    ? {
+        ...own,
+        ...(movedOn ? {} : saved),
+        notes: joinNotes(own.notes, saved.notes),
+        offsets: saved.offsets,
+        anchors: saved.anchors,
+      }
+    : own;
 }

@@ -25,6 +25,8 @@ export interface RunChoices {
   foldGaps: boolean;
   search: string;
   offsets: ManualOffset[];
+  /** Those that it was saved with, whose files may not all be open. */
+  anchors?: Record<string, number>;
 }
 
 export interface TimelineState extends RunChoices {
@@ -62,6 +64,7 @@ export const freshChoices: RunChoices = {
   foldGaps: false,
   search: '',
   offsets: [],
+  anchors: undefined,
 };
 
 export const useTimeline = create<TimelineState>(() => ({

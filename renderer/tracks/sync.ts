@@ -17,7 +17,7 @@ async function loadModel(run: string): Promise<void> {
   const [signal, isRead] = [modelSignal(), Boolean(capture?.settled && !capture.provisional)];
   const { projected = false } = choicesIn(run).tracks;
   let model = await ask('timeline', { run, projected }, signal);
-  const saved = model && isRead ? savedFor(model) : undefined;
+  const saved = model && capture && isRead ? await savedFor(model, capture.paths) : undefined;
   if (saved && Boolean(saved.tracks.projected) !== projected)
     model = await ask('timeline', { run, projected: !projected }, signal);
   if (!model) return;

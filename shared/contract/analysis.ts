@@ -116,7 +116,9 @@ export interface Example {
 export interface Finding {
   rule: Rule;
   title: string;
-  /** The most that mending it could save. */
+  /** The GPU that its figures are of: the one with the most at stake. */
+  agent: string;
+  /** The most wall time that mending it could save there. */
   atStakeNs: number;
   evidence: string;
   nextStep: string;

@@ -75,6 +75,8 @@ export interface ImportProgress {
   totalBytes: number;
   /** Files being read, or waiting for their writer to finish. */
   filesLeft: number;
+  /** The writer that one of them waits for, in words. */
+  awaited?: string;
 }
 
 export interface CaptureState {
@@ -102,6 +104,8 @@ export interface CaptureState {
   /** Whether several runs have counters, each on GPUs of its own, so that one matrix can show them side by side. */
   countsApart: boolean;
   logs: LogSummary[];
+  /** Whether files are missing because the cache could not take them. */
+  hasCacheFailed: boolean;
   /** Set if what is open is a bug report. */
   report?: ReportInfo;
   /** Set if it is on another machine. */

@@ -54,6 +54,8 @@ export interface Diff {
   kernels: KernelChange[];
   /** Of all kernels, listed or not. */
   counts: Record<Verdict, number>;
+  /** For each side, what shows that it has lost kernels, in sentences. */
+  losses: { before: string[]; after: string[] };
   /** Whether both sides are whole runs that have counters. */
   haveCounters: boolean;
 }

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { pathList } from './capture';
 import type { CommandId } from './commands';
-import { savedView, VIEW_ENDING, type SavedView } from './savedView';
+import { runIdentity, savedView, VIEW_ENDING, type SavedRun, type SavedView } from './savedView';
 import type { Parsed } from './stored';
 
 export const themeChoice = z.enum(['system', 'light', 'dark']);
@@ -21,13 +21,14 @@ export const desktopSchemas = {
   setTheme: themeChoice,
   copyText: z.string(),
   copyPicture: fileBytes,
-  chooseTarget: z.object({ name: z.string(), format: z.enum(['json', 'csv', 'parquet', 'zip']) }),
-  saveFile: z.object({
-    bytes: fileBytes,
+  chooseTarget: z.object({
     name: z.string(),
-    format: z.enum(['png', 'svg', 'csv', 'md', 'txt', 'yaml', VIEW_ENDING]),
+    format: z.enum(['json', 'csv', 'parquet', 'zip', 'png', 'svg', 'md', 'txt', 'yaml', VIEW_ENDING]),
   }),
+  saveChosen: fileBytes,
+  showing: z.object({ paths: pathList, run: z.number().optional() }),
   loadView: z.string(),
+  findRun: z.object({ paths: pathList, run: runIdentity }),
   keepView: z.object({ capturePath: z.string(), view: savedView }),
   readViewFile: z.string(),
   disableCommands: z.array(z.string()),
@@ -42,12 +43,16 @@ interface DesktopReplies {
   setTheme: void;
   copyText: void;
   copyPicture: void;
-  /** For a file that the engine writes. */
+  /** Nothing if the user cancelled. */
   chooseTarget: string | undefined;
-  /** Where it was saved; nothing if the user cancelled. */
-  saveFile: string | undefined;
+  /** Writes where the user last chose, so that the page can never name a place itself. */
+  saveChosen: void;
+  /** What to open again if the page crashes. */
+  showing: void;
   /** What was kept for the capture with this first path. */
   loadView: { view: SavedView; notice?: string };
+  /** What was kept for the same run under another path. */
+  findRun: SavedRun | undefined;
   keepView: void;
   readViewFile: Parsed<SavedView>;
   disableCommands: void;

@@ -22,6 +22,7 @@ import { screenshotQuery, type ScreenshotReply } from './screenshot';
 import { searchQuery, searchStepQuery, type SearchHits, type SearchStep } from './search';
 import { sqlQuery, type SqlReply } from './sql';
 import { summaryQuery, type Summary } from './summary';
+import { targetQuery, type Refused } from './target';
 import { busyQuery, timelineQuery, viewportQuery, type GpuBusy, type TimelineModel, type ViewportReply } from './timeline';
 import { instructionsQuery, type Instructions } from './waves';
 
@@ -70,6 +71,7 @@ export const querySchemas = {
   facts: z.object({ file: z.string().nullable() }),
   keepPaste: z.object({ text: z.string() }),
   areDefinitions: openQuery,
+  checkTarget: targetQuery,
   screenshot: screenshotQuery,
   draftReport: reportQuery,
   saveDraft: saveDraftQuery,
@@ -124,10 +126,12 @@ interface Replies {
   /** The file that now holds the text; null if it is in no known format. */
   keepPaste: string | null;
   areDefinitions: boolean;
+  /** Null if a file may be written there. */
+  checkTarget: Refused | null;
   screenshot: ScreenshotReply;
   /** It replaces the draft before it. */
   draftReport: ReportReply;
-  saveDraft: { refusal: string } | null;
+  saveDraft: Refused | null;
   /** An export that waits like a report's draft, for a client on another machine. */
   draftEvents: { draft: string; reply: ExportReply | null };
   /** A piece of it; an empty one at its end. */

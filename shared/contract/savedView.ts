@@ -40,8 +40,13 @@ export const savedRun = z.object({
   search: z.string(),
   notes: z.array(note),
   offsets: z.array(manualOffset).default([]),
+  /** For each of its files, a hash of the events there, and when the first of them starts. It is how the run is known under another path. */
+  anchors: z.record(z.string(), z.number()).optional(),
 });
 export type SavedRun = z.infer<typeof savedRun>;
+
+export const runIdentity = savedRun.pick({ name: true, unit: true, zeroTicks: true, extent: true, anchors: true });
+export type RunIdentity = z.infer<typeof runIdentity>;
 
 export const savedView = z.object({
   tab: z.enum(tabs).catch('timeline'),

@@ -57,6 +57,8 @@ export interface TimelineModel {
   name: string;
   /** The recorded time that is shown as 0. */
   zeroTicks: string;
+  /** As in a saved run. */
+  anchors: Record<string, number>;
   unit: TimeUnit;
   /** Where the fitted view begins. */
   fromNs: number;

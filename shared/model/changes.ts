@@ -17,10 +17,23 @@ export function changeLabel({ label, beforeLabel }: KernelChange): string {
   return beforeLabel === label ? label : `${beforeLabel} → ${label}`;
 }
 
-export function describeDiff({ beforeNs, afterNs, counts }: Diff): string {
+/** Empty if neither side has lost kernels. */
+function describeLosses({ losses }: Diff): string {
+  const sides = Object.entries(losses).filter(([, causes]) => causes.length);
+  return sides
+    .map(
+      ([side, [cause, ...more]]) =>
+        `The ${side} side has lost kernels, so its time is too small. ${cause}${more.length ? ` There ${more.length > 1 ? 'are' : 'is'} ${plural(more.length, 'more cause')}.` : ''}`,
+    )
+    .join(' ');
+}
+
+export function describeDiff(diff: Diff): string {
+  const { beforeNs, afterNs, counts } = diff;
   const changed = (['slower', 'faster', 'added', 'gone'] as const).flatMap((wanted) => {
     return counts[wanted] ? [`${formatCount(counts[wanted])} ${wanted}`] : [];
   });
   const share = formatChange(beforeNs, afterNs);
-  return `Kernel time went from ${formatDuration(beforeNs)} to ${formatDuration(afterNs)}${share && ` (${share})`}. Of ${plural(sum(Object.values(counts)), 'kernel')}: ${listed(changed) || 'none with a median that changed beyond doubt'}.`;
+  const change = `Kernel time went from ${formatDuration(beforeNs)} to ${formatDuration(afterNs)}${share && ` (${share})`}. Of ${plural(sum(Object.values(counts)), 'kernel')}: ${listed(changed) || 'none with a median that changed beyond doubt'}.`;
+  return `${describeLosses(diff)} ${change}`.trim();
 }

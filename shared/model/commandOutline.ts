@@ -11,7 +11,7 @@ const MOST_WORDS = 200;
 const WORD = /(?:"[^"]*"?|'[^']*'?|\\.?|[^\s"'\\])+/gs;
 const PATH = /^[\w./+~-]{1,300}$/;
 const SCRIPT = /^[\w./+~-]{1,300}\.(py|sh)$/;
-const KNOWN_PROGRAM = /^([\w./+-]*\/)?(env|python[\d.]*|bash|torchrun|mpirun|mpiexec|srun|numactl|vllm|rocprof(v[23])?)$/;
+const KNOWN_PROGRAM = /^([\w./+-]*\/)?(env|python[\d.]*|(ba)?sh|torchrun|mpirun|mpiexec|srun|numactl|vllm|rocprof(v[23])?)$/;
 const OPTION = /^(--?|-[a-z]|--[a-z][\w-]{0,40})$/i;
 const NAMED_VALUE = /^(--[a-z][\w-]{0,40}|[a-z_]\w{0,40})=(.*)$/is;
 const NUMBER = /^\d{1,8}$/;
@@ -20,7 +20,7 @@ const GUARDED_OPTION = /^-[pP]$|(^|[-_])(pw|pwd|pass|pin|otp|code)($|[-_])/i;
 
 const PROFILER = /^([\w./+-]*\/)?rocprofv3$/;
 /** The options of rocprofv3 whose values are files, folders, formats and counters. */
-const PROFILER_OPTION = /^(-[Eido]|--(pmc|input|extra-counters|output-(format|directory|file)))$/;
+const PROFILER_OPTION = /^(-[AEido]|--(pmc|agent-index|input|extra-counters|output-(format|directory|file)))$/;
 const PROFILER_VALUE = /^[\w./:,%+-]{1,300}$/;
 
 function outlineWord(word: string, previous: string): string {
@@ -32,7 +32,7 @@ function outlineWord(word: string, previous: string): string {
 }
 
 function outlineProgram(words: string[]): string[] {
-  const firstPlain = words.findIndex((word) => !word.includes('='));
+  const firstPlain = words.findIndex((word) => !word.includes('=') && word !== 'env');
   // Logs drop quotes, so a bare word after `NAME=value` can be the rest of that value.
   const isProgram = (word: string, index: number): boolean =>
     index === firstPlain && PATH.test(word) && (index === 0 || word.startsWith('./'));

@@ -13,6 +13,7 @@ const severityOfCode = {
   'bad-row': 'warning',
   'reversed-interval': 'warning',
   'imprecise-timestamps': 'warning',
+  'mean-timestamps': 'info',
   'duplicate-events': 'warning',
   'counter-rejected': 'warning',
   'counter-missing': 'warning',
@@ -44,6 +45,8 @@ export interface Problem {
   line?: number;
   count?: number;
   severity?: Severity;
+  /** Set if the fault is the cache's, and not the capture's. */
+  isOfCache?: boolean;
 }
 
 export interface Diagnostic {

@@ -1,10 +1,13 @@
 // Between what the user chose in a run that is open, and the same in a form that can be stored.
 import { greatest } from 'd3-array';
 import type { NeighbourQuery, PlacedEvent } from '../contract/events';
-import type { SavedRun } from '../contract/savedView';
+import type { RunIdentity, SavedRun } from '../contract/savedView';
 import type { Note, TrackChoices } from '../contract/screenshot';
 import type { TimelineModel } from '../contract/timeline';
 import type { TimeRange } from '../time/axis';
+
+/** Those of files that are not open stay, but a file that keeps growing must not add to them without end. */
+const MOST_ANCHORS = 10_000;
 
 export type Choices = Omit<SavedRun, 'name' | 'unit' | 'zeroTicks' | 'extent' | 'selection'> & { selected: PlacedEvent | null };
 
@@ -47,6 +50,30 @@ function shiftFrom({ zeroTicks }: Pick<SavedRun, 'zeroTicks'>, to: Pick<SavedRun
   return Number(BigInt(zeroTicks) - BigInt(to.zeroTicks));
 }
 
+export function shiftedAnchors(anchors: SavedRun['anchors'], shiftNs: number): SavedRun['anchors'] {
+  return anchors && Object.fromEntries(Object.entries(anchors).map(([hash, timeNs]) => [hash, timeNs + shiftNs]));
+}
+
+function joinAnchors(some: SavedRun['anchors'], others: SavedRun['anchors']): SavedRun['anchors'] {
+  return Object.fromEntries(Object.entries({ ...some, ...others, ...some }).slice(0, MOST_ANCHORS));
+}
+
+/** The saved run on the clock and under the name of another, if the two share a file's events. */
+export function anchoredTo(run: RunIdentity, saved: SavedRun): SavedRun | undefined {
+  const shared = Object.entries(run.anchors ?? {}).find(([hash]) => saved.anchors?.[hash] !== undefined);
+  if (!shared || !saved.anchors || saved.unit !== run.unit) return undefined;
+  const shiftNs = shared[1] - saved.anchors[shared[0]];
+  // Its own extent may be that of other files, which need not overlap these.
+  const extent = shifted(run.extent, -shiftNs);
+  return { ...saved, name: run.name, extent, zeroTicks: String(BigInt(run.zeroTicks) + BigInt(Math.round(shiftNs))) };
+}
+
+/** Whether a run that was saved without anchors begins and ends at the very same recorded times. */
+export function hasSameEnds(run: RunIdentity, saved: SavedRun): boolean {
+  const { fromNs, toNs } = shifted(saved.extent, shiftFrom(saved, run));
+  return saved.unit === run.unit && fromNs === run.extent.fromNs && toNs === run.extent.toNs;
+}
+
 /** The same, with times that count from a model's zero. */
 export function onZeroOf(model: TimelineModel, saved: SavedRun): SavedRun {
   const [{ extent, view, range, selection, notes }, shiftNs] = [saved, shiftFrom(saved, model)];
@@ -58,6 +85,7 @@ export function onZeroOf(model: TimelineModel, saved: SavedRun): SavedRun {
     range: range && shifted(range, shiftNs),
     selection: selection && { ...selection, startNs: selection.startNs + shiftNs },
     notes: notes.map((note) => shifted(note, shiftNs)),
+    anchors: shiftedAnchors(saved.anchors, shiftNs),
   };
 }
 
@@ -79,11 +107,12 @@ export function saveRun(model: TimelineModel, choices: Choices): SavedRun {
     search,
     notes,
     offsets,
+    anchors: joinAnchors(model.anchors, choices.anchors),
   };
 }
 
 /** A run is known by its recorded times, since its name depends on which folder was opened. Cycles all count from 0, so there the name decides. */
-export function findSaved(runs: SavedRun[], run: Pick<SavedRun, 'name' | 'unit' | 'zeroTicks' | 'extent'>): SavedRun | undefined {
+export function findSaved(runs: SavedRun[], run: RunIdentity): SavedRun | undefined {
   const candidates = runs.filter((saved) => {
     const { fromNs, toNs } = shifted(saved.extent, shiftFrom(saved, run));
     const isSame = run.unit === 'ns' || saved.name === run.name;
@@ -108,7 +137,8 @@ export function joinRuns(newer: SavedRun[], older: SavedRun[]): SavedRun[] {
     if (!same) return run;
     left.delete(same);
     const notes = same.notes.map((note) => shifted(note, shiftFrom(same, run)));
-    return { ...run, notes: joinNotes(run.notes, notes) };
+    const anchors = joinAnchors(run.anchors, shiftedAnchors(same.anchors, shiftFrom(same, run)));
+    return { ...run, notes: joinNotes(run.notes, notes), anchors };
   });
   return [...joined, ...left];
 }
@@ -119,7 +149,7 @@ export async function restoreRun(
   saved: SavedRun,
   neighbour: (query: NeighbourQuery) => PlacedEvent | null | Promise<PlacedEvent | null>,
 ): Promise<Choices> {
-  const { view, range, selection, tracks, scrollTop, foldGaps, search, notes, offsets } = onZeroOf(model, saved);
+  const { view, range, selection, tracks, scrollTop, foldGaps, search, notes, offsets, anchors } = onZeroOf(model, saved);
   const keys = keysOf(model);
   const track = selection && keys.get(selection.place);
   let selected: PlacedEvent | null = null;
@@ -139,5 +169,6 @@ export async function restoreRun(
     search,
     notes: joinNotes(notes, []),
     offsets,
+    anchors,
   };
 }

@@ -3,7 +3,7 @@ import { CALL, KERNELS, launches, NODE, PID, QUEUE, TID } from './launches';
 import { BOOT } from './rocprofCsv';
 
 /** Fields by number. A list of fields is a nested message. */
-type Message = [field: number, value: number | bigint | string | Message][];
+export type Message = [field: number, value: number | bigint | string | Message][];
 
 function encode(writer: BinaryWriter, message: Message): BinaryWriter {
   for (const [field, value] of message) {
@@ -13,6 +13,14 @@ function encode(writer: BinaryWriter, message: Message): BinaryWriter {
     else writer.tag(field, WireType.Varint).uint64(value);
   }
   return writer;
+}
+
+/** A trace of just these packets. */
+export function pftraceOf(packets: Message[]): Uint8Array {
+  return encode(
+    new BinaryWriter(),
+    packets.map((message) => [1, message]),
+  ).finish();
 }
 
 const interned = (field: number, texts: string[]): Message =>

@@ -69,6 +69,8 @@ export async function startSshServer(folder: string) {
     home,
     env: { PATH: `${at('bin')}:${process.env.PATH}` },
     clients,
+    /** Puts the user's own settings before those of the hosts. */
+    configure: (own: string): string => writeFile(folder, 'ssh_config', [own, ...hosts].join('\n')),
     /** Without a text, the built command. With null, none. */
     install(
       text:

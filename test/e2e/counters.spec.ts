@@ -107,3 +107,23 @@ test('a metric shows its formula and inputs, and one that lacks an input offers 
   await page.getByLabel('Selected metric').getByRole('button', { name: /plan/i }).click();
   await expect(page.getByRole('region', { name: 'Input file' })).toContainText('pmc: SQ_INSTS SQ_BUSY_CU_CYCLES');
 });
+
+test('two workloads stand side by side, each with its own counters, and no table is saved over their files', async ({
+  start,
+  home,
+}) => {
+  const other = join(home, 'other');
+  writeFile(other, 'sysinfo.csv', systemText('gfx942', { hostname: 'node2' }));
+  const results = writeFile(other, 'pmc_perf.csv', resultsText([{ kernel: 'k', from: 0, to: 900, values: { SQ_WAVES: 3 } }]));
+  const started = await start([writeTroubledWorkload(join(home, 'troubled')), other]);
+  const { page } = started;
+  await drawn(page);
+  await page.getByRole('tab', { name: 'Counters' }).click();
+  await expect(page.getByRole('columnheader')).toHaveText(['Counter', /node1.*gfx950/, /node2.*gfx942/, 'Description']);
+  await expect(page.getByRole('row', { name: /^SQ_INSTS / })).toContainText(/crashed.*available/);
+  await answerDialogs(started, results);
+  await page.getByRole('button', { name: 'Save as CSV' }).click();
+  await expect(page.getByRole('alert')).toContainText('part of the capture');
+  await page.getByLabel('All runs').uncheck();
+  await expect(page.getByRole('columnheader')).toHaveCount(3);
+});

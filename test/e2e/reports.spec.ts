@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { readFileSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Page } from '@playwright/test';
 import { agents, fullRun, GEMM, HOUR, kernel } from '../builders/rocprofCsv';
@@ -91,6 +91,10 @@ test('notes, tracks, zoom and the selection come back after a restart, and go to
   await expect(page.getByTestId('run')).toContainText('1 event');
   await drop(page, [file]);
   await expect(page.getByRole('alert')).toContainText('which this capture does not hold');
+  // A colleague has none of what this user keeps.
+  await clickMenu(app, 'closeCapture');
+  await expect(page.getByTestId('run')).toBeHidden();
+  rmSync(join(home, 'settings/views'), { recursive: true });
   await drop(page, [theirs]);
   await page.mouse.click(...(await pointOn(page, QUEUE, 0.8)));
   await writeNote(page, 'Theirs', '');
@@ -203,4 +207,17 @@ test('a second start opens its path in the running app', async ({ start, capture
   });
   expect([status, stdout]).toEqual([0, expect.stringContaining('Opened in the Tracelane that is running')]);
   await expect(page.getByRole('grid')).toContainText('second');
+});
+
+test('notes follow a capture that is renamed, and whose files are then dropped', async ({ start, capture, home }) => {
+  const folder = capture({ 70: fullRun() });
+  const { app, page } = await start([folder]);
+  await page.mouse.click(...(await pointOn(page, QUEUE, 0.5)));
+  await expect(selectedEvent(page)).toContainText(GEMM);
+  await writeNote(page, 'Slow GEMM', 'Why?');
+  await clickMenu(app, 'closeCapture');
+  await expect(noteName(page)).toBeHidden();
+  renameSync(folder, join(home, 'renamed'));
+  await drop(page, [join(home, 'renamed/70_kernel_trace.csv'), join(home, 'renamed/70_hip_api_trace.csv')]);
+  await expect(noteName(page)).toHaveValue('Slow GEMM');
 });

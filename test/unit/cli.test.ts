@@ -16,6 +16,7 @@ test('summary --json has the fields that programs rely on', () => {
   expect(tracelane(['summary', oneRun, '--json']).json()).toEqual({
     schemaVersion: 1,
     traces: [],
+    logs: [],
     ...span,
     runs: [{ id: 1, name: 'node1/70', unit: 'ns', ...span }],
     agents: [1, 2].map((nodeId) => ({ id: `node1/${nodeId}`, host: 'node1', nodeId, arch: 'gfx942', name: 'Test gfx942' })),

@@ -47,12 +47,21 @@ onLinux('a cache that runs out of room fails whole files by name, keeps nothing 
   const cache = newFolder();
   // No file may pass 16 MB, which only that of the HSA calls' lanes does.
   const limited = ['-c', 'ulimit -f 16384; exec "$@"', 'bash', process.execPath, command, 'summary', large, '--json'];
-  const { events, diagnostics } = JSON.parse(
-    spawnSync('bash', limited, { env: { ...process.env, TRACELANE_CACHE_DIR: cache }, encoding: 'utf8' }).stdout,
-  );
+  const { stdout, status } = spawnSync('bash', limited, {
+    env: { ...process.env, TRACELANE_CACHE_DIR: cache },
+    encoding: 'utf8',
+  });
+  const { events, diagnostics } = JSON.parse(stdout);
+  expect(status).toBe(1);
   expect([events, diagnostics]).toMatchObject([
     { kernel: 300_000, hip: 300_000 },
-    [{ code: 'import-failed', file: '31337_hsa_api_trace.csv', message: expect.stringContaining('has room') }],
+    [
+      {
+        code: 'import-failed',
+        file: '31337_hsa_api_trace.csv',
+        message: expect.stringContaining(`The cache in ${cache} cannot be written`),
+      },
+    ],
   ]);
   expect([events.hsa, filesIn(cache).filter((name) => name.startsWith('work-'))]).toEqual([undefined, []]);
   expect(totalsOf(summaryIn(cache))).toEqual(totalsOf(truth));
@@ -204,4 +213,20 @@ test.each<[string, string, () => string | Uint8Array]>([
   ]);
   expect(json().events.kernel).toBeGreaterThanOrEqual(3);
   rmSync(folder, { recursive: true });
+});
+
+onLinux('a full cache and a full output each get a sentence and status 1, and never pass for an empty capture', () => {
+  const folder = newFolder();
+  writeLargeTrace(folder, 50_000);
+  const run = (script: string) =>
+    spawnSync('bash', ['-c', script, 'bash', process.execPath, command, 'summary', folder], {
+      env: { ...process.env, TRACELANE_CACHE_DIR: newFolder() },
+      encoding: 'utf8',
+    });
+  const { status, stdout } = run('ulimit -f 50; exec "$@"');
+  expect([status, stdout.includes('The cache in'), stdout.includes('no-events')]).toEqual([1, true, false]);
+  expect(run('exec "$@" > /dev/full')).toMatchObject({
+    status: 1,
+    stderr: expect.stringMatching(/^tracelane: The output could not be written[^\n]*\n$/),
+  });
 });

@@ -131,3 +131,24 @@ test.each<[rule: string, when: string, Story, atStakeNs?: number]>([
   expect(findings.filter(({ examples }) => !(examples[0].target.event ?? examples[0].target.range))).toEqual([]);
   expect(JSON.stringify(findings)).not.toMatch(/NaN|undefined/);
 });
+
+test('GPUs that lose the same time side by side put it at stake once', async () => {
+  const story = new Story();
+  for (const [Agent_Id, idleNs] of [
+    ['Agent 1', 4 * MS],
+    ['Agent 2', 5 * MS],
+  ] as const) {
+    story.kernel('k', 0, MS, 0, { Agent_Id, Scratch_Size: 64 });
+    story.kernel('k', MS + idleNs, 2 * MS + idleNs, 0, { Agent_Id, Scratch_Size: 64 });
+    story.kernel('k', 0, MS, 0, { Agent_Id, Scratch_Size: 64, Queue_Id: 2 });
+  }
+  expect((await analysisOf(story)).findings).toMatchObject([
+    {
+      rule: 'unexplained-idle',
+      atStakeNs: 5 * MS,
+      agent: 'unnamed/2',
+      evidence: expect.stringContaining('most at stake of the 2 GPUs'),
+    },
+    { rule: 'scratch', atStakeNs: 2 * MS },
+  ]);
+});

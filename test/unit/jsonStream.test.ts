@@ -52,6 +52,10 @@ test('an invalid item costs only itself', () => {
   });
 });
 
-test('nesting past the limit is refused', () => {
-  expect(streamed(`{"events":[1,${'['.repeat(1000)}`, 50)).toEqual({ items: [1], damages: [[269, 'too deep']] });
+test.each([1, 7, 50, 5000])('nesting past the limit costs only its own record, in chunks of %i', (chunkBytes) => {
+  const deep = `${'['.repeat(300)}"]"${']'.repeat(300)}`;
+  expect(streamed(`{"other":${deep},"events":[1,${deep},2]}`, chunkBytes)).toEqual({
+    items: [1, 2],
+    damages: [[625, 'too deep']],
+  });
 });

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { parseLog } from '../../electron/engine/readers/console-log/reader';
+import { parseLog, reducedLog } from '../../electron/engine/readers/console-log/reader';
 import { computeLog, rejectionLine, resultLine } from '../builders/workload';
 import { folderWith, open, openMatrix, tracelane } from './harness';
 
@@ -72,4 +72,63 @@ test('secrets in a logged command are neither printed nor kept with a paste', as
     expect(text).not.toContain('sesame');
   }
   expect(await engine.request('keepPaste', { text: 'Segmentation fault' })).toBeNull();
+});
+
+test.each([
+  ...Object.values(logs),
+  computeLog({ a: [rejectionLine('gfx950', ['A', 'B'], ['B']), resultLine('o/7_counter_collection.csv')] }),
+])('pasted log %# says the same without the lines that are not read', (log) => {
+  const noisy = `$ PW=sesame ./run.sh\n${log}password is sesame\nSegmentation fault\n`;
+  expect(reducedLog(noisy)).not.toContain('sesame');
+  expect(parseLog(reducedLog(noisy), () => {})).toEqual(parseLog(noisy, () => {}));
+});
+
+test('a clean log says how many passes ran, on which GPU, and where the results are', () => {
+  const wrote = [resultLine('/w/out/pmc_1/70_counter_collection.csv')];
+  const log = computeLog({ pmc_perf_0: wrote, pmc_perf_1: wrote }).replace('Target: MI350', 'Path: /w\nTarget: MI300A_A1');
+  const folder = folderWith({ 'log.txt': log });
+  const { agents, logs: told } = tracelane(['summary', folder, '--json']).json();
+  expect([agents, told]).toMatchObject([
+    [{ arch: 'gfx942', name: 'MI300A_A1' }],
+    [{ passCount: 2, failedCount: 0, resultsFolder: '/w' }],
+  ]);
+  expect(tracelane(['counters', folder]).stdout).toMatch(
+    /on MI300A_A1 \(gfx942\)\. 2 passes ran, and none failed\. Open \/w along/,
+  );
+});
+
+test('counters that were found are accepted, and -E is not advised to a line that has it', () => {
+  const log = computeLog({ a: [rejectionLine('gfx950', ['SQ_WAVES', 'SQ_LEVEL_WAVES_ACCUM'], ['SQ_LEVEL_WAVES_ACCUM'])] });
+  const answer = (text: string) => tracelane(['counters', folderWith({ 'log.txt': text }), '--json']).json();
+  expect(answer(log)).toMatchObject({
+    agents: [{ accepted: ['SQ_WAVES'] }],
+    problems: [{ remedy: expect.stringContaining('-E') }],
+  });
+  expect(answer(log.replace('rocprofv3 -i', 'rocprofv3 -E x.yaml -i')).problems[0].remedy).toMatch(
+    /^Add gfx950 to the definition’s architectures in that file/,
+  );
+});
+
+async function planOfMissing(log: string) {
+  const { ask, matrix } = await openMatrix(folderWith({ 'run.log': log }));
+  const wanted = await ask('recollect', { agent: matrix.columns[0].id });
+  return { wanted, plan: await ask('plan', { ...wanted, metrics: [], format: 'txt', inputName: 'counters.txt' }) };
+}
+
+test('what is missing is collected with the GPU, the profiler and the program of the log', async () => {
+  const { wanted, plan } = await planOfMissing(
+    `${logs['rocprof v1'].replace('./app', './transpose -n 4')}Device name Vega 10 XL/XT\nSegmentation fault\n`,
+  );
+  expect([wanted.arch, plan.refused, plan.extra, plan.input.text, plan.command]).toEqual([
+    'gfx900',
+    [],
+    null,
+    'pmc: TCC_HIT[0] TCC_MISS[0]\n',
+    'rocprof -i counters.txt -o counters.csv ./transpose -n 4',
+  ]);
+});
+
+test('where a log names no GPU, none is assumed', async () => {
+  const { wanted, plan } = await planOfMissing(`${logs.rocprofv2}Input metrics out of HW limit\n`);
+  expect([wanted.arch, plan.passes, plan.refused]).toMatchObject(['', [], [{ remedy: 'Choose its architecture.' }]]);
 });

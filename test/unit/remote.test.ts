@@ -235,3 +235,23 @@ test('messages survive the wire however it is cut', async () => {
     { seed: 5, numRuns: 60 },
   );
 });
+
+test('a login that never starts the engine is waited for only so long, and not in silence', () => {
+  const env = { ...cluster.env, TRACELANE_REMOTE_COMMAND: 'exec cat > /dev/null #', TRACELANE_REMOTE_TIMEOUT_S: '4' };
+  expect(tracelane(['summary', `cluster:${traces}`], env)).toMatchObject({
+    status: 1,
+    stderr: 'Waiting for Tracelane on cluster to start.\n',
+    stdout: expect.stringMatching(/did not answer within 4 s.*exec tcsh/),
+  });
+});
+
+test('its link never becomes the login that the user’s other sessions share', async () => {
+  const sockets = newFolder();
+  cluster.configure(`ControlMaster auto\nControlPath ${sockets}/shared`);
+  try {
+    const { run } = await watchRemote(`cluster:${traces}`);
+    expect([typeof run, readdirSync(sockets)]).toEqual(['string', []]);
+  } finally {
+    cluster.configure('');
+  }
+});

@@ -7,7 +7,6 @@ import { unzipSync, zipSync } from 'fflate';
 import { expect, test } from 'vitest';
 import { Anonymizer } from '../../electron/engine/exports/report/anonymizer';
 import { emptyView } from '../../shared/contract/savedView';
-import { outlineCommand } from '../../shared/model/secrets';
 import { formats, writeFormat } from '../builders/formats';
 import { classicRgp, smallCapture } from '../builders/rgp';
 import { SECRET, writeRocpd } from '../builders/rocpd';
@@ -247,6 +246,16 @@ test.each([
   ['train/forward at 3 GB/s, 1/2, a / b', 'train/forward at 3 GB/s, 1/2, a / b'],
   ['torch/nn/module.py(12): call', 'path1.py(12): call'],
   ['"/mnt/my data/x.bin" and C:\\Users\\ada\\y.txt.', '"path1" and path2.txt.'],
+  ['load weights.safetensors, then notes.odd', 'load file1, then file2'],
+  ['read shards/north/part7 and more', 'read path1'],
+  ['/mnt/My old work/run v2/x.py(9): f', 'path1.py(9): f'],
+  ['my project/x.py(9): f;y.py(2): g', 'path1.py(9): f;path2.py(2): g'],
+  ['send to peer7.corp.example:29500, and peer7 answers', 'send to host3:29500, and host3 answers'],
+  ['send to rack-b:29500 size:4096', 'send to host3:29500 size:4096'],
+  [
+    'Optimizer.step#SGD.step torch.nn.Linear fill.kd 1.5ms 6.2.1-el9.x86',
+    'Optimizer.step#SGD.step torch.nn.Linear fill.kd 1.5ms 6.2.1-el9.x86',
+  ],
   ['https://wiki.example/a?b=1 fe80:0:0:0:1:2:3:4 std::a::b::c', 'path1 host3 std::a::b::c'],
 ])('%s is anonymized as %s', (text, expected) =>
   expect(
@@ -254,10 +263,68 @@ test.each([
   ).toBe(expected),
 );
 
-test('a recorded command keeps its options and loses whatever can be a secret', () =>
-  expect(outlineCommand(`HF=${SECRET} python train.py ${SECRET} x --batch 64 -p${SECRET} --pin-key 1234 --out=${SECRET}`)).toBe(
-    'HF=… python train.py … --batch 64 … --pin-key … --out=…',
-  ));
+/** Each private word starts with `zq`. */
+function privateCapture() {
+  const host = { ph: 'X', pid: 100, tid: 100 };
+  const ranges = [
+    ['python_function', 'zqbare.py(12): main'],
+    ['python_function', '/mnt/My zqfolder/zqsub v2/x.py(9): f'],
+    ['user_annotation', 'load zqweights.safetensors'],
+    ['user_annotation', 'read zqrelative/zqpath'],
+    ['user_annotation', 'send to zqpeer.corp.example:29500'],
+  ];
+  const traceEvents = [
+    { ph: 'M', name: 'process_name', pid: 100, args: { name: 'python zqscript.py -p zqpassword' } },
+    { ph: 'M', name: 'thread_name', pid: 100, tid: 'loader', args: { name: 'yqthread' } },
+    ...ranges.map(([cat, name], at) => ({ ...host, cat, name, ts: 1000 + at, dur: 500 - 2 * at })),
+    {
+      ...host,
+      tid: 'loader',
+      cat: 'cpu_op',
+      name: 'aten::mm',
+      ts: 1050,
+      dur: 9,
+      args: { 'Call stack': 'zqstack.py(3): f', cmd: 'sh zqargument' },
+    },
+    { ph: 'X', cat: 'kernel', name: 'map<zqkernel.hip:3, zqdir/zqname>_on_zqhost', pid: 0, tid: 0, ts: 1070, dur: 100 },
+    { ph: 'C', name: 'yqcurve length', pid: 100, ts: 1000, args: { value: 1 } },
+  ];
+  return folderWith({ 'trace.json': JSON.stringify({ deviceProperties: [], host_name: 'zqhost', traceEvents }) });
+}
+const privateLog = () =>
+  folderWith(
+    {
+      'zqinput.txt': 'pmc: SQ_WAVES\npmc: SQ_INSTS\n',
+      'log.txt': `[rocprofv3] tool initialization\n[rocprofv3] 'env PW=zqvalue python zqscript.py -p zqpassword' :: 0 sec\n${rejectionLine('gfx942', ['SQ_WAVES', 'NO'], ['NO'])}\nSegmentation fault\n`,
+    },
+    folderOf({ 70: { agent_info: agents(['gfx942']), counter_collection: [counter(kernel('k', 0, 9), 'SQ_WAVES', 1)] } }),
+  );
+
+test.each([
+  ['a trace', privateCapture],
+  ['a log', privateLog],
+])('a report of %s holds a command only as an outline, and each option takes out its part', async (_, make) => {
+  const source = await open(make());
+  const wordsIn = async (query) => (await everyText((await report(source, query)).entries)).match(/\b[zy]q[a-z]{4,}/g) ?? [];
+  const plain = await wordsIn({});
+  expect(plain).toContain('zqscript');
+  expect(plain.filter((word) => /password|value|argument/.test(word))).toEqual([]);
+  expect((await wordsIn({ anonymize: true })).filter((word) => word.startsWith('zq'))).toEqual([]);
+  expect(await wordsIn({ anonymize: true, replaceNames: true })).toEqual([]);
+});
+
+test('a whole command in a report that was stored is outlined when it is opened', async () => {
+  const { entries } = await report(await open(privateLog()));
+  const lead = Buffer.from(entries['tracelane-report.json'])
+    .toString()
+    .replaceAll('"command": "env PW=…', '"command": "env PW=zqvalue');
+  const path = writeFile(newFolder(), 'old.zip', zipSync({ ...entries, 'tracelane-report.json': Buffer.from(lead) }));
+  const { passes } = await (await open(path)).ask('counters', { archs: [] });
+  expect([lead.includes('zqvalue'), passes.flatMap(({ command }) => command ?? [])]).toEqual([
+    true,
+    ['env PW=… python zqscript.py -p …'],
+  ]);
+});
 
 test('a damaged, newer or partial report says so, and the rest still loads', async () => {
   const { entries } = await report(await open(folderOf({ 70: fullRun() })));

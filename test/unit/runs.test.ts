@@ -1,8 +1,7 @@
-import { readFileSync, utimesSync } from 'node:fs';
+import { utimesSync } from 'node:fs';
 import { join } from 'node:path';
-import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
-import { agents, counter, HOUR, kernel, ticks, writeFile } from '../builders/rocprofCsv';
+import { agents, counter, HOUR, kernel, ticks } from '../builders/rocprofCsv';
 import { folderOf, open } from './harness';
 
 const one = (from: number, to: number, more = {}) => ({ kernel_trace: [kernel('k', from, to, more)] });
@@ -100,13 +99,4 @@ test('a single file is read alone, with the agent list beside it', async () => {
   });
   const { summary } = await open(join(folder, 'a_kernel_trace.csv'));
   expect([summary.events, summary.agents.map(({ arch }) => arch)]).toEqual([{ kernel: 1 }, ['gfx950']]);
-});
-
-test('a file and its gzip count once; a copy under another prefix counts twice, with a warning', async () => {
-  const folder = folderOf({ a: one(0, 10) });
-  const content = readFileSync(join(folder, 'a_kernel_trace.csv'));
-  writeFile(folder, 'a_kernel_trace.csv.gz', gzipSync(content));
-  expect(await open(folder)).toMatchObject({ totals: { k: [1, 10] }, problems: [] });
-  writeFile(folder, 'a_kernel_trace (1).csv', content);
-  expect(await open(folder)).toMatchObject({ totals: { k: [2, 20] }, problems: [{ code: 'duplicate-events' }] });
 });

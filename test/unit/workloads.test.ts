@@ -108,3 +108,16 @@ test('each absent counter has its state, evidence and remedy, and problems are g
   expect(counters.toSorted()).toEqual(['SQ_BUSY_CU_CYCLES', 'SQ_INSTS', 'SQ_LEVEL_WAVES_ACCUM']);
   expect(notes).toEqual([expect.stringMatching(/would fail again: TCC_HIT\[1\]/)]);
 });
+
+test('times that are means over passes keep their durations, and say nothing of idle time', async () => {
+  const { totals, problems, ask } = await open(folderWith({ ...system, 'pmc_perf.csv': wide.replace(/\b(\d{17})\b/g, '$1.5') }));
+  expect([totals, problems]).toMatchObject([{ 'fill(int*, int)': [2, 4000] }, [{ code: 'mean-timestamps' }]]);
+  expect(await ask('analysis')).toMatchObject({
+    gpus: [],
+    gaps: [],
+    causes: [],
+    families: [{ totalNs: 4000 }],
+    headline: expect.not.stringContaining('idle'),
+  });
+  expect([await ask('busy'), (await ask('timeline')).groups[0].busyNs]).toEqual([[], null]);
+});

@@ -12,6 +12,7 @@ import {
   describeChoice,
   openedAs,
   parseRun,
+  whileReading,
   withCapture,
   type CaptureOptions,
   type Opened,
@@ -128,9 +129,13 @@ async function compare(sides: [Opened, Opened], options: Options): Promise<void>
     warn('One side has no kernels with times, so there is nothing to compare.');
     return options.json ? printJson({ kernels: [] }, diagnostics) : printDiagnostics(diagnostics);
   }
-  const { beforeNs, afterNs, kernels, haveCounters } = reply;
-  const failed = options.failAbove !== undefined && 100 * (afterNs - beforeNs) > options.failAbove * beforeNs;
-  if (failed) process.exitCode = exitStatus.overThreshold;
+  const { beforeNs, afterNs, kernels, losses, haveCounters } = reply;
+  const hasNoVerdict = options.failAbove !== undefined && losses.before.length + losses.after.length > 0;
+  const failed = hasNoVerdict
+    ? null
+    : options.failAbove !== undefined && 100 * (afterNs - beforeNs) > options.failAbove * beforeNs;
+  if (hasNoVerdict || sides[1].state.hasCacheFailed) process.exitCode = exitStatus.nothingReadable;
+  else if (failed) process.exitCode = exitStatus.overThreshold;
   const values = haveCounters ? await Promise.all(kernels.map((kernel) => valuesOf(engine, runs, kernel))) : [];
   if (options.json) {
     const byId = (index: number, wanted: boolean): object =>
@@ -146,7 +151,10 @@ async function compare(sides: [Opened, Opened], options: Options): Promise<void>
       metrics: byId(index, true),
       counters: byId(index, false),
     }));
-    return printJson({ beforeRun: runs[0].id, afterRun: runs[1].id, beforeNs, afterNs, failed, kernels: listed }, diagnostics);
+    return printJson(
+      { beforeRun: runs[0].id, afterRun: runs[1].id, beforeNs, afterNs, failed, losses, kernels: listed },
+      diagnostics,
+    );
   }
   print(
     ...sides.map(
@@ -155,7 +163,8 @@ async function compare(sides: [Opened, Opened], options: Options): Promise<void>
     ),
   );
   printDiff(reply, values);
-  if (options.failAbove !== undefined)
+  if (hasNoVerdict) print('', 'No verdict: a side has lost kernels. Record or copy it again.');
+  else if (options.failAbove !== undefined)
     print('', `${failed ? 'Failed: over' : 'Passed: within'} the threshold of +${formatShare(options.failAbove / 100)}.`);
   printDiagnostics(diagnostics);
 }
@@ -173,7 +182,7 @@ export const diffCommand: Command = addCaptureOptions(new Command('diff'))
   .action((before: string, after: string, options: Options) =>
     withCapture([before], { run: options.beforeRun ?? options.run, offset: options.offset }, async (first) => {
       const { engine } = first;
-      const state = after === before ? first.state : await engine.request('openOther', { paths: [after] });
+      const state = after === before ? first.state : await whileReading(engine, engine.request('openOther', { paths: [after] }));
       await compare([first, openedAs(engine, state, options.afterRun ?? options.run)], options);
     }),
   );

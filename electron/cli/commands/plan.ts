@@ -1,11 +1,11 @@
-import { writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import type { Plan, PlanQuery } from '../../../shared/contract/plan';
 import { metrics } from '../../../shared/counters/metrics';
-import { errorText, toDiagnostic } from '../../../shared/model/diagnostics';
+import { toDiagnostic } from '../../../shared/model/diagnostics';
 import { plural, shellWord } from '../../../shared/model/text';
-import { exitStatus, print, printDiagnostics, printJson, UsageError, warn } from '../output';
+import { exitStatus, print, printDiagnostics, printJson, warn } from '../output';
+import { saveFiles, type OutputFile } from '../saving';
 import { withCapture } from '../withCapture';
 
 interface Options {
@@ -56,15 +56,12 @@ async function run(words: string[], { arch, output, definitions = [], schema, js
     });
     const { passes, refused, input, extra } = plan;
     if (refused.length) process.exitCode = exitStatus.wrongUsage;
-    const files =
-      output && !process.exitCode
-        ? [input, ...(extra ? [extra] : [])].map(({ name, text }) => ({ path: join(dirname(output), name), text }))
-        : [];
-    for (const { path, text } of files) {
-      await writeFile(path, text).catch((error: unknown) => {
-        throw new UsageError(`The plan cannot be written (${errorText(error)}). Choose a folder that exists and is writable.`);
-      });
+    const files: OutputFile[] = [];
+    if (output && !process.exitCode) {
+      files.push({ path: output, kind: 'requests', content: input.text });
+      if (extra) files.push({ path: join(dirname(output), extra.name), kind: 'extras', content: extra.text });
     }
+    await saveFiles(engine, files);
     const refusals = refused.map(({ name, cause, remedy }) => ({
       cause: cause.includes(name) ? cause : `${name}: ${cause}`,
       remedy,

@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { viewFormat, type SavedView } from '../../../shared/contract/savedView';
 import { defaultTrackChoices } from '../../../shared/draw/trackLayout';
-import { findSaved } from '../../../shared/model/savedRuns';
+import { findSaved, joinRuns } from '../../../shared/model/savedRuns';
 import { formatBytes, listed, plural } from '../../../shared/model/text';
 import { readStored, userDataFolder } from '../../stored/files';
 import { ViewFolder } from '../../stored/viewFolder';
@@ -10,6 +10,7 @@ import { addRangeOptions, closedRange, type RangeOptions } from '../offsets';
 import { exitStatus, print, printDiagnostics, printJson, table, UsageError, warn } from '../output';
 import { addCaptureOptions, describeChoice, withCapture, withOffsets, type CaptureOptions } from '../withCapture';
 import type { CaptureState } from '../../../shared/contract/capture';
+import type { TimelineModel } from '../../../shared/contract/timeline';
 
 interface Options extends CaptureOptions, RangeOptions {
   output: string;
@@ -31,11 +32,13 @@ function parseView(path: string): SavedView {
 }
 
 /** The notes that were written in the window, without the zoom and the filters that it was left with. */
-function ownNotes({ paths, report }: CaptureState): SavedView {
-  const { view, notice } = new ViewFolder(userDataFolder()).load(paths[0]);
+function ownNotes({ paths, report }: CaptureState, model: TimelineModel | undefined): SavedView {
+  const folder = new ViewFolder(userDataFolder());
+  const { view, notice } = folder.load(paths[0]);
+  const elsewhere = model ? folder.find(paths, model) : [];
   if (notice) warn(notice);
-  if (report && !view.reports.includes(report.id)) return report.view;
-  const runs = view.runs.map((saved) => ({
+  if (report && !view.reports.includes(report.id) && !elsewhere.length) return report.view;
+  const runs = joinRuns(elsewhere, view.runs).map((saved) => ({
     ...saved,
     view: null,
     range: null,
@@ -56,9 +59,10 @@ function run(paths: string[], options: Options): Promise<void> {
       warn('Nothing was readable, so there is no report.');
       return options.json ? printJson({ file: null }, state.diagnostics) : printDiagnostics(state.diagnostics);
     }
-    const [range, view] = [closedRange(options, shown?.unit === 'cycles'), options.view ?? ownNotes(state)];
-    const model = shown && !options.offset && (await engine.request('timeline', { run: shown.key }));
-    const offsets = model ? findSaved(view.runs, model)?.offsets : undefined;
+    const range = closedRange(options, shown?.unit === 'cycles');
+    const model = (shown && (await engine.request('timeline', { run: shown.key }))) ?? undefined;
+    const view = options.view ?? ownNotes(state, model);
+    const offsets = model && !options.offset ? findSaved(view.runs, model)?.offsets : undefined;
     if (offsets?.length) await withOffsets(opened, offsets);
     const reply = await engine.request('draftReport', { run: shown?.key, range, view, theme, anonymize, replaceNames });
     if ('refusal' in reply) throw new UsageError(reply.refusal);

@@ -1,11 +1,10 @@
-import { writeFile } from 'node:fs/promises';
 import { extname, resolve } from 'node:path';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { pictureLimits, type ScreenshotQuery } from '../../../shared/contract/screenshot';
-import { errorText } from '../../../shared/model/diagnostics';
 import { plural } from '../../../shared/model/text';
 import { addRangeOptions, rangeIn, type RangeOptions } from '../offsets';
 import { exitStatus, print, printDiagnostics, printJson, UsageError, warn } from '../output';
+import { saveFiles } from '../saving';
 import { addCaptureOptions, describeChoice, withCapture, type CaptureOptions } from '../withCapture';
 
 interface Options extends CaptureOptions, RangeOptions {
@@ -59,9 +58,7 @@ async function run(paths: string[], options: Options): Promise<void> {
       warn(picture.refusal);
       return options.json ? printJson({ file: null }, state.diagnostics) : printDiagnostics(state.diagnostics);
     }
-    await writeFile(output.path, picture.bytes).catch((error: unknown) => {
-      throw new UsageError(`The picture cannot be written (${errorText(error)}). Choose a folder that exists and is writable.`);
-    });
+    await saveFiles(engine, [{ path: output.path, kind: 'inert', content: picture.bytes }]);
     const { width, height, rowsLeftOut } = picture;
     if (options.json)
       return printJson({ file: output.path, run: shown?.id ?? null, width, height, rowsLeftOut }, state.diagnostics);

@@ -16,6 +16,7 @@ import type { Scan } from '../sources/scan';
 import { Agents } from './agents';
 import { buildRun, type RunKeys } from './buildRun';
 import { clockDiagnostics, type Offsets } from './clocks';
+import { copyDiagnostics, withoutCopies } from './copies';
 import { diagnose, isRecognised, listFiles } from './findings';
 import { nameHosts } from './hosts';
 import { ImpliedAgents } from './impliedAgents';
@@ -48,9 +49,12 @@ export interface Capture {
   tellsOfCounters: boolean;
   countsApart: boolean;
   logs: LogSummary[];
+  hasCacheFailed: boolean;
   newest?: Run;
   diagnostics: Diagnostic[];
   files: FileInfo[];
+  /** The names of the files that no kernel depends on: descriptions, logs, and those whose kernels another has too. */
+  spareFiles: Set<string>;
   recognised: boolean;
   provisional: boolean;
   synthetic: boolean;
@@ -77,8 +81,8 @@ export function assembleCapture({ paths, outcomes, scanProblems, runKeys, offset
   const main = paths.filter((path) => !aside.has(path));
   const root = commonFolder((main.length ? main : paths.slice(0, 1)).map((path) => (filePaths.has(path) ? dirname(path) : path)));
   const nameOf = (path: string): string => (isWithin(path, root) ? relative(root, path) || path : basename(path));
-  const loaded = outcomes.flatMap(({ file, segment }) =>
-    isRecognised(segment) ? [{ file, segment, name: nameOf(file.path) }] : [],
+  const { kept: loaded, copies } = withoutCopies(
+    outcomes.flatMap(({ file, segment }) => (isRecognised(segment) ? [{ file, segment, name: nameOf(file.path) }] : [])),
   );
   const { processes: profiled, repeats } = processesOf(
     loaded.filter(({ segment }) => !segment.manifest.trace && !segment.manifest.report),
@@ -126,9 +130,10 @@ export function assembleCapture({ paths, outcomes, scanProblems, runKeys, offset
     ...formulaDiagnostics(catalogue),
     ...traceDiagnostics(traceInfos),
     ...clockDiagnostics(runs),
+    ...copyDiagnostics(copies),
     ...(expectsMore ? [] : reports.flatMap(reportDiagnostics)),
   ];
-  const evidence = { outcomes, processes, repeats, runs, nameOf, expectsMore: expectsMore || scanProblems.length > 0 };
+  const evidence = { outcomes, processes, repeats, copies, runs, nameOf, expectsMore: expectsMore || scanProblems.length > 0 };
   return {
     paths,
     title: main.length > 1 ? `${basename(main[0])} and ${main.length - 1} more` : basename(paths[0] ?? ''),
@@ -158,7 +163,13 @@ export function assembleCapture({ paths, outcomes, scanProblems, runKeys, offset
       own.some(({ segment }) => segment.manifest.evidence) || scopes.some(({ run, passes }) => !run && passes.length),
     countsApart: countsApart(scopes, agents),
     logs: logSummaries(scopes),
+    hasCacheFailed: outcomes.some(({ failure }) => failure?.isOfCache) || scanProblems.some(({ problem }) => problem.isOfCache),
     files: listFiles(evidence),
+    spareFiles: new Set([
+      ...loaded.flatMap(({ name, segment }) => (segment.manifest.evidence ? [name] : [])),
+      ...copies.flatMap(({ file, isLeftOut }) => (isLeftOut ? [file.name] : [])),
+      ...repeats.flatMap(({ dropped, family }) => (family === 'kernel' ? [dropped.name] : [])),
+    ]),
     recognised: own.length > 0,
     provisional: outcomes.some(({ provisional }) => provisional),
     synthetic: agents.all.some(({ name }) => name?.startsWith('Synthetic')),

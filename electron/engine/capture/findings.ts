@@ -10,8 +10,9 @@ import type { SourceFile } from '../sources/scan';
 import { isArchiveName } from '../sources/unpacked';
 import { PART_FILE } from '../store/report';
 import type { Segment } from '../store/segment';
+import type { Copy } from './copies';
 import type { Process, Run } from './model';
-import { likelyCopies, type Repeat } from './processes';
+import type { Repeat } from './processes';
 import type { Outcome } from './trackedFile';
 
 const MOST_LISTED_UNKNOWN_FILES = 20;
@@ -22,6 +23,7 @@ export interface Evidence {
   outcomes: Outcome[];
   processes: Process[];
   repeats: Repeat[];
+  copies: Copy[];
   runs: Run[];
   nameOf(path: string): string;
   /** Whether files may still come. */
@@ -78,8 +80,8 @@ function whyUnread({ file, nearMiss }: Outcome, readProcesses: Set<string>, noth
   if (otherOutput && readProcesses.has(`${folder}\0${prefix}`) && !file.named) return undefined;
   if (!otherOutput && !file.named && !nothingRead) return undefined;
   const cause = otherOutput
-    ? 'The file is named like a profiler’s output, but is empty, damaged at byte 0 or in a format that is not read, so its events are missing.'
-    : 'The file is in no format that Tracelane knows.';
+    ? 'The file is named like a profiler’s output, but is empty, damaged at byte 0 or in a format that is not read, so its events are missing. Text must be UTF-8.'
+    : 'The file is in no format that Tracelane knows. Text must be UTF-8.';
   return { code: 'unsupported-format', cause, remedy: `${readable}; record with --output-format csv or rocpd.` };
 }
 
@@ -95,7 +97,7 @@ export function diagnose({ outcomes, processes, runs, nameOf, expectsMore }: Evi
   for (const outcome of outcomes) {
     const name = nameOf(outcome.file.path);
     const problems = [...(outcome.segment?.manifest.problems ?? []), ...(outcome.failure ? [outcome.failure] : [])];
-    // The times of a workload's other passes are not used, and those of its joined file are means, with fractions.
+    // The times of a workload's other files are not used.
     const timesUnused = outcome.segment?.manifest.format === COMPUTE_FORMAT && !onTimeline.has(outcome.segment);
     diagnostics.push(
       ...problems
@@ -123,15 +125,6 @@ export function diagnose({ outcomes, processes, runs, nameOf, expectsMore }: Evi
       ),
     );
 
-  for (const [copy, original] of likelyCopies(processes)) {
-    const cause = `Its events have the same count and times as those of ${original.name}, and both are counted.`;
-    diagnostics.push(
-      toDiagnostic(
-        { code: 'duplicate-events', cause, remedy: 'If one is a copy of the other, move it out of the folder.' },
-        copy.name,
-      ),
-    );
-  }
   const tellsOfOther = outcomes.some(
     ({ segment, file }) =>
       (segment?.manifest.evidence ||
@@ -140,7 +133,8 @@ export function diagnose({ outcomes, processes, runs, nameOf, expectsMore }: Evi
         segment?.manifest.pcSamples) &&
       !file.installed,
   );
-  if (!runs.length && !expectsMore && !tellsOfOther && (!nothingRead || !diagnostics.length)) {
+  const hasUnreadEvents = outcomes.some(({ failure }) => failure);
+  if (!runs.length && !expectsMore && !tellsOfOther && !hasUnreadEvents && (!nothingRead || !diagnostics.length)) {
     const cause = nothingRead ? 'There are no files here.' : 'The files hold no events.';
     diagnostics.push(
       toDiagnostic(
@@ -164,7 +158,8 @@ function whyNotRead({ path, passedOver }: SourceFile): string {
 }
 
 /** Says of each file what it is, and whether it was used. */
-export function listFiles({ outcomes, processes, repeats, nameOf }: Evidence): FileInfo[] {
+export function listFiles({ outcomes, processes, repeats, copies, nameOf }: Evidence): FileInfo[] {
+  const originals = new Map(copies.flatMap(({ file, of, isLeftOut }) => (isLeftOut ? [[file.segment, of.name]] : [])));
   const inUse = new Set(
     processes.flatMap(({ tracks, counters, curves, samples }) =>
       [...tracks, ...counters.map(({ track }) => track), ...curves, ...(samples ? [{ source: samples }] : [])].map(
@@ -176,6 +171,7 @@ export function listFiles({ outcomes, processes, repeats, nameOf }: Evidence): F
   const files = outcomes.map(({ file, segment, provisional }): FileInfo => {
     const name = nameOf(file.path);
     if (!isRecognised(segment)) return { file: name, used: false, note: whyNotRead(file) };
+    if (originals.has(segment)) return { file: name, used: false, note: `a copy of ${originals.get(segment)}` };
     const { format, content, agents, evidence, trace, report } = segment.manifest;
     const used = inUse.has(segment) || agents.length > 0 || Boolean(evidence ?? trace ?? report);
     const others = (repeatsOf.get(segment) ?? []).filter(({ kept }) => kept.segment !== segment);

@@ -1,6 +1,7 @@
 import type { RunInfo } from '../../../shared/contract/capture';
 import type { ClockInfo, ManualOffset } from '../../../shared/contract/ranks';
 import type { Agent } from '../../../shared/model/agents';
+import type { DiagnosticCode } from '../../../shared/model/diagnostics';
 import type { TimeRange } from '../../../shared/time/axis';
 import type { SourceFile } from '../sources/scan';
 import type { Curve } from '../store/curve';
@@ -36,6 +37,8 @@ export interface LoadedFile {
   /** As shown: relative to what was opened. */
   name: string;
   segment: Segment;
+  /** Set for a copy that is fuller than its original: the original's path, by which it joins the other files of its process. */
+  standsFor?: string;
 }
 
 export interface SourceTrack {
@@ -85,6 +88,7 @@ export interface Process {
   curves: { source: LoadedFile; stored: StoredCurve }[];
   /** Set in a report, whose files do not have the profiler's problems. */
   hasRoundedTimes?: boolean;
+  hasMeanTimes?: boolean;
   /** The file with its PC samples. */
   samples?: LoadedFile;
   /** Set if it is made of wave traces, which have the GPU's clock. */
@@ -99,10 +103,21 @@ export function isOfWorkload({ pass }: Process): boolean {
   return pass?.name !== undefined;
 }
 
+function hasProblem({ tracks }: Process, wanted: DiagnosticCode): boolean {
+  return tracks.some(({ source }) => source.segment.manifest.problems.some(({ code }) => code === wanted));
+}
+
 export function hasRoundedTimes(process: Process): boolean {
-  const isRounded = ({ source }: SourceTrack): boolean =>
-    source.segment.manifest.problems.some(({ code }) => code === 'imprecise-timestamps');
-  return process.hasRoundedTimes ?? (!process.pass?.joined && process.tracks.some(isRounded));
+  return process.hasRoundedTimes ?? hasProblem(process, 'imprecise-timestamps');
+}
+
+export function hasMeanTimes(process: Process): boolean {
+  return process.hasMeanTimes ?? hasProblem(process, 'mean-timestamps');
+}
+
+/** Whether the positions of a run's events say when they ran. Means over passes do not. */
+export function hasTruePositions({ tracks }: Run): boolean {
+  return ![...new Set(tracks.map(({ process }) => process))].some(hasMeanTimes);
 }
 
 /** What the names in a lane mean, where they are not the segment's. */

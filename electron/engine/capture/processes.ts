@@ -60,7 +60,7 @@ function fileSetsOf(files: LoadedFile[]): FileSet[] {
   const sets = new Map<string, FileSet>();
   for (const source of files) {
     const { manifest } = source.segment;
-    const { folder, prefix } = parseOutputName(source.file.path);
+    const { folder, prefix } = parseOutputName(source.standsFor ?? source.file.path);
     const tracks = sourceTracksOf(source);
     const byProcess = group(
       tracks.filter(({ stored }) => stored.count),
@@ -127,7 +127,7 @@ function linkSets(sets: FileSet[]): FileSet[][] {
     if (fingerprint)
       linkPairs(
         same.map(({ set }) => set),
-        (a, b) => members.get(a)?.every(({ format }) => format !== b.format) ?? false,
+        (a, b) => members.get(a)?.every(({ format, parts }) => format !== b.format || !parts.length) ?? false,
       );
   }
   return [...new Set(members.values())];
@@ -203,17 +203,4 @@ function toProcess(sets: FileSet[], repeats: Repeat[]): Process {
 export function processesOf(files: LoadedFile[]): { processes: Process[]; repeats: Repeat[] } {
   const repeats: Repeat[] = [];
   return { processes: linkSets(fileSetsOf(files)).map((sets) => toProcess(sets, repeats)), repeats };
-}
-
-/** Pairs of files that are counted separately although their events look the same, as a copied file's do. */
-export function likelyCopies(processes: Process[]): [LoadedFile, LoadedFile][] {
-  // A workload's files share the times of its timing pass.
-  const parts = processes
-    .filter(({ pass, traces, tracks }) => pass?.name === undefined && !traces && !tracks[0]?.source.segment.manifest.report)
-    .flatMap(({ tracks, host }) => groups(tracks, ({ source }) => source).map(([, members]) => toPart(members, `${host}`)));
-  const alike = groups(
-    parts.filter(({ fingerprint }) => fingerprint),
-    ({ fingerprint, tracks }) => `${fingerprint} ${tracks[0].stored.kind} ${tracks[0].stored.pid}`,
-  );
-  return alike.flatMap(([, [first, ...others]]) => others.map(({ source }): [LoadedFile, LoadedFile] => [source, first.source]));
 }

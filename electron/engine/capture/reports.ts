@@ -31,7 +31,7 @@ function hostOf(
   const { counters, curves } = source.segment.manifest;
   const all = sourceTracksOf(source);
   const processes = part.processes.map(
-    ({ number, prefix, pid, rank, pathRank, pass, agents, hasRoundedTimes }, index): Process => {
+    ({ number, prefix, pid, rank, pathRank, pass, agents, hasRoundedTimes, hasMeanTimes }, index): Process => {
       const tracks = all.filter(({ stored }) => stored.process === index && !stored.isSpare);
       const span = joinSpans(tracks.map((track) => track.span));
       const process = {
@@ -43,6 +43,7 @@ function hostOf(
         pathRank,
         host: part.host,
         hasRoundedTimes,
+        hasMeanTimes,
         pass: pass && { ...pass, root },
         agents: agents.map((agent) => ({ ...agent, process: index })),
         tracks,

@@ -1,10 +1,11 @@
-import { join, relative } from 'node:path';
+import { basename, join, relative } from 'node:path';
 import { sum } from 'd3-array';
 import pLimit from 'p-limit';
 import type { CaptureState, ImportProgress, Shard } from '../../../shared/contract/capture';
 import type { EngineEvents } from '../../../shared/contract/engine';
 import type { ManualOffset } from '../../../shared/contract/ranks';
 import { installedDefinitions } from '../counters/definitions';
+import type { Footprint } from '../exports/guard';
 import type { ImportPool } from '../import/pool';
 import { sampleSetsOf } from '../queries/waves/samples';
 import { descriptionsBeside, markJoinedCopies } from '../sources/neighbours';
@@ -73,6 +74,7 @@ export class Session {
   private readonly alignment: Alignment;
   private aligning?: Promise<void>;
   private unpacked: ImportProgress | null = null;
+  private listed: Pick<Scan, 'files' | 'folders'> = { files: [], folders: [] };
   private scanProblems: Scan['problems'] = [];
   private revision = ++lastRevision;
   private repairing?: Promise<boolean>;
@@ -133,6 +135,7 @@ export class Session {
       tellsOfCounters,
       countsApart: this.capture.countsApart,
       logs: this.capture.logs,
+      hasCacheFailed: this.capture.hasCacheFailed,
       report: this.capture.report,
       settled: this.isAligned,
       cancelled: this.isCancelled,
@@ -144,7 +147,9 @@ export class Session {
     const filesLeft = wave.filter(({ working }) => working).length;
     if (!filesLeft) this.wave.clear();
     const doneBytes = sum(wave, ({ file, share, working }) => file.size * (working ? share : 1));
-    return filesLeft ? { doneBytes, totalBytes: sum(wave, ({ file }) => file.size), filesLeft } : this.unpacked;
+    const waiting = wave.find(({ isWaiting }) => isWaiting)?.file;
+    const awaited = waiting && `the program that is writing ${basename(waiting.path)}`;
+    return filesLeft ? { doneBytes, totalBytes: sum(wave, ({ file }) => file.size), filesLeft, awaited } : this.unpacked;
   }
 
   cancel(): void {
@@ -166,6 +171,16 @@ export class Session {
     this.alignment.manual.set(run, offsets);
     this.stale = true;
     this.publish();
+  }
+
+  get footprint(): Footprint {
+    const namedFiles = this.listed.files.filter(({ named }) => named).map(({ path }) => path);
+    const archives = this.listed.files.filter(({ path }) => !this.files.has(path)).map(({ path }) => path);
+    const read = [...this.files.values()].filter(
+      ({ file, outcome }) => !outcome || outcome.segment || outcome.failure || file.passedOver,
+    );
+    const readFiles = [...namedFiles, ...archives, ...read.flatMap(({ file }) => [file.path, ...(file.members ?? [])])];
+    return { folders: this.listed.folders, namedFiles, readFiles };
   }
 
   keepInUse(key: string): void {
@@ -242,6 +257,7 @@ export class Session {
   private async scan(): Promise<string[]> {
     if (Date.now() - this.touchedAt > IN_USE_MS / 3) await this.checkCache();
     const listed = await scanPaths(this.paths, this.options.cache.root);
+    this.listed = listed;
     const scan = await this.archives.expand(listed, ({ size }) => ({
       signal: this.unpacking.signal,
       progress: (doneBytes) => {

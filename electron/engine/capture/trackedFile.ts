@@ -1,18 +1,17 @@
 import { existsSync } from 'node:fs';
 import { stat } from 'node:fs/promises';
-import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { LimitFunction } from 'p-limit';
 import { errorText, type Problem } from '../../../shared/model/diagnostics';
 import type { ImportPool } from '../import/pool';
 import { nearMissOf, recognise } from '../readers/registry';
 import { headOf } from '../sources/content';
-import { isMissing, signatureOf, toSourceFile, unreadable, type SourceFile } from '../sources/scan';
+import { isMissing, toSourceFile, unreadable, type SourceFile } from '../sources/scan';
+import { MOST_WAIT_MS, waitForWriter, writerStateOf } from '../sources/writers';
 import { cacheKey, removeFolder, type Cache } from '../store/cache';
 import { Segment } from '../store/segment';
 
 const PREVIEW_ABOVE_BYTES = 16 << 20;
-/** A database is read once it has been left alone for this long; for longer if its writer's journal is still there. */
-const [QUIET_MS, QUIET_WITH_JOURNAL_MS, POLL_MS] = [700, 5000, 100];
 
 export interface ImportServices {
   cache: Cache;
@@ -27,7 +26,7 @@ export interface ImportServices {
   retire(key: string): void;
 }
 
-/** What came of reading a file: a segment, a failure, or neither if no reader knows it. */
+/** What came of reading a file: a segment, a failure or both; or neither if no reader knows it. */
 export interface Outcome {
   file: SourceFile;
   segment?: Segment;
@@ -42,6 +41,12 @@ const cancelled: Problem = {
   remedy: 'Choose Resume to read it.',
 };
 
+const stillWritten: Problem = {
+  code: 'truncated-file',
+  cause: `The database was still being written after a wait of ${MOST_WAIT_MS / 1000} s, so only what it held then was read.`,
+  remedy: 'Open it again when the profiler has finished.',
+};
+
 /** Keeps one file's segment up to date. The old segment stays until the new one is ready. */
 export class TrackedFile {
   outcome?: Outcome;
@@ -51,9 +56,13 @@ export class TrackedFile {
   working?: Promise<void>;
   /** Whether the cache lacked it. */
   wasImported = false;
+  /** Whether it is waiting for the file's writer. */
+  isWaiting = false;
   private readonly services: ImportServices;
   private controller = new AbortController();
   private readSignature?: string;
+  /** Of a database, as it was last read. */
+  private writer?: { endings: string[]; state: string };
   private restUntil = 0;
 
   constructor(file: SourceFile, services: ImportServices) {
@@ -66,7 +75,7 @@ export class TrackedFile {
     if (this.working || this.controller.signal.aborted) return;
     this.file = file;
     if (file.passedOver !== this.outcome?.file.passedOver) this.invalidate();
-    if (file.signature === this.readSignature || Date.now() < this.restUntil) return;
+    if (Date.now() < this.restUntil || (file.signature === this.readSignature && !this.hasWriterMovedOn())) return;
     this.share = 0;
     this.working = this.read().finally(() => {
       this.working = undefined;
@@ -109,12 +118,11 @@ export class TrackedFile {
         const found = this.file.passedOver ? undefined : recognise(head, this.file.path);
         return { recognised: found, nearMiss: found ? undefined : nearMissOf(head) };
       });
-      const writerFiles = recognised?.reader.writerFiles;
-      const writerState = writerFiles && (await this.waitForWriter(writerFiles, signal));
+      const isAtRest = !recognised?.writerFiles || (await this.waitForWriter(recognised.writerFiles, signal));
       const { file } = this;
       let segment: Segment | undefined;
       if (recognised) {
-        const key = cacheKey(file.realPath, file.signature, writerState);
+        const key = cacheKey(file.realPath, file.signature, recognised.writerFiles && this.writer?.state);
         segment = await Segment.load(this.services.cache, key);
         if (
           !segment &&
@@ -127,8 +135,8 @@ export class TrackedFile {
         }
         segment ??= await this.import(key, false, recognised.urgency, signal);
       }
-      this.replace({ file, segment, nearMiss });
-      this.readSignature = file.signature;
+      this.replace({ file, segment, nearMiss, failure: isAtRest ? undefined : stillWritten });
+      this.readSignature = isAtRest ? file.signature : undefined;
     } catch (error) {
       this.fail(error, signal.aborted);
     }
@@ -180,26 +188,25 @@ export class TrackedFile {
     return segment;
   }
 
-  /** Returns the state of the writer's own files, which is part of what the database holds. */
-  private async waitForWriter(endings: string[], signal: AbortSignal): Promise<string> {
-    let lastState = '';
-    let quietSince = 0;
-    for (;;) {
-      const stats = await stat(this.file.path, { bigint: true });
-      const found = await Promise.all(
-        endings.map((ending) => stat(this.file.path + ending, { bigint: true }).catch(() => undefined)),
-      );
-      const companions = found.filter((companion) => companion !== undefined);
-      const state = [stats, ...companions].map(signatureOf).join();
-      // A file server's clock can be ahead, so a file is also quiet once it has been seen unchanged for long enough.
-      if (state !== lastState)
-        quietSince = lastState
-          ? Date.now()
-          : Math.min(Date.now(), Math.max(...[stats, ...companions].map(({ mtimeMs }) => Number(mtimeMs))));
-      lastState = state;
-      this.file = { ...this.file, ...toSourceFile(this.file.path, stats, this.file.named, this.file.realPath) };
-      if (Date.now() - quietSince >= (companions.length ? QUIET_WITH_JOURNAL_MS : QUIET_MS)) return state;
-      await sleep(POLL_MS, undefined, { signal });
+  private async waitForWriter(endings: string[], signal: AbortSignal): Promise<boolean> {
+    const { path, named, realPath } = this.file;
+    const waits = (): void => {
+      if (!this.isWaiting) this.services.changed('progress');
+      this.isWaiting = true;
+    };
+    const isAtRest = await waitForWriter(path, endings, signal, waits).finally(() => (this.isWaiting = false));
+    this.file = { ...this.file, ...toSourceFile(path, await stat(path, { bigint: true }), named, realPath) };
+    this.writer = { endings, state: writerStateOf(path, endings) };
+    return isAtRest;
+  }
+
+  /** Rows can be added to a write-ahead log while the database itself stays as it is. */
+  private hasWriterMovedOn(): boolean {
+    try {
+      return this.writer !== undefined && writerStateOf(this.file.path, this.writer.endings) !== this.writer.state;
+    } catch {
+      // It has just been deleted, which the next scan finds.
+      return false;
     }
   }
 
@@ -210,8 +217,8 @@ export class TrackedFile {
     if ((error as NodeJS.ErrnoException).path === file.path)
       return this.replace({ file, failure: isMissing(error) && !file.named ? undefined : unreadable(error) });
     const cause = `Reading failed (${errorText(error)}), so this file’s events are missing.`;
-    const remedy = `Check that ${this.services.cache.root} is writable and has room, or set TRACELANE_CACHE_DIR. Then open the capture again.`;
-    this.replace({ file, failure: { code: 'import-failed', cause, remedy } });
+    const remedy = 'Check its disk and the machine’s free memory. Then open the capture again.';
+    this.replace({ file, failure: this.services.cache.failureOf(error) ?? { code: 'import-failed', cause, remedy } });
   }
 
   private replace(outcome: Outcome): void {

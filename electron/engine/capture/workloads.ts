@@ -15,21 +15,24 @@ export interface Told<Kind extends Evidence = Evidence> {
   folder: string;
 }
 
+export function toldFolder(path: string): string {
+  const folder = dirname(path);
+  return basename(folder) === 'perfmon' ? dirname(folder) : folder;
+}
+
+/** Whether it is named just as rocprof-compute names the file of a pass. */
+export function isPassFileName(path: string): boolean {
+  return /^(timestamps|(results_)?(pmc_perf(_\d+)?|(pmc_perf_)?SQC?_[A-Z_]+))\.csv(\.gz)?$/.test(basename(path));
+}
+
 export function evidenceOf<Type extends Evidence['type']>(
   files: LoadedFile[],
   type: Type,
 ): Told<Extract<Evidence, { type: Type }>>[] {
   return files.flatMap((source) => {
     const { evidence } = source.segment.manifest;
-    const folder = dirname(source.file.path);
     return evidence?.type === type
-      ? [
-          {
-            source,
-            evidence: evidence as Extract<Evidence, { type: Type }>,
-            folder: basename(folder) === 'perfmon' ? dirname(folder) : folder,
-          },
-        ]
+      ? [{ source, evidence: evidence as Extract<Evidence, { type: Type }>, folder: toldFolder(source.file.path) }]
       : [];
   });
 }
@@ -51,7 +54,7 @@ export function joinWorkloads(processes: Process[], files: LoadedFile[]): void {
   for (const [folder, members] of group(results, (process) => process.folder)) {
     const system = systems.find((told) => told.folder === folder)?.evidence;
     const named = members
-      .map((process) => ({ process, stem: stemOf(process.tracks[0].source.file.path) }))
+      .map((process) => ({ process, stem: stemOf(process.tracks[0].source.standsFor ?? process.tracks[0].source.file.path) }))
       .filter(({ stem }) => system ?? PASS_FILE.test(stem));
     // The joined file goes last: its times can be means over passes, at which nothing ran.
     const rank = (stem: string): number => (/^pmc_perf$/i.test(stem) ? 2 : Number(!/^timestamps$/i.test(stem)));

@@ -65,10 +65,8 @@ export class JsonStream {
     const bom = !this.position && chunk[0] === 0xef ? 3 : 0;
     for (let at = bom; at < chunk.length && !this.isStopped;) at = this.purpose ? this.copy(chunk, at) : this.between(chunk, at);
     this.position += chunk.length;
-    if (this.purpose && this.purpose !== 'skip' && this.length - this.starts[this.starts.length - 2] > MOST_VALUE_BYTES) {
-      this.listener.damage(this.starts[this.starts.length - 1], 'too long');
-      this.dropValue();
-    }
+    if (this.purpose && this.purpose !== 'skip' && this.length - this.starts[this.starts.length - 2] > MOST_VALUE_BYTES)
+      this.refuseValue('too long');
     if (this.purpose === 'skip') this.length = 1;
   }
 
@@ -86,6 +84,12 @@ export class JsonStream {
     if (!this.isStopped && (isInValue || (this.open.length && !mayBeOpen))) this.listener.damage(this.position, 'cut');
   }
 
+  private refuseValue(why: 'too long' | 'too deep'): void {
+    const byte = this.starts[this.starts.length - 1];
+    this.dropValue();
+    this.listener.damage(byte, why);
+  }
+
   private dropValue(): void {
     this.length = this.starts.splice(-2)[0];
     this.flush();
@@ -93,9 +97,9 @@ export class JsonStream {
     this.run = 0;
   }
 
-  private stop(byte: number, kind: 'invalid' | 'too deep'): void {
+  private stop(byte: number): void {
     this.pause();
-    this.listener.damage(byte, kind);
+    this.listener.damage(byte, 'invalid');
     this.isStopped = true;
   }
 
@@ -105,7 +109,7 @@ export class JsonStream {
     if (kind === SPACE || kind === SEPARATOR) return at + 1;
     const parent = this.open.at(-1);
     if (kind === CLOSE || (!parent && kind !== OPEN)) {
-      if (!parent || parent.isArray !== (chunk[at] === CLOSE_ARRAY)) this.stop(this.position + at, 'invalid');
+      if (!parent || parent.isArray !== (chunk[at] === CLOSE_ARRAY)) this.stop(this.position + at);
       this.flush();
       if (!this.isFragment) this.open.pop();
       return at + 1;
@@ -137,6 +141,8 @@ export class JsonStream {
     let { length, depth, inString, run } = this;
     let at = from;
     let isDone = false;
+    // What is passed over is never parsed, so it can have any depth.
+    const mostDepth = this.purpose === 'skip' ? Infinity : MOST_DEPTH;
     if (this.isEscaped) out[length++] = chunk[at++];
     this.isEscaped = false;
     while (at < end) {
@@ -176,14 +182,14 @@ export class JsonStream {
       if (kind === SPACE) continue;
       out[length++] = byte;
       if (kind === STRING) inString = true;
-      else if (kind === OPEN && ++depth > MOST_DEPTH) break;
+      else if (kind === OPEN && ++depth > mostDepth) break;
       else if (kind === CLOSE && (isDone = --depth === 0)) break;
     }
     this.length = length;
     this.depth = depth;
     this.inString = inString;
     this.run = run;
-    if (depth > MOST_DEPTH) this.stop(this.position + at - 1, 'too deep');
+    if (depth > mostDepth) this.refuseValue('too deep');
     else if (isDone) this.finishValue();
     return at;
   }
@@ -200,7 +206,7 @@ export class JsonStream {
       const [key, byte] = [this.parsed(1, this.length - 1), this.starts[1]];
       [this.length, this.starts] = [1, []];
       if (typeof key === 'string') this.open[this.open.length - 1].key = key;
-      else this.stop(byte, 'invalid');
+      else this.stop(byte);
     } else if (purpose === 'value' || this.length > BATCH_BYTES) {
       this.flush();
     }

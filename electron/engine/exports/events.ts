@@ -7,7 +7,7 @@ import type { ExportedTrack } from '../readers/exportedTracks';
 import { OWN_DISPATCH_IDS } from '../readers/reader';
 import { sqlText } from '../store/duckdb';
 import { chromeTrace } from './chromeTrace';
-import { writeTarget } from './target';
+import { writeTarget, type Guard } from './target';
 
 export function describeTrack({ run }: RunContext, { stored, process, gpu }: RunTrack): ExportedTrack {
   const { kind, label, thread, role, section } = stored;
@@ -69,7 +69,7 @@ async function writeTable(context: RunContext, { format, range }: ExportQuery, p
 }
 
 /** Writes a run's events for other tools. The file appears only when it is whole. */
-export async function exportEvents(context: RunContext, query: ExportQuery): Promise<ExportReply> {
+export async function exportEvents(context: RunContext, query: ExportQuery, guard: Guard): Promise<ExportReply> {
   const { run, capture } = context;
   const { path, format, range } = query;
   if (run.info.unit === 'cycles') return { refusal: 'This run has only cycles, and an export holds nanoseconds.' };
@@ -77,7 +77,7 @@ export async function exportEvents(context: RunContext, query: ExportQuery): Pro
   const [{ timed, untimed }] = await context.sql<{ timed: number; untimed: number }>(
     `${withEvents(run.tracks)} SELECT count(start)::DOUBLE AS timed, (count(*) - count(start))::DOUBLE AS untimed FROM events WHERE ${touches(range)}`,
   );
-  const refused = await writeTarget(capture.paths, path, (partial) =>
+  const refused = await writeTarget(guard, path, (partial) =>
     format === 'chrome'
       ? writeFile(
           partial,

@@ -1,20 +1,24 @@
 import { rename, rm } from 'node:fs/promises';
-import { relative, sep } from 'node:path';
+import type { Refused } from '../../../shared/contract/target';
 import { errorText } from '../../../shared/model/diagnostics';
-import { partialPath } from '../../stored/files';
+import { partialPath, realTarget } from '../../stored/files';
 
-/** Has `write` fill a file that appears only when it is whole, and never within the opened paths. */
+/** Says why a file may not be written. */
+export type Guard = (path: string) => Promise<Refused | null>;
+
+/** Has `write` fill a file that appears only when it is whole, and only where the guard allows it. */
 export async function writeTarget(
-  opened: string[],
+  guard: Guard,
   path: string,
   write: (partial: string) => Promise<unknown>,
-): Promise<{ refusal: string } | null> {
-  if (opened.some((own) => relative(own, path).split(sep)[0] !== '..'))
-    return { refusal: 'That place is part of the capture, where Tracelane writes nothing. Choose another folder.' };
-  const partial = partialPath(path);
+): Promise<Refused | null> {
+  const refused = await guard(path);
+  if (refused) return refused;
+  const real = realTarget(path);
+  const partial = partialPath(real);
   try {
     await write(partial);
-    await rename(partial, path);
+    await rename(partial, real);
     return null;
   } catch (error) {
     await rm(partial, { force: true });

@@ -58,6 +58,7 @@ export class EventRecorder implements EventSink {
       span: null,
       totalNs: 0,
       reversed: 0,
+      callers: null,
       extent: null,
       lanes: [],
     }));

@@ -16,6 +16,8 @@ import { ParquetWriter } from './parquetWriter';
 import { SegmentWriter } from './segmentWriter';
 import { SharedFile, type Allowance } from './sharedFile';
 
+const IMPORTER_MB = 256;
+
 let database: Promise<DuckDBInstance> | undefined;
 
 /** Reads one file into the job's work folder, and publishes that as a segment. */
@@ -33,7 +35,7 @@ export async function importFile(
   mkdirSync(scratchFolder);
   // Few files need it. Other imports have the other cores.
   const connect: Source['connect'] = async () =>
-    (await (database ??= openDuckDb(cache.workPath(), { threads: '1', memory_limit: '256MB' }))).connect();
+    (await (database ??= openDuckDb(cache.workPath(), IMPORTER_MB, { threads: '1' }))).connect();
   const lanes = new LaneBuilder(join(scratchFolder, 'sorted.bin'));
   const laneFile = new PageWriter(join(workFolder, LANE_FILE));
   const tables = new ParquetWriter(connect, workFolder, segmentNumber(key));
@@ -67,7 +69,7 @@ export async function importFile(
     if (shared)
       Object.assign(source, { content: () => shared.content(progress), betweenRows: (line: number) => shared.betweenRows(line) });
     await recognised.reader.read(source, sink).finally(() => shared?.close());
-    if (signatureOf(statSync(file.path, { bigint: true })) !== file.signature.split('+')[0]) {
+    if (signatureOf(statSync(file.path, { bigint: true })) !== file.signature.split(/[+~]/)[0]) {
       sink.report({
         code: 'truncated-file',
         cause: 'The file changed while it was being read, so this is only part of it.',

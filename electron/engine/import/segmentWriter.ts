@@ -4,7 +4,8 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { FactSection } from '../../../shared/contract/capture';
 import type { CounterTotals } from '../../../shared/contract/counters';
 import { errorText } from '../../../shared/model/diagnostics';
-import { SinkError, type Sink } from '../readers/reader';
+import type { Sink } from '../readers/reader';
+import { WriteError } from '../sources/failures';
 import {
   NAME_FILE,
   type AgentRecord,
@@ -155,7 +156,7 @@ export class SegmentWriter extends EventRecorder implements Sink {
     try {
       this.flush(BATCH_ROWS, REMEMBERED_FIELDS);
     } catch (error) {
-      throw new SinkError(errorText(error));
+      throw new WriteError(errorText(error));
     }
     // Lets progress go out, and a lost engine be noticed.
     await nextTurn();

@@ -19,6 +19,14 @@ const imprecise: Problem = {
   remedy: 'Open the file as rocprofv3 wrote it, or import its time columns as text.',
 };
 
+const means: Problem = {
+  code: 'mean-timestamps',
+  cause: 'The times are means over the passes of a workload. Durations hold, but positions and idle time mean nothing.',
+  remedy: 'For a timeline, open the workload with timestamps.csv or the files of its passes.',
+};
+/** A double with all its digits, which no spreadsheet has rounded. */
+const WHOLE_DOUBLE = /^\s*(\d+[.,]\d+|\d[.,]\d{12,}e\+?\d+)\s*$/i;
+
 /** Where each field is in a file; -1 if it has none. */
 export type Columns<Field extends string> = Record<Field | 'start' | 'end', number>;
 
@@ -27,11 +35,14 @@ export class Cells<Field extends string> {
   fault: Problem | undefined;
   start = 0;
   duration = 0;
+  /** Set for a table that can be several passes joined. */
+  canHoldMeans = false;
   readonly columns: Columns<Field>;
   private readonly row: CsvScanner;
   private readonly sink: EventSink;
   private readonly header: CsvHeader;
-  private rounded = false;
+  /** Why the row's times are no whole numbers, if they are not. */
+  private rounded?: Problem;
 
   constructor(row: CsvScanner, columns: Columns<Field>, header: CsvHeader, sink: EventSink) {
     this.row = row;
@@ -111,7 +122,7 @@ export class Cells<Field extends string> {
   /** Sets `start` and `duration`, to NaN if the row has no times. */
   readInterval(): void {
     const { start: startColumn, end: endColumn } = this.columns;
-    this.rounded = false;
+    this.rounded = undefined;
     const start = startColumn < 0 ? UNSET : this.time(startColumn);
     const end = endColumn < 0 ? UNSET : this.time(endColumn);
     if (start === UNSET && end === UNSET) {
@@ -137,7 +148,7 @@ export class Cells<Field extends string> {
   reportInterval(): void {
     if (this.duration >= 0 && !this.rounded) return;
     const { line } = this.row;
-    if (this.rounded) this.sink.report({ ...imprecise, line });
+    if (this.rounded) this.sink.report({ ...this.rounded, line });
     if (Number.isNaN(this.start)) this.sink.report({ ...timeProblems.untimed, line });
     else if (this.duration < 0) this.sink.report({ ...timeProblems.reversed, line });
   }
@@ -151,7 +162,8 @@ export class Cells<Field extends string> {
     if (seconds < 0 || nanos < 0 || split === ends[column]) {
       const parsed = parseInteger(this.row.text(column), this.header.delimiter);
       if (!parsed) return this.reject(column, 'a time in nanoseconds');
-      this.rounded ||= !parsed.exact;
+      if (!parsed.exact && this.rounded !== imprecise)
+        this.rounded = this.canHoldMeans && WHOLE_DOUBLE.test(this.row.text(column)) ? means : imprecise;
       [seconds, nanos] = [Number(parsed.value / 1_000_000_000n), Number(parsed.value % 1_000_000_000n)];
     }
     if (seconds > MOST_SECONDS) return this.reject(column, 'a time below 2^63 ns');

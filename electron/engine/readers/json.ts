@@ -39,7 +39,7 @@ const damages: Record<Parameters<JsonListener['damage']>[1], (byte: string) => P
   }),
   'too deep': (byte) => ({
     code: 'limit-exceeded',
-    cause: `At byte ${byte} the JSON passes the limit of 256 levels of nesting, so the rest was not read.`,
+    cause: `The record at byte ${byte} passes the limit of 256 levels of nesting, so it was skipped.`,
     remedy: 'Flatten or delete that value.',
   }),
 };

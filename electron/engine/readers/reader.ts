@@ -48,9 +48,6 @@ export const NO_FIELDS = 0;
 /** From here on, dispatch ids are made up, to join a dispatch to its counters. */
 export const OWN_DISPATCH_IDS: number = 2 ** 40;
 
-/** What `drain` throws when it cannot write. A reader lets it pass. */
-export class SinkError extends Error {}
-
 export type EventSink = Pick<Sink, 'process' | 'track' | 'name' | 'fields' | 'offset' | 'event' | 'report' | 'drain'>;
 
 export interface Sink {
@@ -111,6 +108,12 @@ export interface Recognised {
   urgency: number;
   /** Whether it defines counters. */
   defines?: boolean;
+  /** Whether it asks for counters. */
+  asks?: boolean;
+  /** Whether Tracelane wrote it. */
+  isExport?: boolean;
+  /** For a file that cannot be read while it is written: the endings of the files that its writer keeps beside it. */
+  writerFiles?: string[];
   /** False if its first events cannot be had without reading it all. */
   hasPreview?: boolean;
   /** Set for a table of events whose rows say nothing of each other, so that threads can share it. */
@@ -123,6 +126,4 @@ export interface Reader {
   /** Why a file that is nearly of this format is not. */
   nearMiss?(head: Buffer): string | undefined;
   read(source: Source, sink: Sink): Promise<void>;
-  /** For a format that cannot be read while it is written: the endings of the files that its writer keeps beside it. */
-  writerFiles?: string[];
 }

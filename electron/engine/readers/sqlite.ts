@@ -1,14 +1,17 @@
-import { existsSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { chmod, copyFile, truncate } from 'node:fs/promises';
 import { pathToFileURL } from 'node:url';
 import type Database from 'libsql';
 import { errorText } from '../../../shared/model/diagnostics';
 import { cutEnd, formatCount, printable } from '../../../shared/model/text';
-import { isGzipped } from '../sources/content';
+import { headOf, isGzipped } from '../sources/content';
+import { isOfMachine } from '../sources/failures';
+import { writerFilesOf } from '../sources/writers';
 import { scratchCopy } from './plainPath';
-import { SinkError, type Sink, type Source } from './reader';
+import type { Sink, Source } from './reader';
 
 export const WRITER_FILES = ['-journal', '-wal'];
+const JOURNAL_HEADER_BYTES = 28;
 const [ROWS_BETWEEN_DRAINS, PREVIEW_ROWS] = [4096, 20_000];
 
 /** What SQLite gives for a column. Any column can hold any of them. */
@@ -36,10 +39,17 @@ function statedPages({ head }: Source): { pageBytes: number; pages: number } {
   return { pageBytes: pageBytes === 1 ? 65_536 : pageBytes, pages };
 }
 
+/** A writer that keeps its journal between transactions fills the header with zeros. */
+async function holdsTransaction(journal: string): Promise<boolean> {
+  return (await headOf(journal, JOURNAL_HEADER_BYTES)).some(Boolean);
+}
+
 /** Opens the database in a way that can never write beside it. */
 async function openDatabase(source: Source, sink: Sink): Promise<{ database: Database.Database; size: number }> {
   const { default: Sqlite } = await import('libsql');
-  const leftovers = WRITER_FILES.filter((ending) => existsSync(source.path + ending));
+  const leftovers: { ending: string; path: string }[] = [];
+  for (const file of writerFilesOf(source.path, WRITER_FILES))
+    if (file.ending === '-wal' || (await holdsTransaction(file.path))) leftovers.push(file);
   const { pageBytes } = statedPages(source);
   let { size } = statSync(source.path);
   if (!leftovers.length && !(size % pageBytes) && !(await isGzipped(source.path)))
@@ -50,11 +60,11 @@ async function openDatabase(source: Source, sink: Sink): Promise<{ database: Dat
   ({ size } = statSync(path));
   // SQLite would fill a cut page with zeros, and so change the rows in it.
   if (size % pageBytes) await truncate(path, size - (size % pageBytes));
-  for (const ending of leftovers) {
-    await copyFile(source.path + ending, path + ending);
+  for (const { ending, path: original } of leftovers) {
+    await copyFile(original, path + ending);
     await chmod(path + ending, 0o600);
   }
-  if (leftovers.includes('-journal')) {
+  if (leftovers.some(({ ending }) => ending === '-journal')) {
     sink.report({
       code: 'truncated-file',
       cause: 'The database has an unfinished transaction, so only what its writer had committed was read.',
@@ -85,16 +95,25 @@ export class Tables {
     return this.names.includes(table);
   }
 
-  rows(sql: string): Iterable<SqlValue[]> {
+  /** Text travels as bytes, since libsql aborts the process on any that is not UTF-8. */
+  *rows(sql: string, width?: number): Generator<SqlValue[]> {
     const checked = sql.replace(/\{(\w+)\}/g, (_, table: string) => {
       if (!this.has(table)) throw new Error(`it has no table ${table}`);
       return `"${table}"`;
     });
-    return this.database.prepare(checked).raw(true).safeIntegers(true).iterate() as Iterable<SqlValue[]>;
+    const names = Array.from({ length: width ?? this.database.prepare(checked).columns().length }, (_, index) => `c${index}`);
+    const values = names.map((name) => `iif(typeof(${name}) = 'text', CAST(${name} AS BLOB), ${name})`);
+    const statement = this.database.prepare(`WITH wanted(${names.join()}) AS (${checked}) SELECT ${values.join()} FROM wanted`);
+    for (const row of statement.raw(true).safeIntegers(true).iterate() as Iterable<(SqlValue | Buffer)[]>) {
+      for (let column = 0; column < row.length; column++)
+        if (row[column] && typeof row[column] === 'object') row[column] = String(row[column]);
+      yield row as SqlValue[];
+    }
   }
 
   columns(table: string): string[] {
-    return [...this.rows(`PRAGMA table_info({${table}})`)].map(([, name]) => String(name));
+    if (!this.has(table)) throw new Error(`it has no table ${table}`);
+    return [...this.rows(`SELECT name FROM pragma_table_info('${table}')`)].map(([name]) => String(name));
   }
 
   /** Near enough, and without reading the table. */
@@ -102,9 +121,10 @@ export class Tables {
     return Number([...this.rows(`SELECT max(rowid) FROM {${table}}`)][0][0]);
   }
 
-  async each(sql: string, take: (row: SqlValue[]) => void): Promise<void> {
+  /** `width` is needed for `SELECT *`, whose columns have the capture's names. */
+  async each(sql: string, take: (row: SqlValue[]) => void, width?: number): Promise<void> {
     let count = 0;
-    for (const row of this.rows(this.isPreview ? `${sql} LIMIT ${PREVIEW_ROWS}` : sql)) {
+    for (const row of this.rows(this.isPreview ? `${sql} LIMIT ${PREVIEW_ROWS}` : sql, width)) {
       take(row);
       if (++count % ROWS_BETWEEN_DRAINS) continue;
       this.onRows?.(ROWS_BETWEEN_DRAINS);
@@ -143,8 +163,7 @@ export async function readDatabase(source: Source, sink: Sink, plan: (tables: Ta
       try {
         await step();
       } catch (error) {
-        // A failure of the cache is not the capture's fault, and must not be stored as if it were.
-        if (error instanceof SinkError) throw error;
+        if (isOfMachine(error)) throw error;
         const cause = `Part of the database cannot be read (${printable(cutEnd(errorText(error), 200))}), so events may be missing.`;
         if (size >= statedSize) sink.report({ code: 'truncated-file', cause, remedy });
       }

@@ -5,13 +5,13 @@ import { querySchemas, type Query, type Reply, type RequestName } from '../../..
 import { toDiagnostic, type Problem } from '../../../shared/model/diagnostics';
 import { mixedMachines, parseRemote } from '../../../shared/model/remotePaths';
 import { Engine, type EngineOptions } from '../engine';
-import { writeTarget } from '../exports/target';
+import { writeTarget, type Guard } from '../exports/target';
 import { onHost, resolveGiven } from './paths';
 import { RemoteEngine } from './remoteEngine';
 import { releaseOf } from './wire';
 
 /** These are about this machine, wherever the capture is. */
-const ALWAYS_LOCAL: RequestName[] = ['writeSample', 'keepPaste', 'areDefinitions', 'cacheUse', 'clearCache'];
+const ALWAYS_LOCAL: RequestName[] = ['writeSample', 'keepPaste', 'areDefinitions', 'checkTarget', 'cacheUse', 'clearCache'];
 
 type Overrides = { [Name in RequestName]?: (query: Query<Name>, signal?: AbortSignal) => Promise<Reply<Name>> };
 
@@ -35,6 +35,7 @@ function unreadState(paths: string[], problem?: Problem): CaptureState {
     synthetic: false,
     tellsOfCounters: false,
     countsApart: false,
+    hasCacheFailed: false,
     logs: [],
   };
 }
@@ -86,6 +87,12 @@ export class Router {
     return this.remote ? this.remote.progress : this.local.progress();
   }
 
+  /** What is being waited for, in words, if that is not the reading itself. */
+  awaited(): string | undefined {
+    const { remote } = this;
+    return remote && !remote.isConnected ? `Tracelane on ${remote.host} to start` : this.progress()?.awaited;
+  }
+
   async dispose(): Promise<void> {
     await Promise.all([this.local.dispose(), this.remote?.dispose(), ...this.leaving]);
   }
@@ -122,6 +129,7 @@ export class Router {
     async function* pieces(): AsyncGenerator<Uint8Array> {
       for (let offset = 0, piece = await read(0); piece.length; piece = await read((offset += piece.length))) yield piece;
     }
-    return writeTarget([], path, (partial) => writeFile(partial, pieces(), { signal }));
+    const guard: Guard = (target) => this.local.request('checkTarget', { path: target, kind: 'data' });
+    return writeTarget(guard, path, (partial) => writeFile(partial, pieces(), { signal }));
   }
 }

@@ -1,15 +1,19 @@
 import { spawn } from 'node:child_process';
 import { createBirpc } from 'birpc';
 import type { EngineCalls, EngineEvents, Query, Reply, RequestName } from '../../../shared/contract/engine';
-import { mismatch, noSsh, troubleOf, type Trouble } from './troubles';
+import { mismatch, noSsh, silence, troubleOf, type Trouble } from './troubles';
 import { HEARTBEAT_MS, messagesIn, readGreeting, toBytes } from './wire';
 
-/** All else is the user's own configuration. Forwardings are cleared since no port is to be opened. */
+/**
+ * All else is the user's own configuration. Forwardings are cleared since no port is to be opened. A login that is shared already is
+ * used, but this one never becomes the shared one, since its end would cut the others.
+ */
 const OPTIONS = [
   'ServerAliveInterval=5',
   'ServerAliveCountMax=4',
   'ConnectTimeout=20',
   'ClearAllForwardings=yes',
+  'ControlMaster=no',
   'RemoteCommand=none',
 ];
 /** Quoted for any login shell, csh too. A command's PATH often lacks the user's own folders. */
@@ -17,6 +21,8 @@ const START = `sh -c 'PATH="$HOME/tracelane/bin:$PATH:$HOME/.local/bin"; exec tr
 const KEPT_ERROR_LENGTH = 8000;
 /** For ssh to end by itself, and so tell its status. */
 const GRACE_MS = 1000;
+/** For the engine's first line. At a terminal, ssh may be waiting for a password or a code. */
+const START_MS = Number(process.env.TRACELANE_REMOTE_TIMEOUT_S) * 1000 || (process.stderr.isTTY ? 120_000 : 30_000);
 
 export interface Connection {
   /** It throws a `Trouble` if the link ends first. */
@@ -56,10 +62,17 @@ export async function connect(
     ssh.on('exit', () => setTimeout(() => [ssh.stdout, ssh.stderr].map((pipe) => pipe.destroy()), GRACE_MS / 4).unref());
   }).finally(() => closing.removeEventListener('abort', stop));
 
+  let isLate = false;
+  const deadline = setTimeout(() => {
+    isLate = true;
+    ssh.stdout.destroy();
+  }, START_MS);
   const greeted = await readGreeting(ssh.stdout).catch(() => undefined);
+  clearTimeout(deadline);
   if (greeted?.release !== release) {
     stop();
     ssh.stdout.destroy();
+    if (isLate) throw silence(host, START_MS / 1000);
     throw greeted ? mismatch(host, greeted.release, release) : await ended;
   }
   let receive: (message: unknown) => void = () => {};

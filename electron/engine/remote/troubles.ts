@@ -25,6 +25,13 @@ export function noSsh(): Trouble {
   return new Trouble('This machine has no ssh program on its PATH.', 'Install the OpenSSH client.');
 }
 
+export function silence(host: string, seconds: number): Trouble {
+  return new Trouble(
+    `Tracelane on ${host} did not answer within ${seconds} s. A login script that starts another shell, such as "exec tcsh", or that asks a question, does this.`,
+    `Check that "ssh ${host} echo ok" prints ok and ends, and let that script act only in interactive shells. If the login is just slow, raise TRACELANE_REMOTE_TIMEOUT_S.`,
+  );
+}
+
 export function mismatch(host: string, theirs: string, ours: string): Trouble {
   const [far, near] = [theirs, ours].map((release) => printable(cutEnd(release, 40)).replace(/ (.*)/, ' (build $1)'));
   return new Trouble(`${host} has Tracelane ${far}, and this is ${near}. Both ends must be the same.`, INSTALL);

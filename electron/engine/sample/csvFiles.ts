@@ -17,7 +17,7 @@ export const rocm7Headers = {
   memory_allocation_trace: `Kind Operation Agent_Id Allocation_Size Address Correlation_Id ${interval}`,
   scratch_memory_trace: `Kind Operation Agent_Id Queue_Id Thread_Id Alloc_Flags ${interval} Allocation_Size`,
   counter_collection: `Correlation_Id Dispatch_Id Agent_Id Queue_Id Process_Id Thread_Id Grid_Size Kernel_Id Kernel_Name Workgroup_Size ${resources} Counter_Name Counter_Value ${interval}`,
-  agent_info: 'Node_Id Logical_Node_Id Agent_Type Cu_Count Num_Xcc Name Vendor_Name Product_Name',
+  agent_info: 'Node_Id Logical_Node_Id Agent_Type Cu_Count Num_Xcc Device_Id Name Vendor_Name Product_Name',
 } as const;
 
 export type FileKind = keyof typeof rocm7Headers;

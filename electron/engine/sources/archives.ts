@@ -1,5 +1,5 @@
 import { createWriteStream } from 'node:fs';
-import { appendFile, mkdir, utimes, writeFile } from 'node:fs/promises';
+import { mkdir, rm, utimes } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
@@ -8,8 +8,9 @@ import { Unzip, UnzipInflate } from 'fflate';
 import { extract } from 'tar-stream';
 import yauzl from 'yauzl';
 import { addProblem, errorText, type Problem } from '../../../shared/model/diagnostics';
-import { formatCount } from '../../../shared/model/text';
+import { cutMiddle, formatCount, printable } from '../../../shared/model/text';
 import { contentOf, expandsTooFar } from './content';
+import { isOfMachine, WriteError } from './failures';
 import { MOST_FILES, type SourceFile } from './scan';
 
 export function archiveKind(head: Buffer): 'zip' | 'tar' | undefined {
@@ -21,6 +22,9 @@ interface Entry {
   name: string;
   isFile: boolean;
   modified?: Date;
+  /** As the archive states them. */
+  size?: number;
+  packedSize?: number;
   content: AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 }
 
@@ -30,8 +34,6 @@ export interface Unpacking {
 }
 
 class LimitError extends Error {}
-/** A failure of the cache, which is no fault of the archive. */
-class WriteError extends Error {}
 
 /** Writes entries as plain files below one folder, and nowhere else. It makes no links, so no later entry can pass through one. */
 class Unpacker {
@@ -61,16 +63,25 @@ class Unpacker {
       size,
       report: (problem) => addProblem(this.problems, problem),
       progress: (bytes) => this.reach(bytes),
+      isUnlimited: true,
     });
   }
 
-  count(bytes: number): void {
-    if (expandsTooFar(this.archive.size, (this.unpackedBytes += bytes)))
-      throw new LimitError('It unpacks past the limit of 1 GB at over 1,000 times its size');
+  /** Whether an entry passes the limit, by itself or with those before it. */
+  private isTooLarge(bytes: number, packedBytes: number): boolean {
+    return expandsTooFar(packedBytes, bytes) || expandsTooFar(this.archive.size, this.unpackedBytes + bytes);
+  }
+
+  private refuse(name: string): void {
+    addProblem(this.problems, {
+      code: 'limit-exceeded',
+      cause: `The entry ${cutMiddle(printable(name), 80)} unpacks past the limit of 1 GB at over 1,000 times its size, so it was left out.`,
+      remedy: 'If you trust the archive, unpack it yourself.',
+    });
   }
 
   /** Where an entry goes; nothing if it is to be passed over. */
-  async placeOf(name: string, isFile: boolean): Promise<string | undefined> {
+  private async placeOf(name: string, isFile: boolean): Promise<string | undefined> {
     const parts = name.split(/[/\\]/).filter((part) => part && part !== '.');
     if (/[/\\]$/.test(name) || !parts.length) return undefined;
     if (!isFile || parts.some((part) => part === '..' || part.includes('\0') || Buffer.byteLength(part) > 255)) {
@@ -88,22 +99,39 @@ class Unpacker {
     return path;
   }
 
-  async write({ name, isFile, modified, content }: Entry): Promise<void> {
+  /** It may stop before the end of the content. */
+  async write({ name, isFile, modified, size = 0, packedSize, content }: Entry): Promise<void> {
+    if (this.isTooLarge(size, packedSize ?? this.archive.size)) return this.refuse(name);
     const path = await this.placeOf(name, isFile);
-    const output = path ? createWriteStream(path, { mode: 0o600 }).on('error', () => {}) : undefined;
+    if (!path) return;
+    const output = createWriteStream(path, { mode: 0o600 }).on('error', () => {});
+    const firstPosition = this.position;
+    let bytes = 0;
+    let isTooLarge = false;
     try {
       // Written by hand, since a pipeline throws away what it holds when its source fails.
       for await (const chunk of content) {
-        this.count(chunk.length);
+        bytes += chunk.length;
+        isTooLarge = this.isTooLarge(bytes, packedSize ?? this.position - firstPosition);
+        if (isTooLarge) break;
         this.options.signal.throwIfAborted();
-        const failure = output && (await new Promise<unknown>((written) => output.write(chunk, written)));
+        const failure = await new Promise<unknown>((written) => output.write(chunk, written));
         if (failure) throw new WriteError(errorText(failure));
       }
     } finally {
-      if (output) await new Promise((closed) => output.end(closed));
+      await new Promise((closed) => output.end(closed));
     }
-    if (path && modified?.getTime()) await utimes(path, modified, modified);
+    if (isTooLarge) return rm(path).then(() => this.refuse(name));
+    this.unpackedBytes += bytes;
+    if (modified?.getTime()) await utimes(path, modified, modified);
   }
+}
+
+/** For an archive that is one stream, where the next entry comes only after all of this one. */
+async function writeInTurn(unpacker: Unpacker, entry: Omit<Entry, 'content'>, chunks: AsyncIterator<Uint8Array>): Promise<void> {
+  // Without a `return`, stopping early leaves the stream open.
+  await unpacker.write({ ...entry, content: { [Symbol.asyncIterator]: () => ({ next: () => chunks.next() }) } });
+  while (!(await chunks.next()).done);
 }
 
 async function unpackTar(unpacker: Unpacker): Promise<void> {
@@ -115,13 +143,14 @@ async function unpackTar(unpacker: Unpacker): Promise<void> {
     () => {},
   );
   for await (const entry of entries) {
-    const { name, type, mtime } = entry.header;
-    await unpacker.write({
+    const { name, type, mtime, size } = entry.header;
+    const described = {
       name: type === 'directory' ? '/' : name,
       isFile: type === 'file' || type === 'contiguous-file',
       modified: mtime,
-      content: entry as AsyncIterable<Uint8Array>,
-    });
+      size,
+    };
+    await writeInTurn(unpacker, described, (entry as AsyncIterable<Uint8Array>)[Symbol.asyncIterator]());
   }
   await feeding;
 }
@@ -140,13 +169,20 @@ async function unpackZip(zip: yauzl.ZipFile, unpacker: Unpacker): Promise<void> 
       if (checksum !== entry.crc32) throw new Error('its checksum is wrong');
     };
     await unpacker
-      .write({ name, isFile: !isLink, modified: entry.getLastModDate(), content: checked() })
+      .write({
+        name,
+        isFile: !isLink,
+        modified: entry.getLastModDate(),
+        size: entry.uncompressedSize,
+        packedSize: entry.compressedSize,
+        content: checked(),
+      })
       .catch((error: unknown) => report(unpacker, error, true));
   }
 }
 
 /** A zip file's list of entries is at its end. Without it, each entry is found by the header before it. */
-async function rescueZip(unpacker: Unpacker): Promise<void> {
+async function* piecesOfZip(unpacker: Unpacker): AsyncGenerator<{ name: string; data?: Uint8Array }> {
   const pieces: { name: string; data?: Uint8Array }[] = [];
   const reader = new Unzip((file) => {
     pieces.push({ name: file.name });
@@ -154,24 +190,29 @@ async function rescueZip(unpacker: Unpacker): Promise<void> {
     file.start();
   });
   reader.register(UnzipInflate);
-  let path: string | undefined;
   for await (const chunk of unpacker.content()) {
+    const firstPosition = unpacker.position - chunk.length;
     // In small steps, since each can grow a thousandfold.
     for (let at = 0; at < chunk.length; at += 1 << 14) {
       reader.push(Buffer.from(chunk.subarray(at, at + (1 << 14))));
-      for (const { name, data } of pieces.splice(0)) {
-        if (!data) path = await unpacker.placeOf(name, true);
-        unpacker.count(data?.length ?? 0);
-        if (path) await (data ? appendFile(path, data) : writeFile(path, '', { mode: 0o600 }));
-      }
+      unpacker.position = firstPosition + at;
+      yield* pieces.splice(0);
     }
   }
+}
+
+async function rescueZip(unpacker: Unpacker): Promise<void> {
+  const pieces = piecesOfZip(unpacker);
+  let piece = await pieces.next();
+  async function* dataOfEntry(): AsyncGenerator<Uint8Array> {
+    for (piece = await pieces.next(); !piece.done && piece.value.data; piece = await pieces.next()) yield piece.value.data;
+  }
+  while (!piece.done) await writeInTurn(unpacker, { name: piece.value.name, isFile: true }, dataOfEntry());
   throw new Error('its list of entries is missing');
 }
 
 function report(unpacker: Unpacker, error: unknown, goesOn = false): void {
-  const isOurs =
-    error instanceof WriteError || (error as Error).name === 'AbortError' || (error as NodeJS.ErrnoException).code === 'ENOSPC';
+  const isOurs = isOfMachine(error) || (error as Error).name === 'AbortError';
   if (isOurs || (goesOn && error instanceof LimitError)) throw error;
   const damage = `The archive is cut, damaged or encrypted near byte ${formatCount(unpacker.position)} (${errorText(error).replace(/['"].*/s, '')}).`;
   addProblem(

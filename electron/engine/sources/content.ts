@@ -14,6 +14,8 @@ export interface ContentOptions {
   size: number;
   report(problem: Problem): void;
   progress?(fileBytes: number): void;
+  /** Set by a caller that holds each part of the content to the limit by itself. */
+  isUnlimited?: boolean;
 }
 
 export function expandsTooFar(packedBytes: number, unpackedBytes: number): boolean {
@@ -49,7 +51,7 @@ export async function* fileChunks(
 }
 
 /** Fed by hand, because a piped stream throws away the output that it has buffered when it meets damage. */
-async function* gunzipped(packed: AsyncIterable<Buffer>, report: ContentOptions['report']): AsyncGenerator<Buffer> {
+async function* gunzipped(packed: AsyncIterable<Buffer>, { report, isUnlimited }: ContentOptions): AsyncGenerator<Buffer> {
   const gunzip = createGunzip({ chunkSize: 1 << 16 });
   const output: Buffer[] = [];
   let [packedBytes, unpackedBytes] = [0, 0];
@@ -73,7 +75,7 @@ async function* gunzipped(packed: AsyncIterable<Buffer>, report: ContentOptions[
         gunzip.write(chunk, () => resolve());
       });
       yield* output.splice(0);
-      if (expandsTooFar(packedBytes, unpackedBytes)) {
+      if (!isUnlimited && expandsTooFar(packedBytes, unpackedBytes)) {
         const cause = 'The file unpacks past the limit of 1 GB at over 1,000 times its size, so the rest was not read.';
         return report({ code: 'limit-exceeded', cause, remedy: 'If you trust it, unpack it with gunzip and open the result.' });
       }
@@ -87,8 +89,9 @@ async function* gunzipped(packed: AsyncIterable<Buffer>, report: ContentOptions[
 }
 
 /** The file's bytes, unpacked if gzipped. A chunk is valid until the next is asked for. */
-export async function* contentOf(path: string, { size, report, progress }: ContentOptions): AsyncGenerator<Buffer> {
-  if (await isGzipped(path)) yield* gunzipped(fileChunks(path, 0, size, PACKED_CHUNK_BYTES, progress), report);
+export async function* contentOf(path: string, options: ContentOptions): AsyncGenerator<Buffer> {
+  const { size, progress } = options;
+  if (await isGzipped(path)) yield* gunzipped(fileChunks(path, 0, size, PACKED_CHUNK_BYTES, progress), options);
   else yield* fileChunks(path, 0, size, PLAIN_CHUNK_BYTES, progress);
 }
 

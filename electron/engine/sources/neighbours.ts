@@ -16,20 +16,23 @@ export function markJoinedCopies(files: SourceFile[]): SourceFile[] {
   );
 }
 
+/** Whether a file would be read along with any of those that are opened by themselves. */
+export function describesAny(path: string, namedFiles: string[]): boolean {
+  const { kind, folder, prefix } = parseOutputName(path);
+  const isAgentList = kind === 'agent_info' || path.endsWith('.sysinfo.txt');
+  if (!isAgentList && basename(path) !== 'sysinfo.csv') return false;
+  return namedFiles.map(parseOutputName).some((named) => named.folder === folder && (!isAgentList || named.prefix === prefix));
+}
+
 /** The agent lists and system descriptions that describe files opened by themselves. */
 export async function descriptionsBeside(files: SourceFile[]): Promise<SourceFile[]> {
   const known = new Set(files.map(({ path }) => path));
-  const alone = files.filter(({ named }) => named).map(({ path }) => parseOutputName(path));
+  const alone = files.filter(({ named }) => named).map(({ path }) => path);
   const found: SourceFile[] = [];
-  for (const folder of new Set(alone.map((name) => name.folder))) {
+  for (const folder of new Set(alone.map((path) => dirname(path)))) {
     const siblings = await readdir(folder).catch((): string[] => []);
     for (const path of siblings.map((name) => join(folder, name))) {
-      const { kind, prefix } = parseOutputName(path);
-      const describes =
-        kind === 'agent_info' || path.endsWith('.sysinfo.txt')
-          ? alone.some((name) => name.folder === folder && name.prefix === prefix)
-          : basename(path) === 'sysinfo.csv';
-      if (!describes || known.has(path)) continue;
+      if (known.has(path) || !describesAny(path, alone)) continue;
       const stats = await stat(path, { bigint: true }).catch(() => undefined);
       if (stats?.isFile()) found.push(toSourceFile(path, stats, false));
     }

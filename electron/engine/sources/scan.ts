@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import type { BigIntStats } from 'node:fs';
 import { readdir, realpath, stat } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
@@ -37,8 +38,19 @@ export function signatureOf(stats: BigIntStats): string {
   return `${stats.size}:${stats.mtimeNs}:${stats.ctimeNs}`;
 }
 
+/** Lustre can keep whole seconds, and FAT even ones. */
+const COARSE_TIME_MS = 2000;
+
+/** Whether the file could be written again without a change to its times. */
+function isYoung({ mtimeNs, ctimeNs, mtimeMs, ctimeMs }: BigIntStats): boolean {
+  const isCoarse = [mtimeNs, ctimeNs].every((time) => time % 1_000_000_000n === 0n);
+  return isCoarse && [mtimeMs, ctimeMs].some((time) => Math.abs(Date.now() - Number(time)) < COARSE_TIME_MS);
+}
+
+/** A young file gets a signature that never comes again, so what was read from it is not trusted later. */
 export function toSourceFile(path: string, stats: BigIntStats, named: boolean, realPath = path): SourceFile {
-  return { path, realPath, size: Number(stats.size), modifiedMs: Number(stats.mtimeMs), signature: signatureOf(stats), named };
+  const signature = signatureOf(stats) + (isYoung(stats) ? `~${randomUUID()}` : '');
+  return { path, realPath, size: Number(stats.size), modifiedMs: Number(stats.mtimeMs), signature, named };
 }
 
 /** A change to any of the files changes the signature, which still begins with the first file's own. */

@@ -79,9 +79,7 @@ export class UnpackedArchives {
       const cause = options.signal.aborted
         ? 'Unpacking was cancelled.'
         : `The archive could not be unpacked (${errorText(error)}).`;
-      return toScan([
-        { code: 'import-failed', cause, remedy: `Check that ${this.cache.root} is writable and has room, and open it again.` },
-      ]);
+      return toScan([this.cache.failureOf(error) ?? { code: 'import-failed', cause, remedy: 'Open it again.' }]);
     }
   }
 

@@ -5,6 +5,7 @@ import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { crc32 } from 'node:zlib';
 import type { CacheUse } from '../../../shared/contract/capture';
+import { errorText, type Problem } from '../../../shared/model/diagnostics';
 import type { Stored } from './manifest';
 
 /** Raise it with any change to what an import writes. */
@@ -14,6 +15,9 @@ const DEFAULT_LIMIT_GB = 20;
 const ABANDONED_MS = 24 * 3_600_000;
 /** Whatever is open is touched more often than this, so another window never loses what it shows. */
 export const IN_USE_MS = 30 * 60_000;
+
+/** As Node, DuckDB and SQLite say it. Only the cache is ever written while a capture is read. */
+const NO_ROOM = /\b(ENOSPC|EFBIG|EDQUOT|EROFS)\b|No space left|File too large|quota exceeded|disk is full/i;
 
 export function userCacheFolder(): string {
   const { platform, env } = process;
@@ -50,6 +54,19 @@ export class Cache {
 
   constructor(root: string = process.env.TRACELANE_CACHE_DIR || userCacheFolder()) {
     this.root = resolve(root);
+  }
+
+  /** The problem to report if an error says that the cache cannot be written. */
+  failureOf(error: unknown): Problem | undefined {
+    const text = errorText(error);
+    const isBarred = /^(EACCES|EPERM|ENOTDIR|EEXIST)\b/.test(text) && (text.includes(this.root) || text.includes(', mkdir '));
+    if (!NO_ROOM.test(text) && !isBarred) return undefined;
+    return {
+      code: 'import-failed',
+      isOfCache: true,
+      cause: `The cache in ${this.root} cannot be written (${text.replace(/, \w+( '.*)?$/s, '')}), so events are missing.`,
+      remedy: 'Free some room there, or set TRACELANE_CACHE_DIR to a writable folder that has some. Then open the capture again.',
+    };
   }
 
   folderOf(key: string): string {

@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import type { DuckDBConnection, DuckDBInstance, DuckDBValue } from '@duckdb/node-api';
 import pLimit from 'p-limit';
 
@@ -10,10 +11,20 @@ export function readParquet(paths: string[]): string {
   return `read_parquet([${paths.map((path) => sqlText(path.replace(/[[*?]/g, '[$&]'))).join(', ')}], hive_partitioning = false)`;
 }
 
-export async function openDuckDb(spillFolder: string, settings: Record<string, string>): Promise<DuckDBInstance> {
+/** What DuckDB's guide asks for. Left to itself it starts a thread for each core, and then runs out of memory on a large server. */
+const THREAD_MB = 125;
+export const ENGINE_MB = 512;
+
+export async function openDuckDb(
+  spillFolder: string,
+  memoryMb: number,
+  settings: Record<string, string>,
+): Promise<DuckDBInstance> {
   const { DuckDBInstance } = await import('@duckdb/node-api');
   const offline = { autoinstall_known_extensions: 'false', autoload_known_extensions: 'false' };
-  return DuckDBInstance.create(':memory:', { ...offline, temp_directory: spillFolder, ...settings });
+  const threads = Math.min(availableParallelism(), Math.floor(memoryMb / THREAD_MB));
+  const size = { memory_limit: `${memoryMb}MB`, threads: String(threads) };
+  return DuckDBInstance.create(':memory:', { ...offline, ...size, temp_directory: spillFolder, ...settings });
 }
 
 /** A result of any size, a few thousand rows at a time. */
@@ -63,7 +74,7 @@ export class Database {
 
   /** Loading takes a while, which can pass while files are read. */
   open(): Promise<DuckDBInstance> {
-    return (this.instance ??= openDuckDb(this.spillFolder, { memory_limit: '512MB', enable_external_file_cache: 'false' }));
+    return (this.instance ??= openDuckDb(this.spillFolder, ENGINE_MB, { enable_external_file_cache: 'false' }));
   }
 
   query<Row>(sql: string, { parameters, signal }: SqlOptions = {}): Promise<Row[]> {

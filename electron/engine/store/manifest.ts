@@ -97,6 +97,8 @@ export interface StoredTrack extends TrackRecord {
   totalNs: number;
   /** How many end before they start. */
   reversed: number;
+  /** The lowest and the highest id of the threads that its events name. */
+  callers: [number, number] | null;
   /** Of everything that is drawn. */
   extent: TimeRange | null;
   lanes: LaneIndex[];

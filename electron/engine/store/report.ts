@@ -121,6 +121,7 @@ const process = z.object({
   /** Whether its events are the run's, and not those of a replay. */
   isCounted: flag,
   hasRoundedTimes: flag,
+  hasMeanTimes: flag.default(false),
   agents: z.array(
     z.object({
       nodeId: number,

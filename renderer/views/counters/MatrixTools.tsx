@@ -4,7 +4,7 @@ import { matrixCsv, matrixMarkdown } from '../../../shared/counters/matrixText';
 import type { MatrixView } from '../../../shared/counters/matrixView';
 import { stateNotes } from '../../../shared/counters/notes';
 import { formatCount, plural } from '../../../shared/model/text';
-import { saveText, useApp } from '../../app/store';
+import { saveFile, useApp } from '../../app/store';
 import { SearchBox } from '../../ui/SearchBox';
 import { toggled } from '../../ui/widgets';
 import { StateMark } from './StateMark';
@@ -47,8 +47,8 @@ export function MatrixTools({
         {hasSeveralRuns && box('allRuns', 'All runs', 'Each GPU with what any run collected on it')}
         {idleCount > 0 && box('idleGpus', plural(idleCount, 'idle GPU'))}
         <span className="spacer" />
-        <button onClick={() => void saveText(name, 'csv', matrixCsv(view))}>Save as CSV</button>
-        <button onClick={() => void saveText(name, 'md', matrixMarkdown(view))}>Save as Markdown</button>
+        <button onClick={() => void saveFile(name, 'csv', 'inert', matrixCsv(view))}>Save as CSV</button>
+        <button onClick={() => void saveFile(name, 'md', 'inert', matrixMarkdown(view))}>Save as Markdown</button>
       </div>
       <div className="toolbar counter-tools" role="group" aria-label="States">
         {counterStates.map((state) => (

@@ -1,12 +1,19 @@
 import type { ReactNode } from 'react';
 import type { Plan, PlanFile } from '../../../shared/contract/plan';
 import { listed, plural } from '../../../shared/model/text';
-import { saveText } from '../../app/store';
+import { saveFile } from '../../app/store';
 import { CommandLine, CopyButton } from '../../ui/Copy';
 import { Meter } from '../../ui/widgets';
 import { usePlanner } from './store';
 
-function FileBox({ title, file: { name, text }, children }: { title: string; file: PlanFile; children: ReactNode }): ReactNode {
+interface FileBoxProps {
+  title: string;
+  kind: 'requests' | 'extras';
+  file: PlanFile;
+  children: ReactNode;
+}
+
+function FileBox({ title, kind, file: { name, text }, children }: FileBoxProps): ReactNode {
   return (
     <section aria-label={title}>
       <div className="row">
@@ -14,7 +21,7 @@ function FileBox({ title, file: { name, text }, children }: { title: string; fil
         <span className="spacer" />
         {children}
         <CopyButton text={text} label="Copy" />
-        <button onClick={() => void saveText(name.replace(/\.\w+$/, ''), name.endsWith('.txt') ? 'txt' : 'yaml', text)}>
+        <button onClick={() => void saveFile(name.replace(/\.\w+$/, ''), name.endsWith('.txt') ? 'txt' : 'yaml', kind, text)}>
           Save…
         </button>
       </div>
@@ -67,7 +74,7 @@ export function PlanResult({ plan: { passes, fewest, refused, notes, input, extr
               </li>
             ))}
           </ol>
-          <FileBox title="Input file" file={input}>
+          <FileBox title="Input file" kind="requests" file={input}>
             <select
               aria-label="Input format"
               value={profiler === 'rocprofv3' ? format : 'txt'}
@@ -79,7 +86,7 @@ export function PlanResult({ plan: { passes, fewest, refused, notes, input, extr
             </select>
           </FileBox>
           {extra && (
-            <FileBox title="Extra-counter file" file={extra}>
+            <FileBox title="Extra-counter file" kind="extras" file={extra}>
               <select
                 aria-label="ROCm version"
                 value={extra.text.startsWith('rocprofiler-sdk') ? 'list' : 'map'}

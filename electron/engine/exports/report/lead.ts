@@ -33,6 +33,7 @@ export function reportedView(
     name: anonymize ? 'run' : saved.name,
     // They are in each host's zero.
     offsets: [],
+    anchors: undefined,
     view: within(saved.view),
     range: within(saved.range),
     selection: saved.selection && { ...saved.selection, place: anonymizer.label(saved.selection.place) },

@@ -7,7 +7,7 @@ import { outlineArgument, outlineProcessName } from '../../../../shared/model/co
 import type { EventFields } from '../../../../shared/model/events';
 import { compareText } from '../../../../shared/model/text';
 import type { TimeRange } from '../../../../shared/time/axis';
-import { hasRoundedTimes, type Process, type RunClock, type SourceTrack } from '../../capture/model';
+import { hasMeanTimes, hasRoundedTimes, type Process, type RunClock, type SourceTrack } from '../../capture/model';
 import { ParquetFile } from '../../codecs/parquet/file';
 import { bundledCatalogue } from '../../counters/bundled';
 import type { RunContext } from '../../queries/context';
@@ -273,6 +273,7 @@ export async function writePart(context: RunContext, input: PartInput): Promise<
         pass: pass && { pass: pass.pass, name: anonymizer.pass(pass.name), joined: pass.joined },
         isCounted: counted.has(process),
         hasRoundedTimes: hasRoundedTimes(process),
+        hasMeanTimes: hasMeanTimes(process),
         agents: capture.agents.recordsOf(process).map(({ exported, ...agent }) => ({
           ...agent,
           exported: exported && { ...exported, label: exported.label && anonymizer.label(exported.label) },

@@ -1,33 +1,26 @@
-import { sum } from 'd3-array';
+import { group, max } from 'd3-array';
 import { LRUCache } from 'lru-cache';
-import {
-  gapCauses,
-  type Analysis,
-  type AnalysisQuery,
-  type AnalysisReply,
-  type Finding,
-} from '../../../../shared/contract/analysis';
+import type { Analysis, AnalysisQuery, AnalysisReply } from '../../../../shared/contract/analysis';
 import { recordCommands } from '../../../../shared/model/recording';
 import { compareText, formatCount } from '../../../../shared/model/text';
 import type { TimeRange } from '../../../../shared/time/axis';
+import { hasTruePositions } from '../../capture/model';
 import { perRun, type RunContext } from '../context';
 import { heldWithin } from '../timeline/bands';
 import { CollectiveTally } from './collectives';
 import { FlameTally } from './flame';
 import { describeGap } from './gapEvidence';
-import { GapTally, gapTarget } from './gaps';
+import { GapTally, gapTarget, type GpuGaps } from './gaps';
 import { FamilyTally, GpuTally } from './gpuTime';
-import { headlineOf } from './headline';
+import { headlineOf, headlineOfDurations } from './headline';
 import { HealthTally, isSerialised } from './health';
 import { idleFindings } from './idleFindings';
 import { kernelFindings } from './kernelFindings';
 import { LaunchTally } from './launchSeries';
 import { launchShapes } from './launchShapes';
+import { runFindings } from './stakes';
 import { LISTED_STEPS, MOST_STEPS, StepTally, type StepMarker } from './steps';
 import { COMMUNICATION, sweepWork, workingGpus, type Work, type WorkingGpu } from './work';
-
-/** A finding must be worth this share of the span or, if it is about kernels, of the busy time. */
-const LEAST_SHARE = 0.01;
 
 async function analyse(
   context: RunContext,
@@ -36,12 +29,13 @@ async function analyse(
   step: string | undefined,
 ): Promise<Analysis> {
   const { run } = context;
+  const isPlaced = hasTruePositions(run);
   const [times, launches] = [gpus.map((gpu) => new GpuTally(gpu)), gpus.map((gpu) => new LaunchTally(gpu))];
   const [gaps, steps, collectives] = [new GapTally(gpus.length), new StepTally(run, step), await CollectiveTally.of(context)];
   const [families, flame, health] = [new FamilyTally(), new FlameTally(), new HealthTally()];
 
   function addGap(fromNs: number, toNs: number, work: Work, marker: StepMarker | undefined): void {
-    if (toNs <= fromNs) return;
+    if (toNs <= fromNs || !isPlaced) return;
     for (const unrecorded of run.unrecorded) {
       if (unrecorded.fromNs >= toNs || unrecorded.toNs <= fromNs) continue;
       addGap(fromNs, unrecorded.fromNs, work, marker);
@@ -80,11 +74,21 @@ async function analyse(
 
   const byLabel = (a: { agent: string }, b: { agent: string }): number => compareText(a.agent, b.agent);
   const gpuTimes = times
-    .map((time, gpu) => time.result(context, gaps.byGpu[gpu].top.map(({ item }) => gapTarget(item))[0]))
+    .map((time, gpu) => time.result(context, gaps.byGpu[gpu].longest.top.map(({ item }) => gapTarget(item))[0]))
     .filter((_, gpu) => gpus[gpu].span.toNs >= gpus[gpu].span.fromNs)
     .toSorted(byLabel);
-  const worth = (findings: Finding[], total: 'spanNs' | 'busyNs'): Finding[] =>
-    findings.filter(({ atStakeNs }) => atStakeNs > 0 && atStakeNs >= LEAST_SHARE * sum(gpuTimes, (gpu) => gpu[total]));
+  const gapsOf = new Map(gpus.map(({ agent }, gpu) => [agent.id, gaps.byGpu[gpu]]));
+  const shapesOf = group(shapes, ({ gpu }) => gpu.id);
+  const aboutIdling = runFindings(
+    isSerialised(run) || run.isWaveTrace ? [] : gpuTimes,
+    (time) => idleFindings(context, time, gapsOf.get(time.agent) as GpuGaps),
+    max(gpuTimes, ({ spanNs }) => spanNs) ?? 0,
+  );
+  const aboutKernels = runFindings(
+    gpuTimes,
+    ({ agent, busyNs }) => kernelFindings(shapesOf.get(agent) ?? [], isPlaced ? busyNs : Infinity),
+    max(gpuTimes, ({ busyNs }) => busyNs) ?? 0,
+  );
   const stepRows = steps.result(context, gpus, range);
   const notes = health.result(context, range);
   if (steps.isCut || stepRows.length > LISTED_STEPS)
@@ -95,28 +99,21 @@ async function analyse(
         : `The first ${formatCount(LISTED_STEPS)} of ${formatCount(stepRows.length)} rows of steps are listed. Select a range to see others.`,
     });
   const overview = {
-    gpus: gpuTimes,
+    gpus: isPlaced ? gpuTimes : [],
     families: families.result(context),
     kernels: families.topKernels(context),
-    causes: gaps.byCause
-      .flatMap(({ totalNs, count, top }, index) =>
-        count ? [{ cause: gapCauses[index], totalNs, gaps: count, target: gapTarget(top[0].item) }] : [],
-      )
-      .toSorted((a, b) => b.totalNs - a.totalNs),
+    causes: gaps.causes(),
   };
   return {
-    headline: headlineOf(overview, isSerialised(run)),
+    headline: isPlaced ? headlineOf(overview, isSerialised(run)) : headlineOfDurations(overview),
     ...overview,
     gaps: gaps.all.top.map(({ item }) => describeGap(context, gpus, item)),
     gapCount: gaps.all.count,
-    findings: [
-      ...worth(isSerialised(run) || run.isWaveTrace ? [] : idleFindings(context, gpus, gpuTimes, gaps), 'spanNs'),
-      ...worth(kernelFindings(shapes), 'busyNs'),
-    ].toSorted((a, b) => b.atStakeNs - a.atStakeNs),
-    steps: stepRows.slice(0, LISTED_STEPS),
+    findings: [...aboutIdling, ...aboutKernels].toSorted((a, b) => b.atStakeNs - a.atStakeNs),
+    steps: isPlaced ? stepRows.slice(0, LISTED_STEPS) : [],
     flame: flame.result(context),
     collectives: collectives.result(),
-    launches: launches.flatMap((tally) => tally.result()).toSorted(byLabel),
+    launches: isPlaced ? launches.flatMap((tally) => tally.result()).toSorted(byLabel) : [],
     health: notes,
   };
 }

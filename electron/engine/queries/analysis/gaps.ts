@@ -1,4 +1,5 @@
-import { gapCauses, type Target } from '../../../../shared/contract/analysis';
+import { greatest, sum } from 'd3-array';
+import { gapCauses, type CauseTime, type Target } from '../../../../shared/contract/analysis';
 import type { TimeRange } from '../../../../shared/time/axis';
 import type { RunTrack } from '../../capture/model';
 import { BLOCKING_COPY, divideGap, LATE, SYNCHRONISE, WAITING } from './gapCauses';
@@ -60,9 +61,9 @@ export interface Stretch extends TimeRange {
   idleNs: number;
 }
 
-export class GapTally {
-  readonly all = new Ranking<FoundGap>(LISTED_GAPS);
-  readonly byGpu: Ranking<FoundGap>[];
+/** The gaps of one GPU. They are kept apart, since GPUs idle at the same time, and a run cannot save that time twice. */
+export class GpuGaps {
+  readonly longest = new Ranking<FoundGap>(1);
   /** In the order of `gapCauses`. */
   readonly byCause = gapCauses.map(() => new Ranking<FoundGap>());
   /** The idle time inside blocking synchronises and copies. */
@@ -72,6 +73,11 @@ export class GapTally {
   readonly queued = new Ranking<FoundGap>();
   readonly stretches = new Ranking<Stretch>();
   stretchGaps = 0;
+}
+
+export class GapTally {
+  readonly all = new Ranking<FoundGap>(LISTED_GAPS);
+  readonly byGpu: GpuGaps[];
   private readonly open: (Stretch | undefined)[] = [];
   private readonly parts = new Float64Array(gapCauses.length);
   private fromNs = 0.5;
@@ -79,23 +85,45 @@ export class GapTally {
   private work!: Work;
 
   constructor(gpuCount: number) {
-    this.byGpu = Array.from({ length: gpuCount }, () => new Ranking<FoundGap>(1));
+    this.byGpu = Array.from({ length: gpuCount }, () => new GpuGaps());
+  }
+
+  /** Over all GPUs, largest first. */
+  causes(): CauseTime[] {
+    const causes = gapCauses.flatMap((cause, index) => {
+      const rankings = this.byGpu.map(({ byCause }) => byCause[index]);
+      const longest = greatest(
+        rankings.flatMap(({ top }) => top),
+        ({ ns }) => ns,
+      );
+      if (!longest) return [];
+      return [
+        {
+          cause,
+          totalNs: sum(rankings, ({ totalNs }) => totalNs),
+          gaps: sum(rankings, ({ count }) => count),
+          target: gapTarget(longest.item),
+        },
+      ];
+    });
+    return causes.toSorted((a, b) => b.totalNs - a.totalNs);
   }
 
   add(fromNs: number, toNs: number, work: Work): void {
     const { parts, describe } = this;
+    const own = this.byGpu[work.gpu];
     this.fromNs = fromNs;
     this.toNs = toNs;
     this.work = work;
     divideGap(fromNs, toNs, work, parts);
     this.all.add(toNs - fromNs, describe);
-    this.byGpu[work.gpu].add(toNs - fromNs, describe);
-    for (let cause = 0; cause < parts.length; cause++) if (parts[cause]) this.byCause[cause].add(parts[cause], describe);
-    if (parts[SYNCHRONISE] || parts[BLOCKING_COPY]) this.blocked.add(parts[SYNCHRONISE] + parts[BLOCKING_COPY], describe);
+    own.longest.add(toNs - fromNs, describe);
+    for (let cause = 0; cause < parts.length; cause++) if (parts[cause]) own.byCause[cause].add(parts[cause], describe);
+    if (parts[SYNCHRONISE] || parts[BLOCKING_COPY]) own.blocked.add(parts[SYNCHRONISE] + parts[BLOCKING_COPY], describe);
     const isLate = work.callEnd > fromNs && work.callStart <= work.start;
     const isLong = toNs - fromNs >= LONG_GAP_NS;
-    if (isLong && parts[LATE]) this.hostWork.add(parts[LATE], describe);
-    if (parts[WAITING] && (isLong || !isLate)) this.queued.add(parts[WAITING], describe);
+    if (isLong && parts[LATE]) own.hostWork.add(parts[LATE], describe);
+    if (parts[WAITING] && (isLong || !isLate)) own.queued.add(parts[WAITING], describe);
     if (isLong) this.endStretch(work.gpu);
     else if (isLate) this.extendStretch();
   }
@@ -118,8 +146,8 @@ export class GapTally {
     const stretch = this.open[gpu];
     this.open[gpu] = undefined;
     if (!stretch || stretch.gaps < LEAST_REPEATS || stretch.idleNs < LAUNCH_BOUND_SHARE * (stretch.toNs - stretch.fromNs)) return;
-    this.stretches.add(stretch.idleNs, () => stretch);
-    this.stretchGaps += stretch.gaps;
+    this.byGpu[gpu].stretches.add(stretch.idleNs, () => stretch);
+    this.byGpu[gpu].stretchGaps += stretch.gaps;
   }
 
   private readonly describe = (): FoundGap => {

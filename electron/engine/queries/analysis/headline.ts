@@ -14,6 +14,22 @@ function describeIdling(causes: Analysis['causes']): string {
     : 'The capture lacks the launches that would say why.';
 }
 
+function describeKernels({ families, kernels }: Pick<Analysis, 'families' | 'kernels'>): string[] {
+  const kernelNs = sum(families, ({ totalNs }) => totalNs);
+  if (!kernelNs) return [];
+  const [{ family, totalNs }] = families;
+  const [top] = kernels;
+  const ofFamily = family === 'other' ? '' : `${formatShare(totalNs / kernelNs)} is ${family}, and `;
+  return [`Of kernel time, ${ofFamily}${top.label} alone takes ${formatShare(top.totalNs / kernelNs)}.`];
+}
+
+/** For a run whose times are means over passes. */
+export function headlineOfDurations(work: Pick<Analysis, 'families' | 'kernels'>): string {
+  const kernelTime = formatDuration(sum(work.families, ({ totalNs }) => totalNs));
+  const first = `The kernels take ${kernelTime}. Their times are means over passes, which do not say when the GPU was busy.`;
+  return [first, ...describeKernels(work)].join(' ');
+}
+
 /** The analysis in two or three sentences. */
 export function headlineOf(
   { gpus, causes, families, kernels }: Pick<Analysis, 'gpus' | 'causes' | 'families' | 'kernels'>,
@@ -37,11 +53,5 @@ export function headlineOf(
   if (share('computeNs') >= 1 - NOTABLE_SHARE) sentences.push('Only faster or fewer kernels can shorten this.');
   else if (share('idleNs') >= NOTABLE_SHARE)
     sentences.push(isSerialised ? 'Collecting counters adds idle time of its own.' : describeIdling(causes));
-  const kernelNs = sum(families, ({ totalNs }) => totalNs);
-  if (kernelNs) {
-    const [{ family, totalNs }, [top]] = [families[0], kernels];
-    const ofFamily = family === 'other' ? '' : `${formatShare(totalNs / kernelNs)} is ${family}, and `;
-    sentences.push(`Of kernel time, ${ofFamily}${top.label} alone takes ${formatShare(top.totalNs / kernelNs)}.`);
-  }
-  return sentences.join(' ');
+  return [...sentences, ...describeKernels({ families, kernels })].join(' ');
 }

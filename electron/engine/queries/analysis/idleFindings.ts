@@ -1,32 +1,33 @@
 import { sum } from 'd3-array';
-import { gapCauses, type Example, type Finding, type GapCause, type GpuTime } from '../../../../shared/contract/analysis';
+import { gapCauses, type GapCause, type GpuTime } from '../../../../shared/contract/analysis';
 import { recordCommands } from '../../../../shared/model/recording';
 import { formatCount, formatShare, plural } from '../../../../shared/model/text';
 import { formatDuration, formatTime } from '../../../../shared/time/format';
-import type { RunContext } from '../context';
+import { perRun, type RunContext } from '../context';
 import { evidenceOf } from './gapEvidence';
 import { BLOCKING_COPY, SYNCHRONISE } from './gapCauses';
-import { gapTarget, LEAST_REPEATS, LONG_GAP_NS, type FoundGap, type GapTally, type Ranking } from './gaps';
-import type { WorkingGpu } from './work';
+import { gapTarget, LEAST_REPEATS, LONG_GAP_NS, type FoundGap, type GpuGaps, type Ranking } from './gaps';
+import type { GpuFinding } from './stakes';
 
-/** Findings about the time in which GPUs compute nothing. Each counts only such time. */
-export function idleFindings(context: RunContext, gpus: WorkingGpu[], times: GpuTime[], tally: GapTally): Finding[] {
+const hasCallsIn = perRun(({ run }) => run.tracks.some(({ stored }) => stored.kind === 'hip' || stored.kind === 'hsa'));
+
+/** Findings about the time in which one GPU computes nothing. Each counts only such time. */
+export function idleFindings(context: RunContext, time: GpuTime, tally: GpuGaps): GpuFinding[] {
   const { stretches, blocked, hostWork, queued } = tally;
   const ofCause = (cause: GapCause): Ranking<FoundGap> => tally.byCause[gapCauses.indexOf(cause)];
   const [allocation, load, unknown] = [ofCause('allocation'), ofCause('load'), ofCause('unknown')];
   const from = (
     { totalNs, top }: Ranking<FoundGap>,
     causeOf: (gap: FoundGap) => GapCause,
-  ): { atStakeNs: number; examples: Example[] } => ({
+  ): Pick<GpuFinding, 'atStakeNs' | 'examples'> => ({
     atStakeNs: totalNs,
-    examples: top.map(({ ns, item }) => ({ ns, text: evidenceOf(context, item, causeOf(item)), target: gapTarget(item) })),
+    examples: () => top.map(({ ns, item }) => ({ ns, text: evidenceOf(context, item, causeOf(item)), target: gapTarget(item) })),
   });
   const idleFor = ({ totalNs, count }: Ranking<FoundGap>): string =>
     `GPU idle for ${formatDuration(totalNs)} in ${plural(count, 'gap')}`;
-  const exposed = times.filter(({ exposedCommNs }) => exposedCommNs).toSorted((a, b) => b.exposedCommNs - a.exposedCommNs);
-  const hasCalls = context.run.tracks.some(({ stored }) => stored.kind === 'hip' || stored.kind === 'hsa');
+  const hasCalls = hasCallsIn(context);
 
-  const findings: (Finding | false)[] = [
+  const findings: (GpuFinding | false)[] = [
     {
       rule: 'launch-bound',
       title: 'The host cannot launch as fast as the GPU works',
@@ -34,11 +35,12 @@ export function idleFindings(context: RunContext, gpus: WorkingGpu[], times: Gpu
       evidence: `In ${plural(stretches.count, 'stretch', 'stretches')}, ${formatCount(tally.stretchGaps)} launches came after the GPU had run dry, ${formatDuration(stretches.totalNs / tally.stretchGaps || 0)} of idle time each.`,
       nextStep:
         'Replay these launches as a HIP graph, fuse kernels, or give each more work. Tracing slows launches too, so check the gain without it.',
-      examples: stretches.top.map(({ ns, item: { gpu, fromNs, toNs, gaps } }) => ({
-        ns,
-        text: `${plural(gaps, 'late launch', 'late launches')} from ${formatTime(fromNs, 'ns', (toNs - fromNs) / 100)} on leave ${gpus[gpu].agent.label} ${formatShare(ns / (toNs - fromNs))} idle.`,
-        target: { range: { fromNs, toNs } },
-      })),
+      examples: () =>
+        stretches.top.map(({ ns, item: { fromNs, toNs, gaps } }) => ({
+          ns,
+          text: `${plural(gaps, 'late launch', 'late launches')} from ${formatTime(fromNs, 'ns', (toNs - fromNs) / 100)} on leave ${time.label} ${formatShare(ns / (toNs - fromNs))} idle.`,
+          target: { range: { fromNs, toNs } },
+        })),
     },
     blocked.count >= LEAST_REPEATS && {
       rule: 'synchronise-loop',
@@ -91,15 +93,17 @@ export function idleFindings(context: RunContext, gpus: WorkingGpu[], times: Gpu
     {
       rule: 'exposed-communication',
       title: 'Collectives run with no compute beside them',
-      atStakeNs: sum(exposed, ({ exposedCommNs }) => exposedCommNs),
-      evidence: `No compute covers ${formatDuration(sum(exposed, ({ exposedCommNs }) => exposedCommNs))} of collective kernels. That includes their wait for the slowest rank.`,
+      atStakeNs: time.exposedCommNs,
+      evidence: `No compute covers ${formatDuration(time.exposedCommNs)} of collective kernels. That includes their wait for the slowest rank.`,
       nextStep:
         'Under Collectives, compare the mean bandwidth with the best: a large difference is waiting, so look for a slow rank. Otherwise overlap them with compute, or send fewer and larger messages.',
-      examples: exposed.slice(0, 3).map(({ label, exposedCommNs, spanNs, targets }) => ({
-        ns: exposedCommNs,
-        text: `${formatShare(exposedCommNs / spanNs)} of the span of ${label}.`,
-        target: targets.exposedCommNs ?? {},
-      })),
+      examples: () => [
+        {
+          ns: time.exposedCommNs,
+          text: `${formatShare(time.exposedCommNs / time.spanNs)} of the span of ${time.label}.`,
+          target: time.targets.exposedCommNs ?? {},
+        },
+      ],
     },
   ];
   return findings.filter((finding) => finding !== false);

@@ -6,6 +6,7 @@ import { formatDuration } from '../../../../shared/time/format';
 import { EXAMPLES } from './gaps';
 import { SHORT_NS, type LaunchShape } from './launchShapes';
 import { MOST_WAVES, occupancyOf, SIMDS, workgroupsOf } from './occupancy';
+import type { GpuFinding } from './stakes';
 
 const SMALL_COPY_BYTES = 64 << 10;
 const LEAST_COPIES = 100;
@@ -121,13 +122,15 @@ const rules: KernelRule[] = [
   },
 ];
 
-export function kernelFindings(shapes: LaunchShape[]): Finding[] {
+/** Of one GPU's shapes. Kernels on several queues overlap, so no finding is worth more than the time that the GPU was busy. */
+export function kernelFindings(shapes: LaunchShape[], busyNs: number): GpuFinding[] {
   return rules.flatMap(({ rule, title, nextStep, leastCalls = 1, test, evidence }) => {
     const hits = shapes.flatMap((shape) => {
       const hit = test(shape);
       return hit && hit.calls ? [{ ...hit, shape }] : [];
     });
-    const [calls, atStakeNs] = [sum(hits, (hit) => hit.calls), sum(hits, ({ ns }) => ns)];
+    const calls = sum(hits, (hit) => hit.calls);
+    const totalNs = sum(hits, ({ ns }) => ns);
     if (calls < leastCalls) return [];
     const examples = groups(hits, ({ shape }) => shape.name).map(([, same]) => {
       const { shape, text } = greatest(same, ({ ns }) => ns) as (typeof same)[number];
@@ -138,6 +141,15 @@ export function kernelFindings(shapes: LaunchShape[]): Finding[] {
       };
     });
     const top = examples.toSorted((a, b) => b.ns - a.ns).slice(0, EXAMPLES);
-    return [{ rule, title, atStakeNs, evidence: evidence(calls, atStakeNs, examples.length), nextStep, examples: top }];
+    return [
+      {
+        rule,
+        title,
+        atStakeNs: Math.min(totalNs, busyNs),
+        evidence: evidence(calls, totalNs, examples.length),
+        nextStep,
+        examples: () => top,
+      },
+    ];
   });
 }

@@ -15,6 +15,7 @@ import type { RunContext } from '../context';
 import { aggregateOf } from '../kernels/stats';
 import type { Aggregate } from '../kernels/totals';
 import { countedKernels, kernelMetrics } from '../metrics/metrics';
+import { kernelLosses } from './losses';
 import { judge } from './noise';
 
 /** The kernel that a text means, or else what is wrong with the text. */
@@ -82,6 +83,7 @@ export async function diff([first, second]: RunContext[], query: DiffQuery): Pro
     afterNs: sum(after, ({ totalNs }) => totalNs),
     kernels: query.listsAll ? kernels : listedKernels,
     counts,
+    losses: { before: await kernelLosses(first), after: await kernelLosses(second) },
     haveCounters:
       !query.before.range &&
       !query.after.range &&

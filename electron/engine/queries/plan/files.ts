@@ -1,10 +1,13 @@
-import { dump } from 'js-yaml';
+import { dump, load } from 'js-yaml';
 import type { CounterDefinition } from '../../../../shared/contract/counters';
 import type { Plan, PlanQuery } from '../../../../shared/contract/plan';
 import { ACCUMULATOR, levelOf } from '../../../../shared/counters/names';
 import { outlineCommand } from '../../../../shared/model/commandOutline';
 import { ANY_PROGRAM } from '../../../../shared/model/recording';
 import { shellWord } from '../../../../shared/model/text';
+import { extraDefinition } from '../../counters/alternatives';
+import { bundledCatalogue } from '../../counters/bundled';
+import { yamlDefinitions } from '../../readers/counter-files/definitions';
 
 function inputText(passes: string[][], format: PlanQuery['format']): string {
   return format === 'yaml'
@@ -13,7 +16,7 @@ function inputText(passes: string[][], format: PlanQuery['format']): string {
 }
 
 /** rocprofv3 appends these to its own definitions, so they must be in the schema of its ROCm. Its loader needs a description. */
-export function extraText(definitions: Map<string, CounterDefinition>, arch: string, schema: PlanQuery['schema']): string {
+function extraText(definitions: Map<string, CounterDefinition>, arch: string, schema: PlanQuery['schema']): string {
   const description = 'Written by Tracelane';
   const document =
     schema === 'map'
@@ -32,6 +35,21 @@ export function extraText(definitions: Map<string, CounterDefinition>, arch: str
           },
         };
   return dump(document, { lineWidth: -1 });
+}
+
+/** Whether the planner would write just this text for the counters in it, so that nothing is lost by replacing it. */
+export function isOwnExtraText(text: string): boolean {
+  try {
+    const found = yamlDefinitions(Object(load(text)) as Record<string, unknown>, text, '', { report: () => {} });
+    if (found?.type !== 'definitions' || found.schema === 'listing') return false;
+    const [[[arch]]] = found.entries[0].definitions;
+    const definitions = found.entries.map(
+      ({ name, definitions: [[, given]] }) => [name, extraDefinition(bundledCatalogue, name, arch) ?? given] as const,
+    );
+    return extraText(new Map(definitions), arch, found.schema) === text;
+  } catch {
+    return false;
+  }
 }
 
 /** rocprof v1 and v2 keep the order of counters, and sum whichever stands before the accumulator. */

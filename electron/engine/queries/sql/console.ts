@@ -5,7 +5,7 @@ import { errorText } from '../../../../shared/model/diagnostics';
 import { cutEnd } from '../../../../shared/model/text';
 import type { Capture } from '../../capture/capture';
 import type { Run } from '../../capture/model';
-import { openDuckDb, sqlText } from '../../store/duckdb';
+import { ENGINE_MB, openDuckDb, sqlText } from '../../store/duckdb';
 import { createViews } from './views';
 
 /** Other table functions read files, or change the database although they stand in a SELECT. */
@@ -95,8 +95,7 @@ export class SqlConsole {
     const { locked } = this;
     if (locked?.capture === capture && locked.runs.length === runs.length && locked.runs[0] === runs[0]) return locked;
     this.release();
-    const instance = await openDuckDb(this.spillFolder, {
-      memory_limit: '512MB',
+    const instance = await openDuckDb(this.spillFolder, ENGINE_MB, {
       enable_external_file_cache: 'false',
       allow_community_extensions: 'false',
     });

@@ -2,7 +2,7 @@ import { groups, sum } from 'd3-array';
 import { ACTIVITY_TRACK, type BusyQuery, type GpuBusy } from '../../../../shared/contract/timeline';
 import type { TimeRange } from '../../../../shared/time/axis';
 import { MOST_FOLDS } from '../../../../shared/time/navigation';
-import type { Run } from '../../capture/model';
+import { hasTruePositions, type Run } from '../../capture/model';
 import type { Lane } from '../../store/lane';
 import { isGpuWork } from '../../store/manifest';
 import { writeUnion } from '../../store/unionLane';
@@ -50,6 +50,7 @@ export function recordedWithin({ unrecorded }: Run, { fromNs, toNs }: TimeRange)
 
 export async function busy(context: RunContext, { range }: BusyQuery): Promise<GpuBusy[]> {
   const { run, capture } = context;
+  if (!hasTruePositions(run)) return [];
   const bands = await bandsOf(context);
   const { fromNs, toNs } = heldWithin(run, range) ?? { fromNs: 0, toNs: run.spanNs };
   const recordedNs = recordedWithin(run, { fromNs, toNs });

@@ -10,11 +10,12 @@ import type { EventKind } from '../../../../shared/model/events';
 import { compareText } from '../../../../shared/model/text';
 import { noFolds } from '../../../../shared/time/axis';
 import { chooseFolds } from '../../../../shared/time/navigation';
-import type { Process, RunCurve, RunTrack } from '../../capture/model';
+import { hasTruePositions, type Process, type RunCurve, type RunTrack } from '../../capture/model';
 import { cacheKey } from '../../store/cache';
 import { canProject, projectedTracks } from '../analysis/projection';
 import { perRun, type RunContext } from '../context';
 import { processLabel, rankLabel, trackLabel } from '../labels';
+import { anchorsOf } from './anchors';
 import { bandsOf, longestGaps, recordedWithin } from './bands';
 import { counterTracksOf } from './counterTracks';
 
@@ -91,6 +92,7 @@ async function modelOf(context: RunContext, projected: RunTrack[]): Promise<Time
     run: run.info.key,
     name: run.info.name,
     isExcerpt: run.excerpt !== undefined,
+    anchors: anchorsOf(run),
     zeroTicks: String(run.zeroTicks),
     unit: run.info.unit,
     spanNs,
@@ -140,7 +142,7 @@ async function modelOf(context: RunContext, projected: RunTrack[]): Promise<Time
       key: gpu.id,
       type: 'gpu',
       label: rank && !others.length && !gpu.label.includes(`${rank} · `) ? `${rank} · ${gpu.label}` : gpu.label,
-      busyNs: bands.get(gpu.id)?.busyNs(run.excerpt?.fromNs, run.excerpt?.toNs) ?? 0,
+      busyNs: hasTruePositions(run) ? (bands.get(gpu.id)?.busyNs(run.excerpt?.fromNs, run.excerpt?.toNs) ?? 0) : null,
     } as const;
     return withSections(
       { ...head, counters: counterTracksOf(context).get(gpu.id) ?? [] },

@@ -6,7 +6,7 @@ import { ExportedTracks, fieldsOfExport, TRACK_EVENT } from '../exportedTracks';
 import { intervalOf, Remembered } from '../intervals';
 import { numberOf, objectOf, textOf, type Json } from '../json';
 import { FALSE_CALL } from '../legacyTracks';
-import { Ranges } from '../ranges';
+import { Ranges, type OpenRange } from '../ranges';
 import { NO_FIELDS, NO_ID, type Sink } from '../reader';
 import { allocationTrack, MEMORY_CURVE, timeProblems } from '../rocprofTracks';
 import { describePytorch, pytorchFields, pytorchTrack, WorkItemLaunches } from './pytorch';
@@ -35,6 +35,17 @@ interface Thread {
 
 const wholeNumber = (value: unknown): number | undefined => (Number.isSafeInteger(numberOf(value)) ? numberOf(value) : undefined);
 
+/** What ties the events of an async range or of a flow together. A local id holds only within its process. */
+function idOf({ cat, scope, id, id2, pid }: Json): string {
+  const { local, global } = objectOf(id2);
+  return JSON.stringify([
+    cat,
+    scope,
+    textOf(id ?? global ?? local),
+    id === undefined && local !== undefined ? textOf(pid) : null,
+  ]);
+}
+
 /** Anyone can write this format, with anything in its arguments. */
 function otherFields(args: Json): EventFields | undefined {
   const listed = Object.entries(args).map(([key, value]): [string, string] => [
@@ -52,7 +63,7 @@ export class ChromeEvents {
   private threadCount = 0;
   private readonly processNames = new Map<string, string>();
   private readonly exported: ExportedTracks;
-  private readonly ranges: Ranges;
+  private readonly ranges: Ranges<OpenRange & { event: Json }>;
   private readonly devices = new Set<number>();
   private readonly hostPids = new Set<number | undefined>();
   private readonly memoryCurves = new Map<number, number>();
@@ -85,7 +96,7 @@ export class ChromeEvents {
     )
       return;
     const args = objectOf(event.args);
-    if (this.isV1 && phase === 'X') return this.v1Event(event, args);
+    if (this.isV1 && phase === 'X' && 'BeginNs' in args) return this.v1Event(event, args);
     const start = offsetOfMicros(this.sink, event.ts);
     if (Number.isNaN(start))
       return this.sink.report({
@@ -202,21 +213,14 @@ export class ChromeEvents {
   private otherPhase(event: Json, args: Json, time: number): void {
     const { sink, ranges } = this;
     const [phase, name, thread] = [textOf(event.ph), textOf(event.name), this.threadOf(event)];
-    const id = `${textOf(event.cat)} ${textOf(event.id ?? event.id2)}`;
     if (name === '[memory]' && 'Total Allocated' in args) return this.memory(args, time);
     if ('iInR'.includes(phase)) return this.span(event, args, time, 0);
-    if ('stf'.includes(phase)) return sink.flow(id, thread.number, time, 'stf'.indexOf(phase));
-    if ('EeF'.includes(phase)) return ranges.end(phase === 'E' ? String(thread.number) : id, time);
+    if ('stf'.includes(phase)) return sink.flow(idOf(event), thread.number, time, 'stf'.indexOf(phase));
+    if ('EeF'.includes(phase)) return this.endRange(event, args, time);
     if ('BbS'.includes(phase)) {
       const track = this.trackOf(thread, event.cat);
-      const range = {
-        track: track.id,
-        name: sink.name(name),
-        start: time,
-        thread: wholeNumber(thread.tid),
-        fields: this.fieldsOf(track, name, args),
-      };
-      return ranges.begin(phase === 'B' ? String(thread.number) : id, range);
+      const range = { track: track.id, name: sink.name(name), start: time, thread: wholeNumber(thread.tid), event };
+      return ranges.begin(phase === 'B' ? String(thread.number) : idOf(event), range);
     }
     if (phase !== 'C')
       return sink.report({
@@ -224,13 +228,24 @@ export class ChromeEvents {
         cause: 'The trace has events of a type that is no span, instant, flow or counter, which are not shown.',
         remedy: 'Perfetto may show them.',
       });
+    const counter = event.id === undefined ? name : `${name}[${textOf(event.id)}]`;
     for (const [series, value] of Object.entries(args)) {
-      const title = series === name || series === 'value' ? name : `${name} · ${series}`;
+      const title = series === name || series === 'value' ? counter : `${counter} · ${series}`;
       const curve = this.known.get(`curve ${textOf(event.pid)} ${title}`, () =>
         sink.series({ process: this.process, pid: wholeNumber(event.pid), section: 'Counters', name: title }),
       );
       sink.sample(curve, time, numberOf(value) ?? NaN);
     }
+  }
+
+  /** Async ranges can share an id and overlap, so an end that has a name closes a range of that name, in its own process if it can. */
+  private endRange(event: Json, args: Json, time: number): void {
+    const isNamesake = ({ event: { name } }: { event: Json }): boolean => !event.name || name === event.name;
+    const range =
+      event.ph === 'E'
+        ? this.ranges.take(String(this.threadOf(event).number))
+        : this.ranges.take(idOf(event), [(open) => isNamesake(open) && open.event.pid === event.pid, isNamesake]);
+    if (range) this.span(range.event, { ...objectOf(range.event.args), ...args }, range.start, time - range.start);
   }
 
   private memory(args: Json, time: number): void {

@@ -12,8 +12,7 @@ function formatOf(head: Buffer): string | undefined {
   // Every file is asked about, and few begin like JSON.
   if (!/^\s*([[{,]|$)/.test(new TextDecoder().decode(head.subarray(0, 64)))) return undefined;
   const text = new TextDecoder().decode(head);
-  if (FRAGMENT.test(text.slice(0, 1000)) || /^\s*\{\s*"traceEvents"\s*:\s*\[\s*\{\s*\}[^]*"(sort_index|BeginNs)"/.test(text))
-    return V1_FORMAT;
+  if (FRAGMENT.test(text.slice(0, 1000)) || /^\s*\{\s*"traceEvents"\s*:\s*\[\s*\{\s*\}[^]*"BeginNs"/.test(text)) return V1_FORMAT;
   if (!/^\s*[[{]/.test(text)) return undefined;
   if (text.includes(`"${TRACK_EVENT}"`)) return EXPORT_FORMAT;
   if (/"(deviceProperties|distributedInfo)"\s*:|"cat"\s*:\s*"(cpu_op|cuda_runtime|user_annotation|python_function)"/.test(text))
@@ -24,7 +23,9 @@ function formatOf(head: Buffer): string | undefined {
 export const chromeJsonReader: Reader = {
   recognise(head) {
     const format = formatOf(head);
-    return format === undefined ? undefined : { format, content: 'events as JSON', urgency: 1 };
+    return format === undefined
+      ? undefined
+      : { format, content: 'events as JSON', urgency: 1, isExport: format === EXPORT_FORMAT };
   },
 
   async read(source, sink) {

@@ -146,6 +146,7 @@ export async function readResults(source: Source, sink: Sink, table: Table<Field
   let hasRows = false;
 
   await readTable(source, sink, table, (cells) => {
+    cells.canHoldMeans = Boolean(table.wide);
     const readDispatch = dispatchReader(cells, sink);
     return () => {
       const row = readDispatch();

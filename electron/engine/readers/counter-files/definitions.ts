@@ -55,7 +55,7 @@ export function yamlDefinitions(
   document: Record<string, unknown>,
   text: string,
   fileName: string,
-  sink: Sink,
+  sink: Pick<Sink, 'report'>,
 ): DefinitionsEvidence {
   const lineAt = lineFinder(text);
   const lines = new Map(

@@ -64,7 +64,15 @@ function readYaml(text: string, fileName: string, sink: Sink): Evidence | undefi
 export const counterFilesReader: Reader = {
   recognise(head) {
     const found = kindOf(head);
-    return found && { format: 'counter file', content: found.content, urgency: 2, defines: found.content !== REQUESTS };
+    return (
+      found && {
+        format: 'counter file',
+        content: found.content,
+        urgency: 2,
+        asks: found.content === REQUESTS,
+        defines: found.content !== REQUESTS,
+      }
+    );
   },
   async read(source, sink) {
     const text = await wholeText(source, sink);

@@ -1,11 +1,12 @@
 import { errorText } from '../../../../shared/model/diagnostics';
 import { findHeader, type CsvHeader } from '../../codecs/csvHeader';
+import { isOfMachine } from '../../sources/failures';
 import { readParquet, rowsIn } from '../../store/duckdb';
 import { columnLocator, readTable } from '../csvTable';
 import { EXPORT_FORMAT, ExportedTracks, fieldsOfExport } from '../exportedTracks';
 import { intervalOf, Remembered } from '../intervals';
 import { plainPath } from '../plainPath';
-import { NO_FIELDS, NO_ID, SinkError, type Reader, type Sink, type Source } from '../reader';
+import { NO_FIELDS, NO_ID, type Reader, type Sink, type Source } from '../reader';
 
 const textColumns = ['kind', 'track', 'host', 'gpu', 'gpu_arch', 'gpu_name', 'gpu_label', 'role', 'section'] as const;
 const numberColumns = ['process', 'pid', 'rank', 'thread', 'gpu_node'] as const;
@@ -103,7 +104,7 @@ async function readParquetFile(source: Source, sink: Sink): Promise<void> {
       await sink.drain();
     }
   } catch (error) {
-    if (error instanceof SinkError) throw error;
+    if (isOfMachine(error)) throw error;
     const why = /Binder/.test(errorText(error))
       ? 'lacks the columns of Tracelane’s export'
       : `is cut or damaged after ${count} rows`;
@@ -121,7 +122,7 @@ async function readParquetFile(source: Source, sink: Sink): Promise<void> {
 export const exportedReader: Reader = {
   recognise: (head) =>
     isParquet(head) || headerOf(head)
-      ? { format: EXPORT_FORMAT, content: 'events', urgency: 1, hasPreview: !isParquet(head) }
+      ? { format: EXPORT_FORMAT, content: 'events', urgency: 1, isExport: true, hasPreview: !isParquet(head) }
       : undefined,
   read(source, sink) {
     const header = headerOf(source.head);

@@ -1,12 +1,14 @@
+import { sum } from 'd3-array';
 import { outlineArgument } from '../../../../shared/model/commandOutline';
 import type { EventFields } from '../../../../shared/model/events';
 import { maskValue } from '../../../../shared/model/secrets';
 import type { TrackRecord } from '../../store/manifest';
 import { intervalOf, offsetOfTicks, Remembered } from '../intervals';
-import { Ranges } from '../ranges';
-import { NO_FIELDS, NO_ID, OWN_DISPATCH_IDS, type Sink } from '../reader';
+import { NO_FIELDS, NO_ID, OWN_DISPATCH_IDS, type Sink, type Source } from '../reader';
 import { apiTrack, copyName, copyTrack, dimensions, kernelTrack, MEMORY_CURVE } from '../rocprofTracks';
+import { Clocks } from './clocks';
 import type { InternedKind, Packet, TrackDescriptor, TrackEvent } from './packets';
+import { Slices } from './slices';
 
 const [BEGIN, END, INSTANT, COUNTER] = [1, 2, 3, 4];
 /** rocprofv3 draws these from events that are read themselves. */
@@ -18,9 +20,15 @@ type Notes = Map<string, TrackEvent['annotations'][number][1]>;
 /** What the packets of one writer share. */
 interface Sequence extends Record<InternedKind, Map<number, string>> {
   defaults?: Packet['defaults'];
-  /** The time of the clock that counts from packet to packet. */
-  incremental?: { id: number; timestamp: bigint };
+  /** Whether it has all that its packets since the last fresh start have given. */
+  isWhole: boolean;
 }
+
+const skipped = {
+  state: 'Events refer to names or defaults that were in packets which are lost, so they were skipped.',
+  clock: 'Events have no time, or one on a clock that no snapshot relates to the trace’s, so they were skipped.',
+  type: 'Events are of a type that is no slice, instant or counter, so they were skipped.',
+};
 
 function numberIn(notes: Notes, ...names: string[]): number | undefined {
   const value = notes.get(names.find((name) => notes.has(name)) ?? '');
@@ -33,71 +41,107 @@ function agentOf(value: unknown): string {
   return `${type} ${number}`;
 }
 
+/** A packet's time can be 0, which among rocprofv3's annotations means that it is not known. */
+function momentOf(sink: Sink, timestamp: bigint | undefined): [start: number, duration: number] | undefined {
+  const time = offsetOfTicks(sink, timestamp) ?? NaN;
+  return Number.isNaN(time) ? intervalOf(sink, timestamp, timestamp) : [time, 0];
+}
+
 export class PerfettoEvents {
   private readonly sink: Sink;
   private readonly process: number;
   private pid?: number;
   private readonly sequences = new Map<number, Sequence>();
   private readonly descriptors = new Map<bigint | undefined, TrackDescriptor>();
-  /** For each track, whether each open slice was whole at its beginning, and so has nothing to learn from its end. */
-  private readonly open = new Map<bigint | undefined, boolean[]>();
-  private readonly ranges: Ranges;
+  /** For each writer and track, its open slices: the start of one that was whole at its beginning, and else NaN. */
+  private readonly open = new Map<number, Map<bigint | undefined, number[]>>();
+  private readonly clocks = new Clocks();
+  private readonly slices: Slices;
+  private readonly skips = new Map<keyof typeof skipped, number>();
   private readonly known = new Remembered<string>();
   private countedKernels = 0;
 
-  constructor(sink: Sink) {
+  constructor(source: Source, sink: Sink) {
     this.sink = sink;
     this.process = sink.process({});
-    this.ranges = new Ranges(sink);
+    this.slices = new Slices(source, sink);
   }
 
   take(packet: Packet): void {
     let sequence = packet.clearsState ? undefined : this.sequences.get(packet.sequence);
-    if (!sequence)
-      this.sequences.set(packet.sequence, (sequence = { categories: new Map(), names: new Map(), annotations: new Map() }));
+    if (!sequence) {
+      sequence = { categories: new Map(), names: new Map(), annotations: new Map(), isWhole: Boolean(packet.clearsState) };
+      this.sequences.set(packet.sequence, sequence);
+    }
+    if (packet.followsLoss && !packet.clearsState) sequence.isWhole = false;
     sequence.defaults = packet.defaults ?? sequence.defaults;
     for (const [kind, id, text] of packet.interned) sequence[kind].set(id, text);
-    let { timestamp } = packet;
-    const { incremental } = sequence;
-    if (incremental && timestamp !== undefined && (packet.clock ?? sequence.defaults?.clock) === incremental.id)
-      timestamp = incremental.timestamp += timestamp;
-    sequence.incremental = packet.clocks?.find(({ isIncremental }) => isIncremental) ?? incremental;
+    if (packet.snapshot) this.clocks.addSnapshot(packet.sequence, packet.snapshot);
+    const timestamp = packet.snapshot ? undefined : this.clocks.timeOf(packet, packet.clock ?? sequence.defaults?.clock);
     const { descriptor, event } = packet;
     if (descriptor) this.descriptors.set(descriptor.uuid, { ...this.descriptors.get(descriptor.uuid), ...descriptor });
     if (descriptor?.pid && this.pid === undefined) this.sink.amendProcess(this.process, { pid: (this.pid = descriptor.pid) });
-    if (event) this.event(event, sequence, timestamp);
+    if (!event) return;
+    if (packet.needsState && !sequence.isWhole) this.skip('state');
+    else this.event(event, sequence, packet.sequence, timestamp);
   }
 
-  finish(): void {
-    this.ranges.finish();
+  async finish(): Promise<void> {
+    // Another writer may have ended these.
+    for (const [uuid, starts] of [...this.open.values()].flatMap((byTrack) => [...byTrack]))
+      for (const start of starts) if (!Number.isNaN(start)) this.slices.begin(uuid, { track: NO_ID, name: 0, start });
+    await this.slices.finish();
+    if (!this.skips.size) return;
+    const cause = [...this.skips.keys()].map((why) => skipped[why]).join(' ');
+    this.sink.report({
+      code: 'bad-row',
+      count: sum(this.skips.values()),
+      cause,
+      remedy: 'If Perfetto’s buffer was full, record with a larger one.',
+    });
   }
 
-  private event(event: TrackEvent, sequence: Sequence, timestamp: bigint | undefined): void {
+  private skip(why: keyof typeof skipped): void {
+    this.skips.set(why, (this.skips.get(why) ?? 0) + 1);
+  }
+
+  private openOn(writer: number, uuid: bigint | undefined): number[] {
+    const byTrack = this.open.get(writer) ?? new Map<bigint | undefined, number[]>();
+    const open = byTrack.get(uuid) ?? [];
+    if (!byTrack.has(uuid)) this.open.set(writer, byTrack.set(uuid, open));
+    return open;
+  }
+
+  private event(event: TrackEvent, sequence: Sequence, writer: number, timestamp: bigint | undefined): void {
     const { sink } = this;
     const uuid = event.track ?? sequence.defaults?.track;
-    if (event.type === COUNTER) return this.counter(uuid, timestamp, event.counterValue ?? NaN);
-    const open = this.open.get(uuid) ?? [];
-    this.open.set(uuid, open);
-    if (event.type === END && open.pop()) return;
-    const text = (kind: InternedKind, value: number | string = ''): string =>
-      typeof value === 'string' ? value : (sequence[kind].get(value) ?? '');
+    if (event.type < BEGIN || event.type > COUNTER) return this.skip('type');
+    const open = this.openOn(writer, uuid);
+    if (event.type === END && !Number.isNaN(open.pop() ?? NaN)) return;
+    const text = (kind: InternedKind, value: number | string = ''): string | undefined =>
+      typeof value === 'string' ? value : sequence[kind].get(value);
     const notes: Notes = new Map();
-    for (const [name, value] of event.annotations) notes.set(text('annotations', name), value);
+    for (const [name, value] of event.annotations) notes.set(text('annotations', name) ?? `annotation ${name}`, value);
     const isWhole = event.type === BEGIN && notes.has('begin_ns') && notes.has('end_ns');
-    if (event.type === BEGIN) open.push(isWhole);
-    const interval = isWhole
-      ? intervalOf(sink, notes.get('begin_ns'), notes.get('end_ns'))
-      : intervalOf(sink, timestamp, timestamp);
+    if (!isWhole && timestamp === undefined) return this.skip('clock');
+    if (event.type === COUNTER) return this.counter(uuid, timestamp, event.counterValue ?? NaN);
+    const interval = isWhole ? intervalOf(sink, notes.get('begin_ns'), notes.get('end_ns')) : momentOf(sink, timestamp);
+    if (event.type === BEGIN) open.push(isWhole ? interval?.[0] || 0 : NaN);
     if (!interval) return;
-    if (event.type === END) return this.ranges.end(String(uuid), interval[0]);
+    if (event.type === END) return this.slices.end(uuid, interval[0]);
 
-    const [category, name] = [text('categories', event.category), text('names', event.name)];
+    const category = text('categories', event.category);
+    const name = text('names', event.name);
+    if (category === undefined || name === undefined) {
+      if (event.type === BEGIN && !isWhole) this.slices.begin(uuid, { track: NO_ID, name: 0, start: interval[0] });
+      return this.skip('state');
+    }
     const descriptor = this.descriptors.get(uuid);
     const thread = numberIn(notes, 'tid') ?? descriptor?.tid;
     const { key, track: record, fields, shownName = name } = this.describe(category, name, notes, thread, descriptor);
     const [track, fieldsId] = [this.known.get(key, () => sink.track(record())), fields ? sink.fields(fields) : NO_FIELDS];
     if (!isWhole && event.type !== INSTANT)
-      return this.ranges.begin(String(uuid), { track, name: sink.name(shownName), start: interval[0], thread, fields: fieldsId });
+      return this.slices.begin(uuid, { track, name: sink.name(shownName), start: interval[0], thread, fields: fieldsId });
     // A dispatch's counters are its only fractional annotations. The file has no dispatch ids.
     const counters = category === 'kernel_dispatch' ? [...notes].filter(([, value]) => typeof value === 'number') : [];
     const dispatch = counters.length ? OWN_DISPATCH_IDS + this.countedKernels++ : NO_ID;

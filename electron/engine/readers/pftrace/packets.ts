@@ -25,16 +25,35 @@ export interface TrackDescriptor {
 
 export type InternedKind = 'categories' | 'names' | 'annotations';
 
+export interface Clock {
+  id: number;
+  /** In its own units. */
+  timestamp: bigint;
+  unitNs: bigint;
+  /** Whether each packet gives the time since the one before. */
+  isIncremental: boolean;
+}
+
+/** What several clocks read at one moment. */
+export interface Snapshot {
+  clocks: Clock[];
+  /** The one that the trace is to be shown in. */
+  primary?: number;
+}
+
 export interface Packet {
   sequence: number;
   timestamp?: bigint;
   clock?: number;
   clearsState?: boolean;
+  /** Whether it refers to names or defaults that earlier packets gave. */
+  needsState?: boolean;
+  followsLoss?: boolean;
   event?: TrackEvent;
   descriptor?: TrackDescriptor;
   interned: [InternedKind, id: number, text: string][];
   defaults?: { clock?: number; track?: bigint };
-  clocks?: { id: number; timestamp: bigint; isIncremental: boolean }[];
+  snapshot?: Snapshot;
   /** Chunks of the trace buffer that were overwritten or thrown away. */
   lostChunks: number;
   isUnread?: boolean;
@@ -108,21 +127,29 @@ function readInterned(reader: BinaryReader, { interned }: Packet): void {
   });
 }
 
-function readClocks(reader: BinaryReader): Packet['clocks'] {
-  const clocks: NonNullable<Packet['clocks']> = [];
+function readClock(reader: BinaryReader): Clock {
+  const clock = { id: 0, timestamp: 0n, unitNs: 1n, isIncremental: false };
   fields(reader, (field) => {
-    if (field !== 1) return;
-    const clock = { id: 0, timestamp: 0n, isIncremental: false };
-    fields(reader, (inner) =>
-      inner === 1
-        ? (clock.id = reader.uint32())
-        : inner === 2
-          ? (clock.timestamp = uint64(reader))
-          : inner === 3 && (clock.isIncremental = reader.bool()),
-    );
-    clocks.push(clock);
+    if (field === 1) clock.id = reader.uint32();
+    else if (field === 2) clock.timestamp = uint64(reader);
+    else if (field === 3) clock.isIncremental = reader.bool();
+    else if (field === 4) clock.unitNs = uint64(reader) || 1n;
   });
-  return clocks;
+  return clock;
+}
+
+function readSnapshot(reader: BinaryReader): Snapshot {
+  const snapshot: Snapshot = { clocks: [] };
+  fields(reader, (field) => {
+    if (field === 1) snapshot.clocks.push(readClock(reader));
+    else if (field === 2) snapshot.primary = reader.uint32() || undefined;
+  });
+  return snapshot;
+}
+
+function takeFlags(packet: Packet, flags: number): void {
+  packet.clearsState ||= (flags & 1) !== 0;
+  packet.needsState = (flags & 2) !== 0;
 }
 
 const [FTRACE, COMPRESSED] = [1, 50];
@@ -137,11 +164,13 @@ export function readPacket(reader: BinaryReader, length: number): Packet {
     if (field === 8) packet.timestamp = uint64(reader);
     else if (field === 58) packet.clock = reader.uint32();
     else if (field === 10) packet.sequence = reader.uint32();
-    else if (field === 13) packet.clearsState = (reader.uint32() & 1) === 1;
+    else if (field === 13) takeFlags(packet, reader.uint32());
+    else if (field === 41) takeFlags(packet, Number(reader.bool()) | (packet.needsState ? 2 : 0));
+    else if (field === 42) packet.followsLoss = reader.bool();
     else if (field === 11) packet.event = readEvent(reader);
     else if (field === 12) readInterned(reader, packet);
     else if (field === 60) packet.descriptor = readDescriptor(reader);
-    else if (field === 6) packet.clocks = readClocks(reader);
+    else if (field === 6) packet.snapshot = readSnapshot(reader);
     else if (field === FTRACE || field === COMPRESSED) packet.isUnread = true;
     else if (field === 35)
       fields(

@@ -8,8 +8,16 @@ const [TAB, PACKET_TAG] = [0x09, 0x0a];
 const MOST_PACKET_BYTES = 16 << 20;
 const PREVIEW_BYTES = 4 << 20;
 
-/** Hands over the whole packets in some bytes. Returns where they end, and whether what follows can never become one. */
-function eachPacket(bytes: Uint8Array, take: (packet: Packet) => void): { end: number; isDamaged: boolean } {
+interface Outcome {
+  /** Where the next packet begins. That is past the bytes if one is too long, and must be passed over. */
+  end: number;
+  /** Whether what follows can never become a packet. */
+  isDamaged: boolean;
+  isTooLong?: boolean;
+}
+
+/** Hands over the whole packets in some bytes. */
+function eachPacket(bytes: Uint8Array, take: (packet: Packet) => void): Outcome {
   const reader = new BinaryReader(bytes);
   for (let end = 0; ; end = reader.pos) {
     let packet: Packet;
@@ -17,7 +25,8 @@ function eachPacket(bytes: Uint8Array, take: (packet: Packet) => void): { end: n
     if (bytes.length - end < 6 && bytes.subarray(end + 1).every((byte) => byte >= 0x80)) return { end, isDamaged: false };
     try {
       const [tag, length] = [reader.uint32(), reader.uint32()];
-      const isDamaged = tag !== PACKET_TAG || length > MOST_PACKET_BYTES;
+      const isDamaged = tag !== PACKET_TAG;
+      if (!isDamaged && length > MOST_PACKET_BYTES) return { end: reader.pos + length, isDamaged, isTooLong: true };
       if (isDamaged || reader.pos + length > bytes.length) return { end, isDamaged };
       packet = readPacket(reader, length);
     } catch {
@@ -28,7 +37,7 @@ function eachPacket(bytes: Uint8Array, take: (packet: Packet) => void): { end: n
 }
 
 async function read(source: Source, sink: Sink): Promise<void> {
-  const events = new PerfettoEvents(sink);
+  const events = new PerfettoEvents(source, sink);
   let lostChunks = 0;
   const take = (packet: Packet): void => {
     events.take(packet);
@@ -41,20 +50,35 @@ async function read(source: Source, sink: Sink): Promise<void> {
         remedy: 'Record without compression, or open it in Perfetto.',
       });
   };
-  let [rest, position, isDamaged] = [Buffer.alloc(0), 0, false];
+  let rest = Buffer.alloc(0);
+  let position = 0;
+  let isDamaged = false;
+  /** Of a packet that is too long, the bytes that are still to come. */
+  let skipping = 0;
   for await (const chunk of source.content()) {
-    const bytes = Buffer.concat([rest, chunk]);
-    const outcome = eachPacket(bytes, take);
-    [rest, position, isDamaged] = [bytes.subarray(outcome.end), position + outcome.end, outcome.isDamaged];
-    if (source.preview && position > PREVIEW_BYTES) return;
+    const bytes = Buffer.concat([rest, chunk.subarray(skipping)]);
+    skipping = Math.max(0, skipping - chunk.length);
+    if (skipping) continue;
+    const { end, isTooLong, ...outcome } = eachPacket(bytes, take);
+    if (isTooLong)
+      sink.report({
+        code: 'limit-exceeded',
+        cause: 'A packet is longer than the limit of 16 MB, so it was skipped.',
+        remedy: 'Open the trace in Perfetto to see it.',
+      });
+    rest = bytes.subarray(end);
+    skipping = Math.max(0, end - bytes.length);
+    position += end;
+    isDamaged = outcome.isDamaged;
+    if (source.preview && position > PREVIEW_BYTES) return events.finish();
     if (isDamaged) break;
     await sink.drain();
   }
-  events.finish();
-  if (rest.length)
+  await events.finish();
+  if (rest.length || skipping)
     sink.report({
       code: isDamaged ? 'decode-failed' : 'truncated-file',
-      cause: `The packet at byte ${formatCount(position)} is ${isDamaged ? 'damaged, or over the limit of 16 MB' : 'cut off'}. What came before was read.`,
+      cause: `The packet at byte ${formatCount(position)} is ${isDamaged ? 'damaged' : 'cut off'}. What came before was read.`,
       remedy: 'If the profiler is still writing, wait. Otherwise record or copy the file again.',
     });
   if (lostChunks)
@@ -73,7 +97,8 @@ export const pftraceReader: Reader = {
     if (head[0] === PACKET_TAG)
       eachPacket(
         head.subarray(0, 4096),
-        ({ sequence, clocks }) => (isTrace ||= Boolean(clocks?.length) || (sequence > 0 && head.some((byte) => byte < TAB))),
+        ({ sequence, snapshot }) =>
+          (isTrace ||= Boolean(snapshot?.clocks.length) || (sequence > 0 && head.some((byte) => byte < TAB))),
       );
     return isTrace ? { format: 'pftrace', content: 'events for Perfetto', urgency: 1 } : undefined;
   },

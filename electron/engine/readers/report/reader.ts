@@ -2,10 +2,11 @@ import { dirname, join } from 'node:path';
 import type { DuckDBConnection } from '@duckdb/node-api';
 import { parseStored, type StoredFormat } from '../../../../shared/contract/stored';
 import { formatCount } from '../../../../shared/model/text';
+import { isOfMachine } from '../../sources/failures';
 import { columnsIn, readParquet, rowsIn } from '../../store/duckdb';
 import { leadFormat, partFormat, type PartTable, type ReportPart } from '../../store/report';
 import { fieldsOfExport } from '../exportedTracks';
-import { NO_FIELDS, NO_ID, SinkError, type Reader, type Sink, type Source } from '../reader';
+import { NO_FIELDS, NO_ID, type Reader, type Sink, type Source } from '../reader';
 import { wholeText } from '../wholeText';
 
 const BILLION = 1_000_000_000n;
@@ -46,7 +47,7 @@ async function readTables(connection: DuckDBConnection, source: Source, sink: Si
         await sink.drain();
       }
     } catch (error) {
-      if (error instanceof SinkError) throw error;
+      if (isOfMachine(error)) throw error;
       sink.report({
         code: 'truncated-file',
         severity: 'error',

@@ -8,6 +8,14 @@ import { TableSet } from './tableSet';
 const KNOWN_MAJOR = '3';
 const DISPATCH_TABLE = 'rocpd_kernel_dispatch';
 
+const FOREIGN = 'It is an SQLite database without the tables of rocprofv3, rocprof v1 or rocmProfileData.';
+
+/** Another program's database may be written for days, and is not waited for. A new one has no tables yet, so there the name decides. */
+function isForeign(head: Buffer, path: string): boolean {
+  if (head.includes('rocpd_')) return false;
+  return head.includes('CREATE TABLE') || !/(results|rocpd).*\.db$/i.test(path);
+}
+
 function refusal(tables: Tables): Problem | undefined {
   const versions = tables.names
     .filter((name) => name.startsWith('rocpd_metadata'))
@@ -27,14 +35,17 @@ function refusal(tables: Tables): Problem | undefined {
   if (versions.length && tables.names.some((name) => name.startsWith(DISPATCH_TABLE))) return undefined;
   return {
     code: 'unsupported-format',
-    cause: 'The file is an SQLite database without the tables of rocprofv3, rocprof v1 or rocmProfileData.',
+    cause: FOREIGN,
     remedy: 'Open the *_results.db of ROCm 7.',
   };
 }
 
 export const rocpdReader: Reader = {
-  recognise: (head) => (isSqlite(head) ? { format: 'rocpd', content: 'database', urgency: 1 } : undefined),
-  writerFiles: WRITER_FILES,
+  recognise: (head, path) =>
+    isSqlite(head) && !isForeign(head, path)
+      ? { format: 'rocpd', content: 'database', urgency: 1, writerFiles: WRITER_FILES }
+      : undefined,
+  nearMiss: (head) => (isSqlite(head) ? FOREIGN : undefined),
   read: (source, sink) =>
     readDatabase(source, sink, (tables) => {
       const refused = refusal(tables);

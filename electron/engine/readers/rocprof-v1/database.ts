@@ -11,8 +11,9 @@ export const v1Tables: string[] = ['A', 'KERN', 'OPS', 'COPY', ...Object.keys(ca
 
 /** The columns differ between versions, so each row is read by name. */
 function eachRow(tables: Tables, table: string, take: (value: (column: string) => SqlValue | undefined) => void): Promise<void> {
-  const columns = new Map(tables.columns(table).map((column, index) => [column, index]));
-  return tables.each(`SELECT * FROM {${table}}`, (row) => take((column) => row[columns.get(column) ?? -1]));
+  const names = tables.columns(table);
+  const columns = new Map(names.map((column, index) => [column, index]));
+  return tables.each(`SELECT * FROM {${table}}`, (row) => take((column) => row[columns.get(column) ?? -1]), names.length);
 }
 
 function readKernels(tables: Tables, table: string, sink: Sink, process: number): Promise<void> {

@@ -69,8 +69,7 @@ export const v1TextReader: Reader = {
 export const v1DatabaseReader: Reader = {
   recognise: (head) =>
     v1Tables.some((table) => hasTable(head, table)) && /"(KernelName|BeginNs)"/.test(head.toString('latin1'))
-      ? { format: 'rocprof v1 database', content: 'events and counters', urgency: 1 }
+      ? { format: 'rocprof v1 database', content: 'events and counters', urgency: 1, writerFiles: WRITER_FILES }
       : undefined,
-  writerFiles: WRITER_FILES,
   read: readV1Database,
 };

@@ -97,8 +97,9 @@ function readMonitor(tables: Tables, sink: Sink, process: number): Promise<void>
 /** rocmProfileData's database, which shares only the start of its tables' names with rocprofv3's. */
 export const rpdReader: Reader = {
   recognise: (head) =>
-    hasTable(head, 'rocpd_op') ? { format: 'rpd', content: 'rocmProfileData’s database', urgency: 1 } : undefined,
-  writerFiles: WRITER_FILES,
+    hasTable(head, 'rocpd_op')
+      ? { format: 'rpd', content: 'rocmProfileData’s database', urgency: 1, writerFiles: WRITER_FILES }
+      : undefined,
   read: (source, sink) =>
     readDatabase(source, sink, (tables) => {
       const process = sink.process({});

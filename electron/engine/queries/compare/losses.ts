@@ -1,0 +1,80 @@
+// Whether a run has lost kernels, so that its total is too small to judge by.
+import { groups, sum } from 'd3-array';
+import type { Diagnostic, DiagnosticCode } from '../../../../shared/model/diagnostics';
+import { formatCount, plural } from '../../../../shared/model/text';
+import type { Process, RunTrack } from '../../capture/model';
+import { drawnCount } from '../../capture/sharedEvents';
+import { parseOutputName } from '../../sources/fileNames';
+import type { RunContext } from '../context';
+import { aggregate } from '../kernels/stats';
+import { processLabel } from '../labels';
+
+const LOSING_CODES = new Set<DiagnosticCode>([
+  'truncated-file',
+  'bad-row',
+  'unreadable-file',
+  'import-failed',
+  'import-cancelled',
+  'limit-exceeded',
+  'unsupported-format',
+  'decode-failed',
+  'buffer-full',
+  'packet-lost',
+  'short-capture',
+  'remote-failed',
+]);
+const KINDS_WITH_KERNELS = /^(kernel_trace|hcc_ops_trace|counter_collection|results)/;
+const NAMES_WITH_KERNELS = /(kernel|pmc_perf|timestamps)[^/]*$|\.(json|pftrace|otf2|rpd|rgp|parquet)(\.gz)?$/i;
+const LAUNCH = /^hip(Ext|Hcc)?(Module)?Launch(Cooperative)?(Kernel|ByPtr)/;
+/** A launch can fail, and a recording can stop between one and its kernel. */
+const IDLE_LAUNCH_SHARE = 0.01;
+
+const isKernel = ({ stored }: Pick<RunTrack, 'stored'>): boolean => stored.kind === 'kernel';
+const sourcesOf = ({ tracks, counters }: Process): string[] =>
+  [...tracks, ...counters.map(({ track }) => track)].map(({ source }) => source.name);
+
+function lostInFiles({ capture, run }: RunContext): Diagnostic[] {
+  const withKernels = new Set(run.tracks.filter(isKernel).map(({ source }) => source.name));
+  const counted = new Set(run.tracks.map(({ process }) => process));
+  const elsewhere = new Set(capture.processes.filter((process) => !counted.has(process)).flatMap(sourcesOf));
+
+  function costsKernels({ code, file, severity }: Diagnostic): boolean {
+    if (!LOSING_CODES.has(code) || severity === 'info') return false;
+    if (file === null || withKernels.has(file)) return true;
+    if (capture.spareFiles.has(file) || elsewhere.has(file)) return false;
+    const { kind } = parseOutputName(file);
+    if (kind !== undefined) return KINDS_WITH_KERNELS.test(kind);
+    return code !== 'unsupported-format' || NAMES_WITH_KERNELS.test(file);
+  }
+  return capture.diagnostics.filter(costsKernels);
+}
+
+/** A table that is cut at the end of a row, or is gone, shows only in the launches that are left without a kernel. */
+async function lostAfterLaunch(context: RunContext): Promise<string[]> {
+  const losses: string[] = [];
+  for (const [process, tracks] of context.run.excerpt ? [] : groups(context.run.tracks, (track) => track.process)) {
+    const kernels = tracks.filter(isKernel);
+    const calls = tracks.filter(({ stored }) => stored.kind === 'hip');
+    const sharesFile = kernels.some(
+      ({ segment, stored }) => stored.fromCounters || calls.some((call) => call.segment === segment),
+    );
+    const names = sharesFile || !calls.length ? [] : await aggregate(context, calls, 'hip');
+    // Launches that are captured into a graph run nothing.
+    if (names.some(({ name }) => name.startsWith('hipStreamBeginCapture'))) continue;
+    const launches = sum(names, ({ name, calls: count }) => (LAUNCH.test(name) ? count : 0));
+    const recorded = sum(kernels, ({ stored }) => stored.count);
+    if (launches - recorded > IDLE_LAUNCH_SHARE * launches)
+      losses.push(
+        `${processLabel(context, process, undefined)} launched ${plural(launches, 'kernel')}, and ${formatCount(recorded)} were recorded.`,
+      );
+  }
+  return losses;
+}
+
+/** In sentences. None if nothing shows a loss. */
+export async function kernelLosses(context: RunContext): Promise<string[]> {
+  const inFiles = lostInFiles(context).map(({ file, cause }) => (file ? `${file}: ${cause}` : cause));
+  const untimed = sum(context.run.tracks.filter(isKernel), ({ stored }) => stored.count - drawnCount(stored) + stored.reversed);
+  const withoutTimes = untimed ? [`The duration of ${plural(untimed, 'kernel')} was not recorded.`] : [];
+  return [...(inFiles.length ? inFiles : await lostAfterLaunch(context)), ...withoutTimes];
+}
