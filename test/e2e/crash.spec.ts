@@ -29,8 +29,7 @@ test('a killed page comes back with its capture and notes, then without it, and 
   await expect(page.getByTestId('announcer')).toContainText('Selected kernel');
   await page.keyboard.press('Shift+M');
   await page.keyboard.type('Slow GEMM');
-  await page.keyboard.press('Tab');
-  await page.keyboard.type('Why?');
+  await page.getByRole('listitem', { name: 'Note 1' }).getByLabel('Text').fill('Why?');
   await page.waitForTimeout(200);
   await app.evaluate(({ dialog }) => {
     dialog.showMessageBox = (_, { message }) => new Promise(() => (globalThis.asked = message));

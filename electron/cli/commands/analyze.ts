@@ -56,16 +56,8 @@ function printAnalysis({
   const partTitles = splitParts.map((part) => splitTitles[part]);
   print(headline);
   if (health.length) print('', 'Capture health', ...health.map(({ text }) => `  ${text}`));
-  print(
-    '',
-    ...table(
-      [
-        ['GPU', 'span', ...partTitles],
-        ...gpus.map((gpu) => [gpu.label, time(gpu.spanNs), ...splitParts.map((part) => time(gpu[part]))]),
-      ],
-      'lrrrrr',
-    ),
-  );
+  const gpuRows = gpus.map((gpu) => [gpu.label, time(gpu.spanNs), ...splitParts.map((part) => time(gpu[part]))]);
+  if (gpuRows.length) print('', ...table([['GPU', 'span', ...partTitles], ...gpuRows], 'lrrrrr'));
   print('', findings.length ? 'Findings, by the time at stake' : 'No rule found anything worth 1% of the time.');
   for (const { title, atStakeNs, evidence, examples, nextStep, command = '' } of findings)
     print(

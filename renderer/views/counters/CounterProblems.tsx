@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { CounterMatrix, CounterProblem, MatrixColumn, Place } from '../../../shared/contract/counters';
 import { familyOf } from '../../../shared/counters/names';
-import { formatCount, plural } from '../../../shared/model/text';
+import { formatCount, listed, plural } from '../../../shared/model/text';
 import { ask } from '../../app/engine';
 import { planFor } from '../../app/store';
 import { CommandLine } from '../../ui/Copy';
@@ -19,7 +19,9 @@ async function collectMissing(run: string | undefined, { id }: MatrixColumn): Pr
   if (recollection) planFor(recollection);
 }
 
-function Cause({ problem: { state, names, agents, cause, remedy, command, place } }: { problem: CounterProblem }): ReactNode {
+function Cause({ problem, gpus }: { problem: CounterProblem; gpus: MatrixColumn[] }): ReactNode {
+  const { state, names, agents, cause, remedy, command, place } = problem;
+  const own = gpus.filter(({ id }) => agents.includes(id));
   const families = [...new Map(names.map((name) => [names.length > LISTED_NAMES ? familyOf(name) : name, name]))];
   const open = (name: string): void =>
     useCounters.setState(({ choices }) => ({
@@ -32,6 +34,11 @@ function Cause({ problem: { state, names, agents, cause, remedy, command, place 
         <StateMark state={state} />
         <strong>
           {plural(names.length, 'counter')} {state}
+          {own.length < gpus.length &&
+            ` on ${listed(
+              own.map(({ label }) => label),
+              2,
+            )}`}
         </strong>
         {families.slice(0, LISTED_NAMES).map(([label, name]) => (
           <button key={label} className="link" onClick={() => open(name)}>
@@ -58,12 +65,13 @@ export function CounterProblems({
 }): ReactNode {
   if (!problems.length) return null;
   const affected = columns.filter(({ id }) => problems.some(({ agents }) => agents.includes(id)));
+  const working = columns.filter((column) => column.worked || affected.includes(column));
   const byArch = [...new Map(affected.toReversed().map((column) => [column.arch, column])).values()];
   return (
     <section className="counter-problems" aria-label="Counter problems">
       <ul>
         {problems.map((problem) => (
-          <Cause key={`${problem.state} ${problem.cause} ${problem.remedy}`} problem={problem} />
+          <Cause key={`${problem.state} ${problem.cause} ${problem.remedy}`} problem={problem} gpus={working} />
         ))}
       </ul>
       <div>

@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import type { CounterMatrix } from '../../../shared/contract/counters';
 import { metrics } from '../../../shared/counters/metrics';
 import { channelOf } from '../../../shared/counters/names';
+import { plannableArchs } from '../../../shared/counters/packing';
 import { recipeFor } from '../../../shared/counters/recipes';
 import { includesText } from '../../../shared/model/text';
 import { VirtualTable, type Column } from '../../ui/VirtualTable';
@@ -32,10 +33,12 @@ export function Choices({ matrix, arch }: { matrix: CounterMatrix | undefined; a
       id: name,
       title: name,
       kind: '',
-      note: `ROCm itself does not define it for ${arch}`,
+      note: chosen.earlierPasses?.flat().includes(name)
+        ? 'It was asked for before'
+        : `ROCm itself does not define it for ${arch}`,
     })),
     ...metrics.flatMap(({ id, title, variants }): Choice[] => {
-      const recipe = recipeFor(variants, arch, () => true);
+      const recipe = plannableArchs.includes(arch) && recipeFor(variants, arch, () => true);
       return recipe ? [{ list: 'metrics', id, title, kind: 'metric', note: recipe.counters.join(', ') }] : [];
     }),
     ...defined.map(({ name, block, description }): Choice => ({

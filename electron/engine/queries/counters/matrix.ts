@@ -65,8 +65,12 @@ export function counters(context: Context, query: CountersQuery): CounterMatrix 
   const coverages = coveragesOf(context, query);
   const passes = scopesFor(context, query.run).flatMap((scope) => scope.passes);
   const passNames = passes.map(namesOfPass);
+  const sideBySide = query.run === undefined && context.capture.countsApart ? context.capture.scopes : [];
+  const runNameOf = (agent: Agent): string | undefined =>
+    sideBySide.find(({ gpus, processes }) => gpus.includes(agent) && namesIn(processes).size)?.run?.info.name;
   const columns = coverages.map(({ agent, worked, catalogue: own }): MatrixColumn => ({
     ...agent,
+    label: [runNameOf(agent), agent.label].filter(Boolean).join(' · '),
     worked,
     source: agent.id === agent.arch ? 'catalogue' : 'capture',
     definitions: own.baseOf(agent.arch ?? '')?.source ?? null,
