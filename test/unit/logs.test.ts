@@ -132,3 +132,8 @@ test('where a log names no GPU, none is assumed', async () => {
   const { wanted, plan } = await planOfMissing(`${logs.rocprofv2}Input metrics out of HW limit\n`);
   expect([wanted.arch, plan.passes, plan.refused]).toMatchObject(['', [], [{ remedy: 'Choose its architecture.' }]]);
 });
+
+test('a log that was copied from a web page, with no-break spaces, is recognised', async () => {
+  const { state } = await open(folderWith({ 'run.log': v1Pass('SQ_WAVES').replaceAll(' ', '\u00a0') }));
+  expect(state.logs).toMatchObject([{ passCount: 1 }]);
+});

@@ -143,7 +143,7 @@ export function parseLog(text: string, report: Sink['report']): LogEvidence {
 /** What rocprof v1, rocprofv2, rocprofv3, Omniperf and rocprof-compute print. */
 export const consoleLogReader: Reader = {
   recognise: (head) =>
-    PROFILER_TEXT.test(head.toString()) && !head.subarray(0, 512).includes(0)
+    PROFILER_TEXT.test(plainText(head.toString())) && !head.subarray(0, 512).includes(0)
       ? { format: 'log', content: 'a profiler’s console output', urgency: 2 }
       : undefined,
   read: async (source, sink) => sink.evidence(parseLog(await wholeText(source, sink), (problem) => sink.report(problem))),
