@@ -38,11 +38,12 @@ import { instructions } from './queries/waves/instructions';
 import { pcSamples } from './queries/waves/samples';
 import { writeSample } from './sample/sample';
 import { areDefinitions, keepPaste } from './sources/additions';
-import { Cache, cacheKey, removeFolder } from './store/cache';
+import { Cache, removeFolder } from './store/cache';
 import { CacheDamage } from './store/checksums';
 import { derivedLanes } from './store/derivedLanes';
 import { columnsIn, Database, rowsIn } from './store/duckdb';
 import { releasePages } from './store/pages';
+import { stampOf } from './store/stamp';
 
 /** Loading DuckDB and pruning the cache both block. The first picture needs neither, but the first click needs DuckDB. */
 const TIDY_DELAY_MS = 700;
@@ -153,7 +154,7 @@ export class Engine {
     this.options = options;
     locateDemangler(join(options.distFolder, 'demangler.wasm'));
     this.assetFolder = join(options.distFolder, 'renderer');
-    this.cache = new Cache(options.cacheFolder);
+    this.cache = new Cache(options.cacheFolder, stampOf(options.distFolder));
     this.outbox = new Outbox(this.cache);
     this.pool = new ImportPool(join(options.distFolder, 'importer.cjs'), Boolean(options.listener));
     if (options.listener) this.pool.warmUp();
@@ -220,8 +221,8 @@ export class Engine {
       columns: (text) => database.stream(text, columnsIn, signal),
       lastingColumns: (text) => database.stream(text, columnsIn),
       derive: async (identity, write) => {
-        const lanes = await derivedLanes(cache, cacheKey(identity), write);
-        session.keepInUse(cacheKey(identity));
+        const lanes = await derivedLanes(cache, cache.keyOf(identity), write);
+        session.keepInUse(cache.keyOf(identity));
         return lanes;
       },
     };

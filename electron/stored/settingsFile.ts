@@ -1,12 +1,17 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import * as z from 'zod';
 import { pathList } from '../../shared/contract/capture';
 import { themeChoice, type Settings } from '../../shared/contract/desktop';
-import { writeWhole } from './files';
+import { storedText, type StoredFormat } from '../../shared/contract/stored';
+import { readStored, writeWhole } from './files';
 
-const VERSION = 1;
 const MOST_RECENT = 10;
-const stored = z.object({ version: z.literal(VERSION), theme: themeChoice, recent: z.array(pathList) });
+
+export const settingsFormat: StoredFormat<Settings> = {
+  title: 'settings file',
+  migrations: [],
+  schema: z.object({ theme: themeChoice, recent: z.array(pathList) }),
+};
 
 export class SettingsFile {
   settings: Settings = { theme: 'system', recent: [] };
@@ -17,12 +22,10 @@ export class SettingsFile {
   constructor(path: string) {
     this.path = path;
     if (!existsSync(path)) return;
-    try {
-      const { theme, recent } = stored.parse(JSON.parse(readFileSync(path, 'utf8')));
-      this.settings = { theme, recent };
-    } catch {
+    const parsed = readStored(settingsFormat, path);
+    if ('content' in parsed) this.settings = parsed.content;
+    else
       this.notice = `The settings in ${path} are damaged or from a newer Tracelane, so changes will not be saved. Update Tracelane, or delete that file.`;
-    }
   }
 
   remember(paths: string[]): void {
@@ -33,6 +36,6 @@ export class SettingsFile {
   change(changes: Partial<Settings>): void {
     this.settings = { ...this.settings, ...changes };
     if (this.notice) return;
-    writeWhole(this.path, `${JSON.stringify({ version: VERSION, ...this.settings }, null, 2)}\n`);
+    writeWhole(this.path, storedText(settingsFormat, this.settings));
   }
 }

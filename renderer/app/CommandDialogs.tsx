@@ -1,5 +1,5 @@
-import { useState, type KeyboardEvent, type ReactNode } from 'react';
 import { groups } from 'd3-array';
+import { useState, type KeyboardEvent, type ReactNode } from 'react';
 import { commandList, type CommandId } from '../../shared/contract/commands';
 import { includesText } from '../../shared/model/text';
 import { Modal } from '../ui/Modal';

@@ -49,7 +49,7 @@ export const runIdentity = savedRun.pick({ name: true, unit: true, zeroTicks: tr
 export type RunIdentity = z.infer<typeof runIdentity>;
 
 export const savedView = z.object({
-  tab: z.enum(tabs).catch('timeline'),
+  tab: z.enum(tabs),
   /** The one that was shown comes first. */
   runs: z.array(savedRun),
   matrix: matrixChoices.partial(),
@@ -60,4 +60,9 @@ export type SavedView = z.infer<typeof savedView>;
 
 export const emptyView: SavedView = { tab: 'timeline', runs: [], matrix: {}, reports: [] };
 
-export const viewFormat: StoredFormat<SavedView> = { mark: 'tracelane-view', version: 1, title: 'saved view', schema: savedView };
+export const viewFormat: StoredFormat<SavedView> = {
+  mark: 'tracelane-view',
+  migrations: [],
+  title: 'saved view',
+  schema: savedView,
+};

@@ -1,7 +1,7 @@
 import { index } from 'd3-array';
 import type { Launch, PlacedEvent } from '../contract/events';
-import type { SearchHits } from '../contract/search';
 import type { Note } from '../contract/screenshot';
+import type { SearchHits } from '../contract/search';
 import type { TimelineModel, ViewportReply } from '../contract/timeline';
 import type { TimeRange, TimeScale } from '../time/axis';
 import { formatDuration } from '../time/format';

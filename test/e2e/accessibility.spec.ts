@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import axe from 'axe-core';
 import type { Page } from '@playwright/test';
+import axe from 'axe-core';
 import { simulateJob, writeJob } from '../builders/job';
 import { decodedFiles, names, rawStream, writeFiles } from '../builders/threadTrace';
 import { writeTroubledWorkload } from '../builders/workload';

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import fc from 'fast-check';
 import { sum } from 'd3-array';
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { familyOf } from '../../shared/model/families';
 import { writeLargeTrace } from '../builders/largeTrace';

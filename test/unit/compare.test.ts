@@ -1,5 +1,5 @@
-import fc from 'fast-check';
 import { quantile } from 'd3-array';
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { judge } from '../../electron/engine/queries/compare/noise';
 import { counter, HOUR, kernel } from '../builders/rocprofCsv';

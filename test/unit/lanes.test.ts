@@ -1,11 +1,12 @@
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { hashOf } from '../../electron/engine/codecs/hash';
 import { Batch, eventColumns } from '../../electron/engine/import/batch';
 import { LaneBuilder } from '../../electron/engine/import/laneBuilder';
 import { longestGaps } from '../../electron/engine/queries/timeline/bands';
 import { slicesOf } from '../../electron/engine/queries/timeline/slices';
-import { Cache, cacheKey } from '../../electron/engine/store/cache';
+import { Cache } from '../../electron/engine/store/cache';
 import { derivedLanes } from '../../electron/engine/store/derivedLanes';
 import { Lane } from '../../electron/engine/store/lane';
 import { PageWriter } from '../../electron/engine/store/pages';
@@ -75,7 +76,7 @@ test('the union of lanes gives the busy time of any range, and the gaps', async 
   await fc.assert(
     fc.asyncProperty(intervals, fc.nat(SPAN), fc.nat(SPAN), async (input, a, b) => {
       const lasting = input.map(([start, length]): Interval => [start, length + 1]);
-      const [[lane]] = await derivedLanes(new Cache(cacheFolder), cacheKey(lasting), async (file) => [
+      const [[lane]] = await derivedLanes(new Cache(cacheFolder), hashOf(lasting), async (file) => [
         [await writeUnion(build(lasting, 100), file)],
       ]);
       const covered = coverage(lasting);

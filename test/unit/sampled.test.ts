@@ -4,7 +4,7 @@ import Database from 'libsql';
 import { expect, test } from 'vitest';
 import { writeSampledRun } from '../builders/pcSamples';
 import { GUID, tableName, writeRocpd } from '../builders/rocpd';
-import { fullRun, FULL_RUN_EVENTS, kernel, SAXPY, ticks } from '../builders/rocprofCsv';
+import { FULL_RUN_EVENTS, fullRun, kernel, SAXPY, ticks } from '../builders/rocprofCsv';
 import { folderOf, newFolder, open } from './harness';
 
 test('PC samples add up by instruction, line and reason, for a dispatch or its kernel', async () => {

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { devDependencies } from '../../package.json';
 import { ELECTRON_VERSION } from '../../electron/cli/runtime';
 import { SettingsFile } from '../../electron/stored/settingsFile';
+import { devDependencies } from '../../package.json';
 import { writeFile } from '../builders/rocprofCsv';
 import { newFolder } from './harness';
 

@@ -80,7 +80,7 @@ test('a colleague’s view takes the place of one’s own, and the notes of both
 test.each([
   ['{"format": "tracelane-view", "version": 2}', 'newer Tracelane'],
   ['{"format": "tracelane-view", "vers', 'cut off'],
-  ['{"format": "tracelane-view", "version": 1, "runs": 7}', 'field runs'],
+  ['{"format": "tracelane-view", "version": 1, "tab": "timeline", "runs": 7}', 'field runs'],
 ])('the view %s gets a message and is left as it is', (content, cause) => {
   const [home, capture] = [newFolder(), '/data/traces'];
   new ViewFolder(home).save(capture, sampleView());

@@ -1,6 +1,8 @@
 import { resolve } from 'node:path';
 import { Command, InvalidArgumentError, Option } from 'commander';
+import type { CaptureState } from '../../../shared/contract/capture';
 import { viewFormat, type SavedView } from '../../../shared/contract/savedView';
+import type { TimelineModel } from '../../../shared/contract/timeline';
 import { defaultTrackChoices } from '../../../shared/draw/trackLayout';
 import { findSaved, joinRuns } from '../../../shared/model/savedRuns';
 import { formatBytes, listed, plural } from '../../../shared/model/text';
@@ -9,8 +11,6 @@ import { ViewFolder } from '../../stored/viewFolder';
 import { addRangeOptions, closedRange, type RangeOptions } from '../offsets';
 import { exitStatus, print, printDiagnostics, printJson, table, UsageError, warn } from '../output';
 import { addCaptureOptions, describeChoice, withCapture, withOffsets, type CaptureOptions } from '../withCapture';
-import type { CaptureState } from '../../../shared/contract/capture';
-import type { TimelineModel } from '../../../shared/contract/timeline';
 
 interface Options extends CaptureOptions, RangeOptions {
   output: string;

@@ -1,6 +1,7 @@
 import type { ManualOffset } from '../../../shared/contract/ranks';
 import { errorText } from '../../../shared/model/diagnostics';
-import { cacheKey, type Cache } from '../store/cache';
+import { hashOf } from '../codecs/hash';
+import type { Cache } from '../store/cache';
 import type { Stored } from '../store/manifest';
 import type { Capture } from './capture';
 import type { Estimates, Offsets } from './clocks';
@@ -13,7 +14,7 @@ function identityOf({ clocks }: Run): string {
     info.host,
     counted.map(({ tracks }) => tracks.flatMap(({ stored, source }) => (stored.kind === 'kernel' ? [source.segment.key] : []))),
   ]);
-  return cacheKey('clocks', kernelFiles);
+  return hashOf('clocks', kernelFiles);
 }
 
 /** The offsets of each run's hosts, by the run's key. An estimate stays in use until the one for newer files is ready. */
@@ -56,11 +57,12 @@ export class Alignment {
   }
 
   private async find(capture: Capture, run: Run, identity: string, signal: AbortSignal): Promise<Estimates> {
-    const kept = await this.cache.load<Estimates & Stored>(identity);
+    const key = this.cache.keyOf(identity);
+    const kept = await this.cache.load<Estimates & Stored>(key);
     if (kept) return kept;
     const found = await (this.estimate as Estimator)(capture, run, signal);
     // If the cache has no room, it is estimated again next time.
-    if (found.links.length) await this.cache.make<Estimates & Stored>(identity, async () => found).catch(() => {});
+    if (found.links.length) await this.cache.make<Estimates & Stored>(key, async () => found).catch(() => {});
     return found;
   }
 }

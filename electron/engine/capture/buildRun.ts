@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { basename, join, relative } from 'node:path';
 import { flatGroup, group, groups, max, min, sum } from 'd3-array';
 import { eventKinds, type EventCounts } from '../../../shared/model/events';
-import { cacheKey } from '../store/cache';
+import { shortKey } from '../codecs/hash';
 import type { StoredCurve } from '../store/manifest';
 import type { Agents } from './agents';
 import { placeClocks, type Offsets } from './clocks';
@@ -42,7 +42,7 @@ function curvesOf({ counted, zeroTicks }: RunClock, agents: Agents): RunCurve[] 
         ...same[0].stored,
         name: curveName(process, same[0].stored, agents),
         process,
-        key: cacheKey(process.traces ? process.folder : process.keys[0], id).slice(0, 12),
+        key: shortKey(process.traces ? process.folder : process.keys[0], id),
         gpu: agents.gpu(process, same[0].stored.agent),
         max: max(same, ({ stored }) => max(stored.index.maxima)) ?? 0,
         parts: same.map(({ source: { segment }, stored }) => segment.curve(stored.index, Number(segment.baseTicks - zeroTicks))),
@@ -57,7 +57,7 @@ function tracksOf({ counted, zeroTicks }: RunClock, agents: Agents): RunTrack[] 
       const { segment, file } = track.source;
       const { kind, label, agent, pid, thread, section, flowThread } = track.stored;
       // From what the track is, not from its place in the segment, so that it stays the same when the file is read again.
-      const key = cacheKey(
+      const key = shortKey(
         process.traces ? null : file.path,
         segment.manifest.processes[track.stored.process].guid,
         kind,
@@ -67,14 +67,14 @@ function tracksOf({ counted, zeroTicks }: RunClock, agents: Agents): RunTrack[] 
         thread,
         section,
         flowThread,
-      ).slice(0, 12);
+      );
       const lanes = track.stored.lanes.map((lane) => segment.lane(lane, Number(segment.baseTicks - zeroTicks)));
       return { ...track, key, segment, process, gpu: agents.gpu(process, agent), zeroTicks, lanes };
     }),
   );
 }
 
-const keyFrom = (processKey: string | undefined): string => cacheKey(processKey).slice(0, 12);
+const keyFrom = (processKey: string | undefined): string => shortKey(processKey);
 
 /** Gives each run the key that any of its processes had before, so that a view stays on its run while files land. */
 export class RunKeys {

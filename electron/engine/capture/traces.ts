@@ -7,8 +7,8 @@ import { plural } from '../../../shared/model/text';
 import type { TimeRange } from '../../../shared/time/axis';
 import { formatDuration } from '../../../shared/time/format';
 import { readableLabels } from '../codecs/demangle';
+import { shortKey } from '../codecs/hash';
 import { parseStreamName } from '../sources/traceNames';
-import { cacheKey } from '../store/cache';
 import type { TraceRecord } from '../store/trace';
 import {
   compareTicks,
@@ -118,7 +118,7 @@ export function unrecordedOf({ traces = [] }: Process, zeroTicks: bigint): TimeR
 }
 
 export function traceKey({ source }: Trace): string {
-  return cacheKey('trace', source.file.path).slice(0, 12);
+  return shortKey('trace', source.file.path);
 }
 
 export function engineRunKey(trace: Trace, engine: number): string {

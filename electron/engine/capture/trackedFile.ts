@@ -3,12 +3,13 @@ import { stat } from 'node:fs/promises';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { LimitFunction } from 'p-limit';
 import { errorText, type Problem } from '../../../shared/model/diagnostics';
+import { hashOf } from '../codecs/hash';
 import type { ImportPool } from '../import/pool';
 import { nearMissOf, recognise } from '../readers/registry';
 import { headOf } from '../sources/content';
 import { isMissing, toSourceFile, unreadable, type SourceFile } from '../sources/scan';
 import { MOST_WAIT_MS, waitForWriter, writerStateOf } from '../sources/writers';
-import { cacheKey, removeFolder, type Cache } from '../store/cache';
+import { removeFolder, type Cache } from '../store/cache';
 import { Segment } from '../store/segment';
 
 const PREVIEW_ABOVE_BYTES = 16 << 20;
@@ -104,7 +105,7 @@ export class TrackedFile {
       // A database's key also has its writer's state, so it is never found here.
       const cached = this.file.passedOver
         ? undefined
-        : await Segment.load(this.services.cache, cacheKey(this.file.realPath, this.file.signature, undefined));
+        : await Segment.load(this.services.cache, this.services.cache.keyOf(this.file.realPath, this.file.signature, undefined));
       if (cached) {
         this.readSignature = this.file.signature;
         return this.replace({ file: this.file, segment: cached });
@@ -122,7 +123,7 @@ export class TrackedFile {
       const { file } = this;
       let segment: Segment | undefined;
       if (recognised) {
-        const key = cacheKey(file.realPath, file.signature, recognised.writerFiles && this.writer?.state);
+        const key = this.services.cache.keyOf(file.realPath, file.signature, recognised.writerFiles && this.writer?.state);
         segment = await Segment.load(this.services.cache, key);
         if (
           !segment &&
@@ -144,7 +145,7 @@ export class TrackedFile {
 
   private async importWithPreview(key: string, urgency: number, signal: AbortSignal): Promise<Segment> {
     let finished = false;
-    const preview = this.import(cacheKey(key, 'preview'), true, urgency, signal).then(
+    const preview = this.import(hashOf(key, 'preview'), true, urgency, signal).then(
       (segment) => {
         if (finished) return this.services.retire(segment.key);
         this.replace({ file: this.file, segment, provisional: true });

@@ -1,7 +1,7 @@
 import { greatest, groups } from 'd3-array';
 import type { Place } from '../../../shared/contract/counters';
 import type { Profiler } from '../../../shared/contract/plan';
-import { ACCUMULATOR, accumulatedName, isLevelCounter, splitDevice } from '../../../shared/counters/names';
+import { accumulatedName, ACCUMULATOR, isLevelCounter, splitDevice } from '../../../shared/counters/names';
 import type { Outline } from '../../../shared/model/commandOutline';
 import type { Process } from '../capture/model';
 import { stemOf, type Told } from '../capture/workloads';

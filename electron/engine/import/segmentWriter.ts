@@ -6,6 +6,8 @@ import type { CounterTotals } from '../../../shared/contract/counters';
 import { errorText } from '../../../shared/model/diagnostics';
 import type { Sink } from '../readers/reader';
 import { WriteError } from '../sources/failures';
+import type { CurveIndex } from '../store/curve';
+import type { Evidence } from '../store/evidence';
 import {
   NAME_FILE,
   type AgentRecord,
@@ -17,8 +19,6 @@ import {
   type TableName,
   type TrackRecord,
 } from '../store/manifest';
-import type { CurveIndex } from '../store/curve';
-import type { Evidence } from '../store/evidence';
 import type { PageWriter } from '../store/pages';
 import type { ReportRecord } from '../store/report';
 import { TRACE_FILE, type TraceDetail, type TraceRecord } from '../store/trace';
@@ -35,7 +35,7 @@ const REMEMBERED_FIELDS = 50_000;
 const MOST_ROWS = 2 ** 32;
 
 /** 52 bits, so that millions of ids need no table. */
-function hashOf(text: string): number {
+function numberFor(text: string): number {
   let [low, high] = [0x811c9dc5, 0x1b873593];
   for (let at = 0; at < text.length; at++) {
     low = Math.imul(low ^ text.charCodeAt(at), 0x01000193);
@@ -106,7 +106,7 @@ export class SegmentWriter extends EventRecorder implements Sink {
   }
 
   flow(id: string, thread: number, time: number, phase: number): void {
-    this.sideTables.flows.add(hashOf(id), thread, time, phase);
+    this.sideTables.flows.add(numberFor(id), thread, time, phase);
   }
 
   agent(agent: AgentRecord): void {

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { chmod, copyFile, truncate } from 'node:fs/promises';
 import { pathToFileURL } from 'node:url';
-import type Database from 'libsql';
+import Database from 'libsql';
 import { errorText } from '../../../shared/model/diagnostics';
 import { cutEnd, formatCount, printable } from '../../../shared/model/text';
 import { headOf, isGzipped } from '../sources/content';

@@ -1,8 +1,7 @@
 // The request contract as a stream of bytes. It is MessagePack, since Node's own format can differ between the two ends.
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { decodeMultiStream, Encoder, ExtensionCodec } from '@msgpack/msgpack';
 import { version } from '../../../package.json';
+import { stampOf } from '../store/stamp';
 
 export const HEARTBEAT_MS = 20_000;
 const GREETING = /tracelane-engine (\S+ \S+)\n/;
@@ -30,9 +29,9 @@ export function messagesIn(chunks: AsyncIterable<Uint8Array>): AsyncIterable<unk
   return decodeMultiStream(chunks, { extensionCodec });
 }
 
-/** The version, and a hash of the contract that the build wrote. Both ends must have the same. */
+/** The version and the build's stamp. Both ends must have the same, since two builds of one version can ask and answer differently. */
 export function releaseOf(distFolder: string): string {
-  return `${version} ${readFileSync(join(distFolder, 'contract.txt'), 'utf8').trim()}`;
+  return `${version} ${stampOf(distFolder)}`;
 }
 
 export function greeting(release: string): string {

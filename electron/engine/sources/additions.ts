@@ -1,8 +1,8 @@
 import { mkdir, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { hashOf } from '../codecs/hash';
 import { reducedLog } from '../readers/console-log/reader';
 import { recognise } from '../readers/registry';
-import { cacheKey } from '../store/cache';
 import { headOf } from './content';
 
 /** Keeps pasted text as a file that can be opened, if a reader knows it. Of a log, only what is read is kept. */
@@ -10,7 +10,7 @@ export async function keepPaste(folder: string, text: string): Promise<string | 
   const recognised = recognise(Buffer.from(text.slice(0, 1 << 18)));
   if (!recognised) return null;
   const isLog = recognised.format === 'log';
-  const path = join(folder, `pasted-${isLog ? 'log' : 'text'}-${cacheKey(text).slice(0, 6)}.txt`);
+  const path = join(folder, `pasted-${isLog ? 'log' : 'text'}-${hashOf(text).slice(0, 6)}.txt`);
   await mkdir(folder, { recursive: true, mode: 0o700 });
   await writeFile(path, isLog ? reducedLog(text) : text, { mode: 0o600 });
   return path;

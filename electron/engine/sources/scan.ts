@@ -4,7 +4,7 @@ import { readdir, realpath, stat } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { errorText, type Problem } from '../../../shared/model/diagnostics';
 import { formatCount } from '../../../shared/model/text';
-import { cacheKey } from '../store/cache';
+import { hashOf } from '../codecs/hash';
 
 export const MOST_FILES = 200_000;
 
@@ -56,7 +56,7 @@ export function toSourceFile(path: string, stats: BigIntStats, named: boolean, r
 /** A change to any of the files changes the signature, which still begins with the first file's own. */
 export function withMembers(file: SourceFile, members: SourceFile[]): SourceFile {
   if (!members.length) return file;
-  const signature = `${file.signature}+${cacheKey(members.map((member) => [member.realPath, member.signature]))}`;
+  const signature = `${file.signature}+${hashOf(members.map((member) => [member.realPath, member.signature]))}`;
   return { ...file, signature, members: members.map(({ path }) => path) };
 }
 

@@ -2,12 +2,12 @@ import { readdir, stat } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { group, groups } from 'd3-array';
 import { LRUCache } from 'lru-cache';
+import { instructionClasses, noTotals } from '../../../shared/model/instructions';
 import { compareText } from '../../../shared/model/text';
 import { decodeGfx9, surveyGfx9 } from '../codecs/sqtt/gfx9';
 import { streamHeaderOf } from '../codecs/sqtt/header';
 import { partsOf, type TokenListener } from '../codecs/sqtt/listener';
 import { decodeRdna } from '../codecs/sqtt/rdna';
-import { instructionClasses, noTotals } from '../../../shared/model/instructions';
 import { headOf } from './content';
 import { toSourceFile, withMembers, type SourceFile } from './scan';
 import {

@@ -1,7 +1,7 @@
 import { mkdir, readdir } from 'node:fs/promises';
 import { join, relative } from 'node:path';
 import { errorText, type Problem } from '../../../shared/model/diagnostics';
-import { cacheKey, type Cache } from '../store/cache';
+import type { Cache } from '../store/cache';
 import type { Stored } from '../store/manifest';
 import { archiveKind, unpackArchive, type Unpacking } from './archives';
 import { headOf } from './content';
@@ -44,7 +44,7 @@ export class UnpackedArchives {
       { ...scan, files: [] as SourceFile[][], problems: [...scan.problems] },
     ];
     for (const file of scan.files) {
-      const key = file.named || holdsOnlyArchives ? cacheKey('archive', file.realPath, file.signature) : undefined;
+      const key = file.named || holdsOnlyArchives ? this.cache.keyOf('archive', file.realPath, file.signature) : undefined;
       if (key) known.set(key, this.known.has(key) ? (this.known.get(key) ?? null) : await this.open(file, key, options(file)));
       const inside = key && known.get(key);
       expanded.files.push(inside ? inside.files : [file]);

@@ -1,4 +1,4 @@
-import { createHash, randomUUID } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { readdir, rm, stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
@@ -6,10 +6,9 @@ import { join, resolve } from 'node:path';
 import { crc32 } from 'node:zlib';
 import type { CacheUse } from '../../../shared/contract/capture';
 import { errorText, type Problem } from '../../../shared/model/diagnostics';
+import { hashOf } from '../codecs/hash';
 import type { Stored } from './manifest';
 
-/** Raise it with any change to what an import writes. */
-const CACHE_VERSION = 15;
 const MANIFEST_FILE = 'manifest.json';
 const DEFAULT_LIMIT_GB = 20;
 const ABANDONED_MS = 24 * 3_600_000;
@@ -24,13 +23,6 @@ export function userCacheFolder(): string {
   if (platform === 'darwin') return join(homedir(), 'Library', 'Caches', 'tracelane');
   if (platform === 'win32') return join(env.LOCALAPPDATA || join(homedir(), 'AppData', 'Local'), 'tracelane');
   return join(env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'tracelane');
-}
-
-export function cacheKey(...parts: unknown[]): string {
-  return createHash('sha256')
-    .update(JSON.stringify([CACHE_VERSION, ...parts]))
-    .digest('hex')
-    .slice(0, 32);
 }
 
 // A job has thousands of small folders, and waiting for a thread would take far longer than each of these calls does.
@@ -52,8 +44,17 @@ export class Cache {
   hasGrown = false;
   readonly limitBytes = (Number(process.env.TRACELANE_CACHE_LIMIT_GB) || DEFAULT_LIMIT_GB) * 1e9;
 
-  constructor(root: string = process.env.TRACELANE_CACHE_DIR || userCacheFolder()) {
+  private readonly stamp: string;
+
+  /** `stamp` names the build, so that no build reads what another wrote. Only a cache that makes keys needs it. */
+  constructor(root: string = process.env.TRACELANE_CACHE_DIR || userCacheFolder(), stamp = '') {
     this.root = resolve(root);
+    this.stamp = stamp;
+  }
+
+  /** The key of the folder that holds what was worked out from `parts`. */
+  keyOf(...parts: unknown[]): string {
+    return hashOf(this.stamp, ...parts);
   }
 
   /** The problem to report if an error says that the cache cannot be written. */

@@ -199,10 +199,10 @@ const part = z.object({
 });
 export type ReportPart = z.infer<typeof part>;
 
-export const leadFormat: StoredFormat<ReportLead> = { mark: 'tracelane-report', version: 1, title: 'report', schema: lead };
+export const leadFormat: StoredFormat<ReportLead> = { mark: 'tracelane-report', migrations: [], title: 'report', schema: lead };
 export const partFormat: StoredFormat<ReportPart> = {
   mark: 'tracelane-report-part',
-  version: 1,
+  migrations: [],
   title: 'report',
   schema: part.refine(
     ({ processes, tracks, curves, counters }) =>

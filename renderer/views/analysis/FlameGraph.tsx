@@ -1,5 +1,5 @@
-import { useState, type ReactNode } from 'react';
 import { max } from 'd3-array';
+import { useState, type ReactNode } from 'react';
 import type { Analysis, FlameNode } from '../../../shared/contract/analysis';
 import { themes } from '../../../shared/draw/theme';
 import { formatShare, plural } from '../../../shared/model/text';

@@ -1,6 +1,6 @@
-import { useState, type ReactNode } from 'react';
 import { max } from 'd3-array';
 import { scaleLinear } from 'd3-scale';
+import { useState, type ReactNode } from 'react';
 import type { Analysis, LaunchSeries } from '../../../shared/contract/analysis';
 import { recordCommands } from '../../../shared/model/recording';
 import { formatValue } from '../../../shared/model/text';

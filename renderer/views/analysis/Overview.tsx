@@ -1,5 +1,5 @@
-import type { ReactNode } from 'react';
 import { sum } from 'd3-array';
+import type { ReactNode } from 'react';
 import {
   causeTitles,
   splitParts,

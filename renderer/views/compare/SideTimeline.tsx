@@ -11,8 +11,8 @@ import {
   type WheelEvent,
 } from 'react';
 import type { TimelineModel } from '../../../shared/contract/timeline';
-import { RULER_HEIGHT } from '../../../shared/draw/ruler';
 import type { Painter } from '../../../shared/draw/painter';
+import { RULER_HEIGHT } from '../../../shared/draw/ruler';
 import { themes, type Theme } from '../../../shared/draw/theme';
 import { drawTimeline } from '../../../shared/draw/timeline';
 import { defaultTrackChoices, isGroupRow, layOutTracks, Placement } from '../../../shared/draw/trackLayout';

@@ -1,5 +1,5 @@
-import type { ReactNode } from 'react';
 import { max, min } from 'd3-array';
+import type { ReactNode } from 'react';
 import type { CompareSide } from '../../../shared/contract/compare';
 import type { TimelineModel } from '../../../shared/contract/timeline';
 import { Axis, type TimeRange } from '../../../shared/time/axis';

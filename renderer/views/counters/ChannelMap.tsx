@@ -1,5 +1,5 @@
-import type { ReactNode } from 'react';
 import { max, range } from 'd3-array';
+import type { ReactNode } from 'react';
 import { problemStates, type MatrixColumn, type MatrixRow } from '../../../shared/contract/counters';
 import { channelOf, channelsPerXcd, familyOf } from '../../../shared/counters/names';
 import { formatValue } from '../../../shared/model/text';

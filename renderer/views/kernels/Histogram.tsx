@@ -1,6 +1,6 @@
-import type { ReactNode } from 'react';
 import { max } from 'd3-array';
 import { scaleLog } from 'd3-scale';
+import type { ReactNode } from 'react';
 import type { HistogramBin } from '../../../shared/contract/kernels';
 import { formatCount, plural } from '../../../shared/model/text';
 import { formatDuration, type TimeUnit } from '../../../shared/time/format';

@@ -1,5 +1,5 @@
-import type { ReactNode } from 'react';
 import { groups } from 'd3-array';
+import type { ReactNode } from 'react';
 import { metricFlags } from '../../../shared/contract/metrics';
 import { counterNote } from '../../../shared/counters/notes';
 import { formatShare, formatValue } from '../../../shared/model/text';

@@ -1,6 +1,6 @@
-import type { ReactNode } from 'react';
 import { extent, max } from 'd3-array';
 import { scaleLog, type ScaleLogarithmic } from 'd3-scale';
+import type { ReactNode } from 'react';
 import type { Ceilings } from '../../../shared/contract/metrics';
 import { formatValue } from '../../../shared/model/text';
 import { planFor } from '../../app/store';

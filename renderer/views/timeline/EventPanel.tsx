@@ -3,9 +3,9 @@ import type { EventDetails, PlacedEvent } from '../../../shared/contract/events'
 import { formatBytes, formatCount, formatValue, plural } from '../../../shared/model/text';
 import { formatDuration, formatTime } from '../../../shared/time/format';
 import { revealInWaves, useApp, useUnit } from '../../app/store';
+import { goTo } from '../../tracks/navigate';
 import { FullName } from '../../ui/Copy';
 import { FactSection, Swatch, type Fact } from '../../ui/widgets';
-import { goTo } from '../../tracks/navigate';
 
 const [LISTED_WORK, LISTED_COUNTERS] = [8, 30];
 

@@ -5,9 +5,9 @@ import type { TimeRange } from '../../../shared/time/axis';
 import { formatDuration, formatRange } from '../../../shared/time/format';
 import { useUnit } from '../../app/store';
 import { useQuery } from '../../app/useQuery';
+import { useTimeline } from '../../tracks/store';
 import { KindPicker, revealLongest, StatsTable, useKinds } from '../../ui/StatsTable';
 import { Meter } from '../../ui/widgets';
-import { useTimeline } from '../../tracks/store';
 
 const MOSTLY_IDLE = 0.2;
 

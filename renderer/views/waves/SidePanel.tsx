@@ -1,5 +1,5 @@
-import type { ReactNode } from 'react';
 import { sum } from 'd3-array';
+import type { ReactNode } from 'react';
 import type { EventDetails } from '../../../shared/contract/events';
 import { lineName, type Instructions, type LineRef } from '../../../shared/contract/waves';
 import { classColours } from '../../../shared/draw/theme';

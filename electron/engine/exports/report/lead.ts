@@ -3,6 +3,7 @@ import { version } from '../../../../package.json';
 import type { Place } from '../../../../shared/contract/counters';
 import type { ReportQuery } from '../../../../shared/contract/report';
 import type { SavedRun, SavedView } from '../../../../shared/contract/savedView';
+import type { TimelineModel } from '../../../../shared/contract/timeline';
 import { findSaved, mapRows, onZeroOf } from '../../../../shared/model/savedRuns';
 import type { TimeRange } from '../../../../shared/time/axis';
 import { gpusOf, type Capture } from '../../capture/capture';
@@ -10,7 +11,6 @@ import type { Process, Run } from '../../capture/model';
 import type { Pass } from '../../counters/passes';
 import { sharedCatalogue, type Scope } from '../../counters/scopes';
 import { COMMAND_FACT } from '../../readers/recordingFacts';
-import type { TimelineModel } from '../../../../shared/contract/timeline';
 import type { ReportLead } from '../../store/report';
 import type { Anonymizer } from './anonymizer';
 

@@ -1,4 +1,4 @@
-import { groups, max, median, range as countUp, sum } from 'd3-array';
+import { range as countUp, groups, max, median, sum } from 'd3-array';
 import type { HealthNote } from '../../../../shared/contract/analysis';
 import { formatCount, listed, plural } from '../../../../shared/model/text';
 import type { TimeRange } from '../../../../shared/time/axis';

@@ -4,8 +4,8 @@ import { recordCommands } from '../../../../shared/model/recording';
 import { formatCount, formatShare, plural } from '../../../../shared/model/text';
 import { formatDuration, formatTime } from '../../../../shared/time/format';
 import { perRun, type RunContext } from '../context';
-import { evidenceOf } from './gapEvidence';
 import { BLOCKING_COPY, SYNCHRONISE } from './gapCauses';
+import { evidenceOf } from './gapEvidence';
 import { gapTarget, LEAST_REPEATS, LONG_GAP_NS, type FoundGap, type GpuGaps, type Ranking } from './gaps';
 import type { GpuFinding } from './stakes';
 

@@ -1,7 +1,7 @@
 import { range as countUp } from 'd3-array';
 import type { RunTrack } from '../../capture/model';
+import { shortKey } from '../../codecs/hash';
 import { FreeLanes } from '../../import/freeLanes';
-import { cacheKey } from '../../store/cache';
 import type { Lane } from '../../store/lane';
 import { LaneSeeker } from '../../store/laneSeeker';
 import { LaneWriter } from '../../store/laneWriter';
@@ -91,7 +91,7 @@ export const projectedTracks = perRun(async (context: RunContext): Promise<RunTr
       const stored = { ...source.stored, count, agent: agent.id, section: 'Projected from launches', flowThread: undefined };
       return {
         ...source,
-        key: cacheKey(source.key, agent.id).slice(0, 12),
+        key: shortKey(source.key, agent.id),
         gpu: agent,
         stored,
         lanes: lanes[index],

@@ -1,4 +1,4 @@
-import { max, min, pairs, range as countUp, sum } from 'd3-array';
+import { range as countUp, max, min, pairs, sum } from 'd3-array';
 import type { TimeRange } from '../../../../shared/time/axis';
 import type { Run, RunTrack } from '../../capture/model';
 import type { RunContext } from '../context';

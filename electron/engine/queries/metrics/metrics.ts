@@ -11,8 +11,8 @@ import type {
 import { hardwareNames, metrics, type Metric } from '../../../../shared/counters/metrics';
 import { figuresOf, recipeFor, workOut, type Recipe } from '../../../../shared/counters/recipes';
 import { compareText, listed } from '../../../../shared/model/text';
-import type { Scope } from '../../counters/scopes';
 import { hasRoundedTimes } from '../../capture/model';
+import type { Scope } from '../../counters/scopes';
 import type { RunContext } from '../context';
 import { labelOf } from '../labels';
 import { ceilingsOf, peakOf } from './ceilings';

@@ -1,5 +1,5 @@
 // Which of one rank's collectives are which of another's. Their clocks need not agree.
-import { greatest, groups, median, pairs, range as countUp } from 'd3-array';
+import { range as countUp, greatest, groups, median, pairs } from 'd3-array';
 
 /** One rank's recording can begin earlier or later than another's: by the difference of their lengths up to the first, and by the second more. */
 const [MOST_SHIFT, SPARE_SHIFT] = [2000, 8];

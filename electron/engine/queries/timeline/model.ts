@@ -11,7 +11,7 @@ import { compareText } from '../../../../shared/model/text';
 import { noFolds } from '../../../../shared/time/axis';
 import { chooseFolds } from '../../../../shared/time/navigation';
 import { hasTruePositions, type Process, type RunCurve, type RunTrack } from '../../capture/model';
-import { cacheKey } from '../../store/cache';
+import { shortKey } from '../../codecs/hash';
 import { canProject, projectedTracks } from '../analysis/projection';
 import { perRun, type RunContext } from '../context';
 import { processLabel, rankLabel, trackLabel } from '../labels';
@@ -70,7 +70,7 @@ function sectionsOf(context: RunContext, owner: string, tracks: RunTrack[], curv
       ? banded.length === 1
       : !own.length || label === curves.find(({ isBand, section }) => section && !isBand)?.section;
     return {
-      key: band?.key ?? cacheKey(owner, label).slice(0, 12),
+      key: band?.key ?? shortKey(owner, label),
       type: 'section',
       label,
       busyNs: null,
@@ -167,7 +167,7 @@ async function modelOf(context: RunContext, projected: RunTrack[]): Promise<Time
   ).map(([process, id, members]) => {
     const label = processLabel(context, process, typeof id === 'number' ? id : undefined, members[0].processName);
     const head = {
-      key: cacheKey(process.folder, process.prefix, process.rank, id).slice(0, 12),
+      key: shortKey(process.folder, process.prefix, process.rank, id),
       type: 'process',
       label,
       busyNs: null,

@@ -3,13 +3,13 @@ import type { PlacedEvent } from '../../../../shared/contract/events';
 import type { SampleLink, SampleRow, Samples, SampleSet, SamplesQuery } from '../../../../shared/contract/samples';
 import { cutEnd } from '../../../../shared/model/text';
 import type { LoadedFile, Process } from '../../capture/model';
+import { shortKey } from '../../codecs/hash';
 import type { SampleFields } from '../../readers/rocprofTracks';
-import { cacheKey } from '../../store/cache';
 import { readParquet } from '../../store/duckdb';
 import type { Context } from '../context';
 import { sqlInteger, withEvents } from '../tables';
 
-const keyOf = ({ file }: LoadedFile): string => cacheKey('samples', file.path).slice(0, 12);
+const keyOf = ({ file }: LoadedFile): string => shortKey('samples', file.path);
 
 export function sampleSetsOf(processes: Process[]): SampleSet[] {
   const files = new Set(processes.flatMap(({ samples }) => samples ?? []));

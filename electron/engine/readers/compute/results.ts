@@ -1,9 +1,9 @@
 import { basename } from 'node:path';
-import { bundledCatalogue } from '../../counters/bundled';
-import { ACCUMULATOR, accumulatedName, isLevelCounter } from '../../../../shared/counters/names';
+import { accumulatedName, ACCUMULATOR, isLevelCounter } from '../../../../shared/counters/names';
 import { launchedBefore } from '../../../../shared/model/events';
 import { listed } from '../../../../shared/model/text';
 import { columnKey, findHeader, type CsvHeader } from '../../codecs/csvHeader';
+import { bundledCatalogue } from '../../counters/bundled';
 import type { Cells } from '../cells';
 import { columnLocator, readTable, type Table } from '../csvTable';
 import { NO_ID, OWN_DISPATCH_IDS, type Sink, type Source } from '../reader';

@@ -5,8 +5,8 @@ import { operationTrack } from '../legacyTracks';
 import type { Ranges } from '../ranges';
 import { NO_FIELDS, type EventSink, type Sink } from '../reader';
 import { allocationTrack, apiTrack, copyName, copyTrack, dimensions, kernelTrack, scratchTrack } from '../rocprofTracks';
-import type { Field, TableName } from './layouts';
 import { SeenDispatches } from '../seenDispatches';
+import type { Field, TableName } from './layouts';
 import { pcSampleRows, v2MarkerRows } from './otherRows';
 
 type Cells = AnyCells<Field>;
