@@ -1,7 +1,7 @@
 // Writes assets/counters.json from a file of counter facts: tsx scripts/counterTable.ts FACTS.json ROCM_VERSION
 import { readFileSync, writeFileSync } from 'node:fs';
 import { groups } from 'd3-array';
-import type { CounterDefinition } from '../shared/contract/counters';
+import type { CounterDefinition } from '../shared/counters/catalogue';
 
 type Counters = { name: string; architectures: Record<string, CounterDefinition> }[];
 

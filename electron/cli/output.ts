@@ -1,6 +1,6 @@
+import { formatCount, printable } from '../../shared/base/text';
 import type { LogSummary } from '../../shared/contract/capture';
 import type { Diagnostic } from '../../shared/model/diagnostics';
-import { formatCount, printable } from '../../shared/model/text';
 
 export const exitStatus = { done: 0, nothingReadable: 1, wrongUsage: 2, overThreshold: 3 } as const;
 

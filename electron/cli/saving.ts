@@ -1,6 +1,6 @@
 import { writeFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
-import type { TargetKind } from '../../shared/contract/target';
+import type { TargetKind } from '../../shared/contract/export';
 import { writeTarget } from '../engine/exports/target';
 import type { Router } from '../engine/remote/router';
 import { UsageError } from './output';

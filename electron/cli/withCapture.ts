@@ -1,8 +1,8 @@
 import { InvalidArgumentError, type Command } from 'commander';
+import { formatBytes, plural } from '../../shared/base/text';
 import type { CaptureState, RunInfo, Shard } from '../../shared/contract/capture';
-import type { ManualOffset } from '../../shared/contract/ranks';
-import { offsetRefusal, parseClockOffset, referenceOf } from '../../shared/model/clocks';
-import { formatBytes, plural } from '../../shared/model/text';
+import { parseClockOffset, referenceOf, type ManualOffset } from '../../shared/model/clocks';
+import { offsetRefusal } from '../../shared/present/clocks';
 import { Router } from '../engine/remote/router';
 import { exitStatus, UsageError, warn } from './output';
 

@@ -2,7 +2,7 @@ import { copyFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import type { CaptureState, ImportProgress, OpenQuery } from '../../shared/contract/capture';
 import { OTHER_CAPTURE } from '../../shared/contract/compare';
-import { querySchemas, type EngineEvents, type Query, type Reply, type RequestName } from '../../shared/contract/engine';
+import { checkedQuery, type EngineEvents, type Query, type Reply, type RequestName } from '../../shared/contract/engine';
 import type { Estimator } from './capture/alignment';
 import { indexed } from './capture/indexed';
 import { Session } from './capture/session';
@@ -164,8 +164,7 @@ export class Engine {
   }
 
   async request<Name extends RequestName>(name: Name, query: Query<Name>, signal?: AbortSignal): Promise<Reply<Name>> {
-    if (!Object.hasOwn(querySchemas, name)) throw new Error(`There is no request named ${name}.`);
-    const checked = querySchemas[name].parse(query) as Query<Name>;
+    const checked = checkedQuery(name, query);
     const session = this.sessionOf('run' in checked ? checked.run : undefined);
     // With nothing open, no change is announced when the installed definitions have been read.
     if (!session.paths.length && name !== 'open') await session.settled();

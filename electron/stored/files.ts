@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { mkdirSync, readFileSync, realpathSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
-import { parseStored, type Parsed, type StoredFormat } from '../../shared/contract/stored';
+import { parseStored, type Parsed, type StoredFormat } from '../../shared/base/storedFormat';
 import { errorText } from '../../shared/model/diagnostics';
 
 /** Where Electron keeps the app's user data, for the command line. */

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import * as z from 'zod';
-import { pathList } from '../../shared/contract/capture';
+import { storedText, type StoredFormat } from '../../shared/base/storedFormat';
+import { pathList } from '../../shared/contract/common';
 import { themeChoice, type Settings } from '../../shared/contract/desktop';
-import { storedText, type StoredFormat } from '../../shared/contract/stored';
 import { readStored, writeWhole } from './files';
 
 const MOST_RECENT = 10;

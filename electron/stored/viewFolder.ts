@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { existsSync, readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { storedText } from '../../shared/base/storedFormat';
 import {
   emptyView,
   VIEW_ENDING,
@@ -9,8 +10,7 @@ import {
   type SavedRun,
   type SavedView,
 } from '../../shared/contract/savedView';
-import { storedText } from '../../shared/contract/stored';
-import { anchoredTo, findSaved, hasSameEnds, joinRuns } from '../../shared/model/savedRuns';
+import { anchoredTo, findSaved, hasSameEnds, joinRuns } from '../../shared/present/savedRuns';
 import { readStored, realTarget, writeWhole } from './files';
 
 /** The path, and each folder above it. */

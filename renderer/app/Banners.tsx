@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { formatRange } from '../../shared/time/format';
+import { formatRange } from '../../shared/base/timeText';
 import { addToCapture, chooseRun, openCapture } from './capture';
 import { ask } from './engine';
 import { dismiss, useApp } from './store';

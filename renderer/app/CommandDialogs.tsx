@@ -1,7 +1,7 @@
 import { groups } from 'd3-array';
 import { useState, type KeyboardEvent, type ReactNode } from 'react';
+import { includesText } from '../../shared/base/text';
 import { commandList, type CommandId } from '../../shared/contract/commands';
-import { includesText } from '../../shared/model/text';
 import { Modal } from '../ui/Modal';
 import { isEnabled, runCommand } from './commands';
 

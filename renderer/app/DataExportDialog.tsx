@@ -1,7 +1,7 @@
 import { useState, type ReactNode } from 'react';
+import { plural } from '../../shared/base/text';
+import { formatRange } from '../../shared/base/timeText';
 import { exportFormats, type ExportFormat } from '../../shared/contract/export';
-import { plural } from '../../shared/model/text';
-import { formatRange } from '../../shared/time/format';
 import { useTimeline, viewOf } from '../tracks/store';
 import { Modal } from '../ui/Modal';
 import { ask, latestOnly } from './engine';

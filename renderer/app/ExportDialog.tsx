@@ -1,8 +1,8 @@
 import { useEffect, useState, type ReactNode } from 'react';
+import { padded } from '../../shared/base/navigation';
+import { plural } from '../../shared/base/text';
 import { pictureLimits, type ScreenshotQuery } from '../../shared/contract/screenshot';
 import type { ThemeName } from '../../shared/draw/theme';
-import { plural } from '../../shared/model/text';
-import { padded } from '../../shared/time/navigation';
 import { RangeChoice, rangeNamed, type RangeName } from '../tracks/RangeChoice';
 import { axisOf, useTimeline } from '../tracks/store';
 import { TrackChoice } from '../tracks/TrackChoice';

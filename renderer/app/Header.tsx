@@ -1,8 +1,8 @@
 import type { KeyboardEvent, ReactNode } from 'react';
+import { cutMiddle, plural } from '../../shared/base/text';
+import { formatDuration } from '../../shared/base/timeText';
 import type { CaptureState, RunInfo } from '../../shared/contract/capture';
 import { totalEvents } from '../../shared/model/events';
-import { cutMiddle, plural } from '../../shared/model/text';
-import { formatDuration } from '../../shared/time/format';
 import { useHistory } from '../tracks/history';
 import { Icon } from '../ui/widgets';
 import { chooseRun } from './capture';

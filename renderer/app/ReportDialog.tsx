@@ -1,7 +1,7 @@
 import { useEffect, useState, type ReactNode } from 'react';
+import { formatBytes, listed, plural } from '../../shared/base/text';
 import type { ReportDraft, ReportReply } from '../../shared/contract/report';
 import { errorText } from '../../shared/model/diagnostics';
-import { formatBytes, listed, plural } from '../../shared/model/text';
 import { RangeChoice, rangeNamed, type RangeName } from '../tracks/RangeChoice';
 import { useTimeline } from '../tracks/store';
 import { CopyButton } from '../ui/Copy';

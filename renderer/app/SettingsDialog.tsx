@@ -1,7 +1,7 @@
 import { useState, type ReactNode } from 'react';
+import { formatBytes } from '../../shared/base/text';
 import type { CacheUse } from '../../shared/contract/capture';
 import { themeChoice } from '../../shared/contract/desktop';
-import { formatBytes } from '../../shared/model/text';
 import { Modal } from '../ui/Modal';
 import { Facts } from '../ui/widgets';
 import { ask } from './engine';

@@ -1,14 +1,14 @@
 // A chart or a table of the page, as a picture or as Markdown.
 import { flushSync } from 'react-dom';
 import { createRoot } from 'react-dom/client';
+import { markdownTable } from '../../shared/base/markdown';
+import { formatCount, plural } from '../../shared/base/text';
 import { pictureLimits, type FigurePicture } from '../../shared/contract/screenshot';
 import { CanvasPainter } from '../../shared/draw/canvasPainter';
 import { FIGURE_ORIGIN } from '../../shared/draw/figureSheet';
 import { Recorder } from '../../shared/draw/recorder';
 import { CAPTION_HEIGHT, MARGIN } from '../../shared/draw/sheet';
 import { themes, type ThemeName } from '../../shared/draw/theme';
-import { markdownTable } from '../../shared/model/markdown';
-import { formatCount, plural } from '../../shared/model/text';
 import { canvasDrawings, wholeTables } from '../ui/figure';
 import { applyColours } from './theme';
 import { traceElement } from './traceElement';

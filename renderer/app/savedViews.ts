@@ -1,9 +1,9 @@
 // Keeps the view and the notes of the open capture, and takes in those of files and reports.
+import { storedText } from '../../shared/base/storedFormat';
+import { plural } from '../../shared/base/text';
 import { emptyView, VIEW_ENDING, viewFormat, type SavedView } from '../../shared/contract/savedView';
-import { storedText } from '../../shared/contract/stored';
 import { errorText } from '../../shared/model/diagnostics';
-import { findSaved } from '../../shared/model/savedRuns';
-import { plural } from '../../shared/model/text';
+import { findSaved } from '../../shared/present/savedRuns';
 import { addSavedRuns, savedRuns, setSavedRuns } from '../tracks/runChoices';
 import { useTimeline } from '../tracks/store';
 import { reloadModel } from '../tracks/sync';

@@ -1,17 +1,15 @@
 import { greatest } from 'd3-array';
 import { create } from 'zustand';
-import type { Target } from '../../shared/contract/analysis';
+import type { TimeUnit } from '../../shared/base/timeText';
 import type { CaptureState, ImportProgress, RunInfo } from '../../shared/contract/capture';
+import type { EventRef, Target } from '../../shared/contract/common';
 import type { DesktopQuery, Settings } from '../../shared/contract/desktop';
-import type { EventRef } from '../../shared/contract/events';
-import type { Recollection } from '../../shared/contract/plan';
-import type { SampleLink, SampleSet } from '../../shared/contract/samples';
+import type { TargetKind } from '../../shared/contract/export';
+import type { Recollection } from '../../shared/contract/planner';
 import type { Tab } from '../../shared/contract/savedView';
-import type { TargetKind } from '../../shared/contract/target';
-import type { EngineInfo, TraceInfo, TraceLink } from '../../shared/contract/waves';
+import type { EngineInfo, SampleLink, SampleSet, TraceInfo, TraceLink } from '../../shared/contract/waves';
 import type { ThemeName } from '../../shared/draw/theme';
 import { errorText } from '../../shared/model/diagnostics';
-import type { TimeUnit } from '../../shared/time/format';
 import { Abandoned, ask } from './engine';
 
 export type { Tab };

@@ -1,7 +1,7 @@
 import { useEffect, useRef, type KeyboardEvent, type ReactNode } from 'react';
-import type { Note } from '../../shared/contract/screenshot';
+import { cutEnd } from '../../shared/base/text';
+import type { Note } from '../../shared/contract/timeline';
 import { whenOf } from '../../shared/draw/notes';
-import { cutEnd } from '../../shared/model/text';
 import { fitTo, move, selectRange } from './navigate';
 import { addNote, changeNote, deleteNote, isAt, writeNote } from './notes';
 import { scaleOf, useTimeline } from './store';

@@ -1,8 +1,8 @@
 import type { PointerEvent, ReactNode } from 'react';
+import { formatDuration } from '../../shared/base/timeText';
 import { ACTIVITY_TRACK } from '../../shared/contract/timeline';
 import { drawOverview, OVERVIEW_HEIGHT } from '../../shared/draw/overview';
-import { describeClocks } from '../../shared/model/clocks';
-import { formatDuration } from '../../shared/time/format';
+import { describeClocks } from '../../shared/present/clocks';
 import { useApp } from '../app/store';
 import { trackDrag } from './gestures';
 import { fitTo, move } from './navigate';

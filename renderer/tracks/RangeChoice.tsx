@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import type { TimeRange } from '../../shared/time/axis';
-import { formatRange } from '../../shared/time/format';
+import type { TimeRange } from '../../shared/base/axis';
+import { formatRange } from '../../shared/base/timeText';
 import { Choice } from '../ui/forms';
 import { rangeOf } from './navigate';
 import { useTimeline, viewOf } from './store';

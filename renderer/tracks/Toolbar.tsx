@@ -1,6 +1,6 @@
 import type { KeyboardEvent, ReactNode } from 'react';
-import { formatCount, plural } from '../../shared/model/text';
-import { formatRange } from '../../shared/time/format';
+import { formatCount, plural } from '../../shared/base/text';
+import { formatRange } from '../../shared/base/timeText';
 import { Icon } from '../ui/widgets';
 import { timelineCommands as commands } from './commands';
 import { useTimeline, viewOf } from './store';

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import { formatCount, formatQuantity, formatValue } from '../../shared/model/text';
-import { formatDuration, formatTime } from '../../shared/time/format';
+import { formatCount, formatQuantity, formatValue } from '../../shared/base/text';
+import { formatDuration, formatTime } from '../../shared/base/timeText';
 import { useTimeline } from './store';
 
 const ROOM = { x: 340, y: 76 };

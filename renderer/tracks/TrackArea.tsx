@@ -1,12 +1,12 @@
 import './tracks.css';
 import './sync';
 import { useMemo, type KeyboardEvent, type PointerEvent, type ReactNode } from 'react';
+import { formatDuration, formatRange, formatTime } from '../../shared/base/timeText';
 import type { TimelineModel } from '../../shared/contract/timeline';
 import { FLAGS_HEIGHT } from '../../shared/draw/notes';
 import { OVERVIEW_HEIGHT } from '../../shared/draw/overview';
 import { RULER_HEIGHT } from '../../shared/draw/ruler';
 import { defaultTrackChoices, layOutTracks } from '../../shared/draw/trackLayout';
-import { formatDuration, formatRange, formatTime } from '../../shared/time/format';
 import { trackDrag } from './gestures';
 import { NotesPanel } from './NotesPanel';
 import { Overview } from './Overview';

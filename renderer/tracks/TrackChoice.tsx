@@ -1,5 +1,5 @@
 import { useMemo, type ReactNode } from 'react';
-import type { TrackChoices } from '../../shared/contract/screenshot';
+import type { TrackChoices } from '../../shared/contract/timeline';
 import { isGroupRow, layOutTracks } from '../../shared/draw/trackLayout';
 import { Tick } from '../ui/forms';
 import { toggled } from '../ui/widgets';

@@ -1,7 +1,7 @@
 import { least } from 'd3-array';
+import { burstsOf, neighbourBurst } from '../../shared/base/navigation';
 import type { CommandId } from '../../shared/contract/commands';
 import { defaultTrackChoices } from '../../shared/draw/trackLayout';
-import { burstsOf, neighbourBurst } from '../../shared/time/navigation';
 import { ask } from '../app/engine';
 import { notify, reportFailure } from '../app/store';
 import { toggled } from '../ui/widgets';

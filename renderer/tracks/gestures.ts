@@ -1,9 +1,9 @@
 import type { PointerEvent as ReactPointerEvent } from 'react';
-import type { Pick } from '../../shared/contract/events';
+import type { TimeScale } from '../../shared/base/axis';
+import type { Move } from '../../shared/base/navigation';
+import type { Picked } from '../../shared/contract/events';
 import { FLAGS_HEIGHT } from '../../shared/draw/notes';
 import type { Placement } from '../../shared/draw/trackLayout';
-import type { TimeScale } from '../../shared/time/axis';
-import type { Move } from '../../shared/time/navigation';
 import { ask } from '../app/engine';
 import { useApp } from '../app/store';
 import { fitTo, move, rangeOf, scrollTo, select, selectRange } from './navigate';
@@ -28,7 +28,7 @@ export function trackDrag(
   currentTarget.addEventListener('lostpointercapture', () => controller.abort(), { signal });
 }
 
-export async function pickIn(run: string, placement: Placement, scale: TimeScale, x: number, y: number): Promise<Pick | null> {
+export async function pickIn(run: string, placement: Placement, scale: TimeScale, x: number, y: number): Promise<Picked | null> {
   const lane = placement.laneAt(y);
   if (!lane) return null;
   return ask('pick', {
@@ -39,7 +39,7 @@ export async function pickIn(run: string, placement: Placement, scale: TimeScale
   });
 }
 
-async function pickAt(x: number, y: number): Promise<Pick | null> {
+async function pickAt(x: number, y: number): Promise<Picked | null> {
   const state = useTimeline.getState();
   const placement = placementOf(state);
   return placement && state.model && pickIn(state.model.run, placement, scaleOf(state), x, y);

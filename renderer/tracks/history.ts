@@ -1,7 +1,7 @@
 // Back and forward through the views that the user has had.
 import { create } from 'zustand';
-import { shifted } from '../../shared/model/savedRuns';
-import type { TimeRange } from '../../shared/time/axis';
+import type { TimeRange } from '../../shared/base/axis';
+import { shifted } from '../../shared/present/savedRuns';
 import { chooseRun } from '../app/capture';
 import { drawnRun, onNewCapture, useApp, type Tab } from '../app/store';
 import { useTimeline } from './store';

@@ -1,6 +1,7 @@
-import type { EventRef, PlacedEvent } from '../../shared/contract/events';
-import type { TimeRange } from '../../shared/time/axis';
-import { moved, padded, type Move } from '../../shared/time/navigation';
+import type { TimeRange } from '../../shared/base/axis';
+import { moved, padded, type Move } from '../../shared/base/navigation';
+import type { EventRef } from '../../shared/contract/common';
+import type { PlacedEvent } from '../../shared/contract/events';
 import { ask, latestOnly } from '../app/engine';
 import { axisOf, chooseTracks, placementOf, scaleOf, useTimeline, viewOf } from './store';
 

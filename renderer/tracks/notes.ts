@@ -1,7 +1,7 @@
 import { least } from 'd3-array';
-import type { Note } from '../../shared/contract/screenshot';
-import { joinNotes } from '../../shared/model/savedRuns';
-import type { TimeRange } from '../../shared/time/axis';
+import type { TimeRange } from '../../shared/base/axis';
+import type { Note } from '../../shared/contract/timeline';
+import { joinNotes } from '../../shared/present/savedRuns';
 import { notify } from '../app/store';
 import { rangeOf } from './navigate';
 import { scaleOf, useTimeline, viewOf } from './store';

@@ -1,4 +1,6 @@
 // What the user has chosen in each run: in those that are not shown, and in earlier openings of the capture.
+import { Axis } from '../../shared/base/axis';
+import { padded } from '../../shared/base/navigation';
 import type { SavedRun } from '../../shared/contract/savedView';
 import type { TimelineModel } from '../../shared/contract/timeline';
 import { defaultTrackChoices } from '../../shared/draw/trackLayout';
@@ -11,9 +13,7 @@ import {
   shifted,
   shiftedAnchors,
   type Choices,
-} from '../../shared/model/savedRuns';
-import { Axis } from '../../shared/time/axis';
-import { padded } from '../../shared/time/navigation';
+} from '../../shared/present/savedRuns';
 import { ask } from '../app/engine';
 import { freshChoices, useTimeline, type RunChoices } from './store';
 

@@ -1,13 +1,12 @@
 import { create } from 'zustand';
-import type { EventDetails, Pick, PlacedEvent } from '../../shared/contract/events';
-import type { ManualOffset } from '../../shared/contract/ranks';
-import type { Note, TrackChoices } from '../../shared/contract/screenshot';
+import { Axis, noFolds, TimeScale, type TimeRange } from '../../shared/base/axis';
+import { padded } from '../../shared/base/navigation';
+import type { EventDetails, Picked, PlacedEvent } from '../../shared/contract/events';
 import type { SearchHits } from '../../shared/contract/search';
-import type { TimelineModel } from '../../shared/contract/timeline';
+import type { Note, TimelineModel, TrackChoices } from '../../shared/contract/timeline';
 import { headHeight } from '../../shared/draw/timeline';
 import { defaultTrackChoices, layOutTracks, Placement } from '../../shared/draw/trackLayout';
-import { Axis, noFolds, TimeScale, type TimeRange } from '../../shared/time/axis';
-import { padded } from '../../shared/time/navigation';
+import type { ManualOffset } from '../../shared/model/clocks';
 
 /** What the user has chosen within one run. */
 export interface RunChoices {
@@ -40,7 +39,7 @@ export interface TimelineState extends RunChoices {
   /** What another view has led to. It is drawn like a range until something else is selected. */
   highlight: TimeRange | null;
   pointer: { x: number; y: number } | null;
-  hover: Pick | null;
+  hover: Picked | null;
   runHits: SearchHits | null;
   viewHits: SearchHits | null;
   /** Of the selected event among the matches. */

@@ -1,6 +1,6 @@
+import type { Folds, TimeScale } from '../../shared/base/axis';
 import type { LaneRef, TimelineModel, ViewportReply } from '../../shared/contract/timeline';
 import { gridFor } from '../../shared/draw/lanes';
-import type { Folds, TimeScale } from '../../shared/time/axis';
 import { ask } from '../app/engine';
 import { reportFailure } from '../app/store';
 

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
+import { formatCount, plural } from '../../shared/base/text';
 import type { CaptureState, FileInfo } from '../../shared/contract/capture';
-import { formatCount, plural } from '../../shared/model/text';
 import { VirtualTable, type Column } from './VirtualTable';
 
 const fileColumns: Column<FileInfo, never>[] = [

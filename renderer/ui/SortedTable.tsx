@@ -1,6 +1,6 @@
 // A table of rows that are all at hand, with a column for each of some fields.
 import { useState, type ReactNode } from 'react';
-import { formatDuration } from '../../shared/time/format';
+import { formatDuration } from '../../shared/base/timeText';
 import { sortedBy, VirtualTable, type Column, type Sort } from './VirtualTable';
 
 type Field<Row> = keyof Row & string;

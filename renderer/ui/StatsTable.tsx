@@ -1,8 +1,8 @@
 import { useState, type MouseEvent, type ReactNode } from 'react';
+import { cutEnd, formatCount, formatShare } from '../../shared/base/text';
+import { formatDuration, type TimeUnit } from '../../shared/base/timeText';
 import type { NamedQuery, NameStats, StatColumn, StatsQuery } from '../../shared/contract/kernels';
 import { eventKinds, kindTitles, type EventKind } from '../../shared/model/events';
-import { cutEnd, formatCount, formatShare } from '../../shared/model/text';
-import { formatDuration, type TimeUnit } from '../../shared/time/format';
 import { ask } from '../app/engine';
 import { currentRun, reveal, useApp, useUnit } from '../app/store';
 import { useQuery } from '../app/useQuery';

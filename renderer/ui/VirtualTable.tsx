@@ -1,6 +1,6 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { useEffect, useId, useMemo, useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
-import { compareText } from '../../shared/model/text';
+import { compareText } from '../../shared/base/text';
 import { wholeTables } from './figure';
 import { Icon } from './widgets';
 

@@ -1,5 +1,5 @@
 import { useCallback, useState } from 'react';
-import type { Page } from '../../shared/contract/kernels';
+import type { Page } from '../../shared/contract/common';
 
 const [STEP, LIMIT] = [50, 200];
 

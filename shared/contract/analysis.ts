@@ -1,8 +1,6 @@
 import * as z from 'zod';
 import type { Family } from '../model/families';
-import type { TimeRange } from '../time/axis';
-import { runQuery, timeRange } from './capture';
-import type { EventRef } from './events';
+import { reply, runQuery, timeRange, type Refused, type Requests, type Target } from './common';
 
 export const analysisQuery = runQuery.extend({
   range: timeRange.optional(),
@@ -10,12 +8,6 @@ export const analysisQuery = runQuery.extend({
   step: z.string().optional(),
 });
 export type AnalysisQuery = z.infer<typeof analysisQuery>;
-
-/** Where on the timeline a figure comes from. */
-export interface Target {
-  event?: EventRef;
-  range?: TimeRange;
-}
 
 /** Unions of intervals, which never overlap each other. */
 export interface TimeSplit {
@@ -214,4 +206,8 @@ export interface Analysis {
   health: HealthNote[];
 }
 
-export type AnalysisReply = Analysis | { refusal: string };
+export type AnalysisReply = Analysis | Refused;
+
+export const analysisRequests = {
+  analysis: { query: analysisQuery, reply: reply<AnalysisReply | null>() },
+} satisfies Requests;

@@ -1,15 +1,12 @@
 import * as z from 'zod';
+import type { TimeUnit } from '../base/timeText';
+import { manualOffset } from '../model/clocks';
 import type { Diagnostic } from '../model/diagnostics';
 import type { EventCounts } from '../model/events';
-import type { TimeUnit } from '../time/format';
+import type { FactSection } from '../model/facts';
+import { noQuery, pathList, reply, runQuery, type Requests } from './common';
 import type { ReportInfo } from './report';
-import type { SampleSet } from './samples';
-import type { TraceInfo } from './waves';
-
-export const pathList = z.array(z.string().min(1)).max(200_000);
-export const timeRange = z.object({ fromNs: z.number(), toNs: z.number() });
-export const runQuery = z.object({ run: z.string() });
-export type RunQuery = z.infer<typeof runQuery>;
+import type { SampleSet, TraceInfo } from './waves';
 
 export const shard = z.object({ index: z.int().nonnegative(), count: z.int().positive() });
 export type Shard = z.infer<typeof shard>;
@@ -22,6 +19,9 @@ export const openQuery = z.object({
   shard: shard.optional(),
 });
 export type OpenQuery = z.infer<typeof openQuery>;
+
+/** They take the place of those given before. */
+export const offsetsQuery = runQuery.extend({ offsets: z.array(manualOffset) });
 
 export interface RunInfo {
   /** Stays the same while the capture is open, as files come and go. */
@@ -46,11 +46,6 @@ export interface FileInfo {
   file: string;
   used: boolean;
   note: string;
-}
-
-export interface FactSection {
-  title: string;
-  facts: [label: string, value: string][];
 }
 
 export interface FileFacts {
@@ -144,3 +139,22 @@ export interface CacheUse {
   openBytes: number;
   limitBytes: number;
 }
+
+export const captureRequests = {
+  open: { query: openQuery, reply: reply<void>() },
+  /** A second capture, to compare with. It is read once and not watched. No paths close it. */
+  openOther: { query: openQuery, reply: reply<CaptureState>() },
+  close: { query: noQuery, reply: reply<void>() },
+  settled: { query: noQuery, reply: reply<CaptureState>() },
+  cancelImport: { query: noQuery, reply: reply<void>() },
+  resumeImport: { query: noQuery, reply: reply<void>() },
+  reconnect: { query: noQuery, reply: reply<void>() },
+  setOffsets: { query: offsetsQuery, reply: reply<void>() },
+  indexed: { query: noQuery, reply: reply<Indexed>() },
+  writeSample: { query: noQuery, reply: reply<string>() },
+  cacheUse: { query: noQuery, reply: reply<CacheUse>() },
+  clearCache: { query: noQuery, reply: reply<CacheUse>() },
+  /** The reply is the file that now holds the text, or null if it is in no known format. */
+  keepPaste: { query: z.object({ text: z.string() }), reply: reply<string | null>() },
+  areDefinitions: { query: openQuery, reply: reply<boolean>() },
+} satisfies Requests;

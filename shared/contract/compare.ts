@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { runQuery, timeRange } from './capture';
+import { reply, runQuery, timeRange, type Refused, type Requests } from './common';
 
 /** The keys of the second capture's runs begin with this, so that every query about a run can name one. */
 export const OTHER_CAPTURE = 'other:';
@@ -60,7 +60,7 @@ export interface Diff {
   haveCounters: boolean;
 }
 
-export type DiffReply = Diff | { refusal: string };
+export type DiffReply = Diff | Refused;
 
 const namedSide = runQuery.extend({ name: z.string() });
 export const counterDiffQuery = z.object({ before: namedSide, after: namedSide });
@@ -75,3 +75,8 @@ export interface ValueChange {
   before: number;
   after: number;
 }
+
+export const compareRequests = {
+  diff: { query: diffQuery, reply: reply<DiffReply | null>() },
+  counterDiff: { query: counterDiffQuery, reply: reply<ValueChange[] | null>() },
+} satisfies Requests;

@@ -1,19 +1,8 @@
 import * as z from 'zod';
+import type { CounterDefinition } from '../counters/catalogue';
+import { counterStates, type CounterState } from '../counters/states';
 import type { Agent } from '../model/agents';
-
-/** The first that applies wins. */
-export const counterStates = [
-  'collected',
-  'zero',
-  'rejected',
-  'crashed',
-  'missing',
-  'unknown',
-  'unsupported',
-  'available',
-] as const;
-export type CounterState = (typeof counterStates)[number];
-export const problemStates: readonly CounterState[] = ['rejected', 'crashed', 'missing'];
+import { reply, type Requests } from './common';
 
 export const countersQuery = z.object({
   /** Every run if absent. */
@@ -107,9 +96,6 @@ export type MatrixChoices = z.infer<typeof matrixChoices>;
 export const cellQuery = countersQuery.extend({ name: z.string(), column: z.string() });
 export type CellQuery = z.infer<typeof cellQuery>;
 
-/** A listing gives a block without its event. */
-export type CounterDefinition = { block: string; event: number | null } | { expression: string };
-
 export interface CounterCell {
   definition: CounterDefinition | null;
   /** The ROCm version or file that the definition comes from. */
@@ -118,3 +104,8 @@ export interface CounterCell {
   passes: string[];
   advice: Advice | null;
 }
+
+export const countersRequests = {
+  counters: { query: countersQuery, reply: reply<CounterMatrix>() },
+  counterCell: { query: cellQuery, reply: reply<CounterCell | null>() },
+} satisfies Requests;

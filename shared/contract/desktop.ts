@@ -1,8 +1,8 @@
 import * as z from 'zod';
-import { pathList } from './capture';
+import type { Parsed } from '../base/storedFormat';
 import type { CommandId } from './commands';
+import { pathList } from './common';
 import { runIdentity, savedView, VIEW_ENDING, type SavedRun, type SavedView } from './savedView';
-import type { Parsed } from './stored';
 
 export const themeChoice = z.enum(['system', 'light', 'dark']);
 

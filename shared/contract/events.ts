@@ -1,14 +1,10 @@
 import * as z from 'zod';
-import type { EventFields, EventKind } from '../model/events';
+import type { EventKind } from '../model/events';
+import type { EventFields } from '../model/fields';
 import type { InstructionClass } from '../model/instructions';
-import { runQuery, timeRange } from './capture';
-import type { SampleLink } from './samples';
+import { direction, eventRef, reply, runQuery, timeRange, type EventRef, type Requests } from './common';
 import { laneRef } from './timeline';
-import type { TraceLink } from './waves';
-
-/** Finds the same event after its file has grown, and nothing once the file holds another one in that row. */
-export const eventRef = z.object({ track: z.string(), row: z.int().nonnegative(), startTicks: z.string().regex(/^-?\d+$/) });
-export type EventRef = z.infer<typeof eventRef>;
+import type { SampleLink, TraceLink } from './waves';
 
 export interface PlacedEvent extends EventRef {
   kind: EventKind;
@@ -22,7 +18,7 @@ export const pickQuery = runQuery.extend({ lane: laneRef, atNs: z.number(), reac
 export type PickQuery = z.infer<typeof pickQuery>;
 
 /** The event under the pointer, or else the longest of the `count` within its reach. */
-export interface Pick {
+export interface Picked {
   /** Null on a sampled curve. */
   event: PlacedEvent | null;
   count: number;
@@ -33,8 +29,6 @@ export interface Pick {
 
 export const eventQuery = runQuery.extend({ event: eventRef });
 export type EventQuery = z.infer<typeof eventQuery>;
-
-export const direction = z.union([z.literal(1), z.literal(-1)]);
 
 export const neighbourQuery = runQuery.extend({ track: z.string(), fromNs: z.number(), row: z.number(), direction });
 export type NeighbourQuery = z.infer<typeof neighbourQuery>;
@@ -81,3 +75,9 @@ export interface EventDetails {
     instruction: { line: number | null; type: InstructionClass; stall: number } | null;
   };
 }
+
+export const eventsRequests = {
+  pick: { query: pickQuery, reply: reply<Picked | null>() },
+  neighbour: { query: neighbourQuery, reply: reply<PlacedEvent | null>() },
+  eventDetails: { query: eventQuery, reply: reply<EventDetails | null>() },
+} satisfies Requests;

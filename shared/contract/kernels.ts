@@ -1,7 +1,6 @@
 import * as z from 'zod';
 import { eventKinds, type EventKind } from '../model/events';
-import { runQuery, timeRange } from './capture';
-import type { EventRef } from './events';
+import { pageQuery, reply, runQuery, timeRange, type EventRef, type Page, type Requests } from './common';
 
 export const statColumns = [
   'label',
@@ -17,13 +16,6 @@ export const statColumns = [
 ] as const;
 export type StatColumn = (typeof statColumns)[number];
 
-const page = { offset: z.int().nonnegative(), limit: z.int().min(1).max(1000) };
-
-export interface Page<Row> {
-  rows: Row[];
-  rowCount: number;
-}
-
 export const statsQuery = runQuery.extend({
   kind: z.enum(eventKinds),
   byGrid: z.boolean(),
@@ -31,7 +23,7 @@ export const statsQuery = runQuery.extend({
   range: timeRange.optional(),
   filter: z.string(),
   sort: z.object({ column: z.enum(statColumns), descending: z.boolean() }),
-  ...page,
+  ...pageQuery,
 });
 export type StatsQuery = z.infer<typeof statsQuery>;
 
@@ -72,7 +64,7 @@ export interface HistogramBin {
 export const dispatchColumns = ['startNs', 'durationNs'] as const;
 export const dispatchesQuery = namedQuery.extend({
   sort: z.object({ column: z.enum(dispatchColumns), descending: z.boolean() }),
-  ...page,
+  ...pageQuery,
 });
 export type DispatchesQuery = z.infer<typeof dispatchesQuery>;
 
@@ -81,3 +73,9 @@ export interface Dispatch extends EventRef {
   durationNs: number;
   place: string;
 }
+
+export const kernelsRequests = {
+  stats: { query: statsQuery, reply: reply<Page<NameStats> | null>() },
+  histogram: { query: namedQuery, reply: reply<HistogramBin[] | null>() },
+  dispatches: { query: dispatchesQuery, reply: reply<Page<Dispatch> | null>() },
+} satisfies Requests;

@@ -1,6 +1,5 @@
 import * as z from 'zod';
-import { runQuery } from './capture';
-import type { EventRef } from './events';
+import { pageQuery, reply, runQuery, type EventRef, type Page, type Requests } from './common';
 
 export const metricsQuery = runQuery.extend({
   /** Whether counters that the run lacks are taken from other runs in its folder. */
@@ -67,8 +66,7 @@ export interface KernelMetrics extends CountedKernel {
 
 export const dispatchValuesQuery = kernelQuery.extend({
   counters: z.array(z.string()).max(32),
-  offset: z.int().nonnegative(),
-  limit: z.int().min(1).max(1000),
+  ...pageQuery,
 });
 export type DispatchValuesQuery = z.infer<typeof dispatchValuesQuery>;
 
@@ -83,3 +81,9 @@ export interface DispatchValues {
   onlyIn: string | null;
   values: (number | null)[];
 }
+
+export const metricsRequests = {
+  countedKernels: { query: metricsQuery, reply: reply<CountedKernels | null>() },
+  kernelMetrics: { query: kernelQuery, reply: reply<KernelMetrics | null>() },
+  dispatchValues: { query: dispatchValuesQuery, reply: reply<Page<DispatchValues> | null>() },
+} satisfies Requests;

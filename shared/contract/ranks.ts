@@ -1,39 +1,7 @@
 import * as z from 'zod';
-import type { TimeRange } from '../time/axis';
-import type { Target } from './analysis';
-import { runQuery, timeRange } from './capture';
-
-/** What `host`'s clock reads, less what that of `against` reads at the same moment. */
-export const manualOffset = z.object({ host: z.string(), against: z.string(), offsetNs: z.string().regex(/^-?\d{1,20}$/) });
-export type ManualOffset = z.infer<typeof manualOffset>;
-
-/** They take the place of those given before. */
-export const offsetsQuery = runQuery.extend({ offsets: z.array(manualOffset) });
-
-/** `recorded` is for ranks that name no host, and whose times of day the collectives bear out. */
-export const clockMethods = ['reference', 'estimated', 'recorded', 'manual', 'unaligned'] as const;
-export type ClockMethod = (typeof clockMethods)[number];
-
-export interface ClockEvidence {
-  /** How far the offset can be wrong at any time of the run. */
-  errorNs: number;
-  /** How far the ends of a collective typically differ, once aligned. */
-  scatterNs: number;
-  collectives: number;
-}
-
-export interface ClockInfo {
-  /** Or a rank, if it names none. */
-  host: string;
-  method: ClockMethod;
-  /** What it reads, less what the reference reads. Null if that is not known. */
-  offsetNs: string | null;
-  /** The recorded time of its first event. */
-  firstNs: string;
-  evidence: ClockEvidence | null;
-  /** Why it is unaligned. */
-  why: string | null;
-}
+import type { TimeRange } from '../base/axis';
+import type { ClockInfo } from '../model/clocks';
+import { reply, runQuery, timeRange, type Refused, type Requests, type Target } from './common';
 
 export const ranksQuery = runQuery.extend({ range: timeRange.optional(), buckets: z.int().min(1).max(2000) });
 export type RanksQuery = z.infer<typeof ranksQuery>;
@@ -95,4 +63,8 @@ export interface Ranks {
   clocks: ClockInfo[];
 }
 
-export type RanksReply = Ranks | { refusal: string };
+export type RanksReply = Ranks | Refused;
+
+export const ranksRequests = {
+  ranks: { query: ranksQuery, reply: reply<RanksReply | null>() },
+} satisfies Requests;

@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import type { TimeRange } from '../time/axis';
-import { timeRange } from './capture';
+import type { TimeRange } from '../base/axis';
+import { reply, timeRange, type Refused, type Requests } from './common';
 import { savedView, type SavedView } from './savedView';
 
 export const reportQuery = z.object({
@@ -30,11 +30,7 @@ export interface ReportDraft {
   cautions: string[];
 }
 
-export type ReportReply = ReportDraft | { refusal: string };
-
-export const saveDraftQuery = z.object({ draft: z.uuid(), path: z.string().min(1) });
-
-export const readDraftQuery = z.object({ draft: z.uuid(), offset: z.int().nonnegative() });
+export type ReportReply = ReportDraft | Refused;
 
 /** Of a report that is open. */
 export interface ReportInfo {
@@ -45,3 +41,8 @@ export interface ReportInfo {
   isAnonymized: boolean;
   view: SavedView;
 }
+
+export const reportRequests = {
+  /** It replaces the draft before it. */
+  draftReport: { query: reportQuery, reply: reply<ReportReply>() },
+} satisfies Requests;

@@ -1,9 +1,9 @@
 import * as z from 'zod';
-import { timeRange } from './capture';
+import type { StoredFormat } from '../base/storedFormat';
+import { manualOffset } from '../model/clocks';
+import { timeRange } from './common';
 import { matrixChoices } from './counters';
-import { manualOffset } from './ranks';
-import { note, trackChoices } from './screenshot';
-import type { StoredFormat } from './stored';
+import { note, trackChoices } from './timeline';
 
 export const VIEW_ENDING = 'tracelane-view';
 

@@ -1,28 +1,8 @@
 import * as z from 'zod';
-import { timeRange } from './capture';
+import { eventRef, reply, timeRange, type Refused, type Requests } from './common';
 import { matrixChoices } from './counters';
 import { drawing } from './drawing';
-import { eventRef } from './events';
-
-export const trackChoices = z.object({
-  /** The groups that the user has switched from how they start, which for most is open. */
-  collapsed: z.array(z.string()),
-  pinned: z.array(z.string()),
-  hidden: z.array(z.string()),
-  /** Set while only these tracks are shown, which are one rank's. */
-  only: z.array(z.string()).optional(),
-  filter: z.string(),
-  showIdleGpus: z.boolean(),
-  /** Whether markers and operators also get tracks on the GPU, where their work ran. */
-  projected: z.boolean().optional(),
-  /** The counters that get a track. Null until the user chooses: then all do, if they are few. */
-  counters: z.array(z.string()).nullable(),
-});
-export type TrackChoices = z.infer<typeof trackChoices>;
-
-/** A mark has neither name nor text, and a note on an instant no length. */
-export const note = timeRange.extend({ name: z.string(), text: z.string() });
-export type Note = z.infer<typeof note>;
+import { note, trackChoices } from './timeline';
 
 export const pictureLimits = { leastWidth: 480, leastHeight: 200, mostPixels: 8192 } as const;
 
@@ -66,4 +46,8 @@ export interface Picture {
   rowsLeftOut: number;
 }
 
-export type ScreenshotReply = Picture | { refusal: string };
+export type ScreenshotReply = Picture | Refused;
+
+export const screenshotRequests = {
+  screenshot: { query: screenshotQuery, reply: reply<ScreenshotReply>() },
+} satisfies Requests;

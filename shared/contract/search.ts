@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { runQuery, timeRange } from './capture';
-import { direction, eventRef, type PlacedEvent } from './events';
+import { direction, eventRef, reply, runQuery, timeRange, type Requests } from './common';
+import type { PlacedEvent } from './events';
 
 export const searchQuery = runQuery.extend({ text: z.string().min(1), range: timeRange });
 export type SearchQuery = z.infer<typeof searchQuery>;
@@ -24,3 +24,8 @@ export interface SearchStep {
   /** Counts from 1. */
   position: number;
 }
+
+export const searchRequests = {
+  search: { query: searchQuery, reply: reply<SearchHits | null>() },
+  searchStep: { query: searchStepQuery, reply: reply<SearchStep | null>() },
+} satisfies Requests;

@@ -1,5 +1,6 @@
 import * as z from 'zod';
-import type { EventRef } from './events';
+import { eventFields } from '../model/fields';
+import { reply, type EventRef, type Refused, type Requests } from './common';
 
 export const MOST_RESULT_ROWS = 500_000;
 
@@ -25,7 +26,7 @@ export interface SqlResult {
   truncated: boolean;
 }
 
-export type SqlReply = SqlResult | { refusal: string };
+export type SqlReply = SqlResult | Refused;
 
 /** Reads the `event_id` column. */
 export function parseEventId(id: SqlCell): EventRef | undefined {
@@ -35,10 +36,12 @@ export function parseEventId(id: SqlCell): EventRef | undefined {
 
 const placeColumns = 'run name demangled start_ns end_ns duration_ns agent host pid rank thread track correlation dispatch';
 
+const fieldColumns = eventFields.flatMap(({ column }) => column ?? []).join(' ');
+
 /** The views and their columns. */
 export const sqlViews = {
   events: `kind ${placeColumns} details recorded_start event_id`,
-  kernels: `${placeColumns} family grid workgroup lds_bytes scratch_bytes vgprs accum_vgprs sgprs recorded_start event_id`,
+  kernels: `${placeColumns} family ${fieldColumns} recorded_start event_id`,
   agents: 'agent host node_id arch name label compute_units',
   counters: 'run pass agent host pid dispatch kernel counter value',
   runs: 'run name span_ns unit recorded_start',
@@ -74,3 +77,7 @@ export const sqlExamples: { title: string; text: string }[] = [
     text: 'SELECT label, arch, count(duration_ns) AS kernels, sum(duration_ns) AS total_ns\nFROM agents LEFT JOIN kernels USING (agent)\nGROUP BY ALL\nORDER BY label',
   },
 ];
+
+export const sqlRequests = {
+  sql: { query: sqlQuery, reply: reply<SqlReply>() },
+} satisfies Requests;

@@ -1,7 +1,8 @@
 import * as z from 'zod';
 import type { Agent } from '../model/agents';
 import type { EventCounts } from '../model/events';
-import type { RunInfo } from './capture';
+import type { FileFacts, RunInfo } from './capture';
+import { reply, type Requests } from './common';
 import type { NameStats } from './kernels';
 import type { TraceInfo } from './waves';
 
@@ -19,3 +20,9 @@ export interface Summary {
   kernelsInCycles: Omit<NameStats, 'label'>[];
   traces: TraceInfo[];
 }
+
+export const summaryRequests = {
+  summary: { query: summaryQuery, reply: reply<Summary>() },
+  /** The files that describe their machine, and what the chosen one, or else the first, says. */
+  facts: { query: z.object({ file: z.string().nullable() }), reply: reply<{ files: string[]; shown: FileFacts | null }>() },
+} satisfies Requests;

@@ -1,9 +1,9 @@
 import * as z from 'zod';
+import type { Folds, TimeRange } from '../base/axis';
+import type { TimeUnit } from '../base/timeText';
+import type { ClockInfo, ManualOffset } from '../model/clocks';
 import type { EventKind } from '../model/events';
-import type { Folds, TimeRange } from '../time/axis';
-import type { TimeUnit } from '../time/format';
-import { runQuery, timeRange } from './capture';
-import type { ClockInfo, ManualOffset } from './ranks';
+import { reply, runQuery, timeRange, type Requests } from './common';
 
 export interface TrackInfo {
   key: string;
@@ -82,6 +82,8 @@ export interface TimelineModel {
 
 export const timelineQuery = runQuery.extend({ projected: z.boolean().optional() });
 
+export type TimelineQuery = z.infer<typeof timelineQuery>;
+
 export const laneRef = z.object({ track: z.string(), lane: z.int().nonnegative() });
 export type LaneRef = z.infer<typeof laneRef>;
 
@@ -127,3 +129,29 @@ export interface GpuBusy {
   busyNs: number;
   share: number;
 }
+
+export const trackChoices = z.object({
+  /** The groups that the user has switched from how they start, which for most is open. */
+  collapsed: z.array(z.string()),
+  pinned: z.array(z.string()),
+  hidden: z.array(z.string()),
+  /** Set while only these tracks are shown, which are one rank's. */
+  only: z.array(z.string()).optional(),
+  filter: z.string(),
+  showIdleGpus: z.boolean(),
+  /** Whether markers and operators also get tracks on the GPU, where their work ran. */
+  projected: z.boolean().optional(),
+  /** The counters that get a track. Null until the user chooses: then all do, if they are few. */
+  counters: z.array(z.string()).nullable(),
+});
+export type TrackChoices = z.infer<typeof trackChoices>;
+
+/** A mark has neither name nor text, and a note on an instant no length. */
+export const note = timeRange.extend({ name: z.string(), text: z.string() });
+export type Note = z.infer<typeof note>;
+
+export const timelineRequests = {
+  timeline: { query: timelineQuery, reply: reply<TimelineModel | null>() },
+  viewport: { query: viewportQuery, reply: reply<ViewportReply | null>() },
+  busy: { query: busyQuery, reply: reply<GpuBusy[] | null>() },
+} satisfies Requests;

@@ -1,9 +1,8 @@
 import * as z from 'zod';
+import type { TimeRange } from '../base/axis';
+import type { TimeUnit } from '../base/timeText';
 import type { InstructionClass, InstructionTotals } from '../model/instructions';
-import type { TimeRange } from '../time/axis';
-import type { TimeUnit } from '../time/format';
-import type { EventRef } from './events';
-import type { Page } from './kernels';
+import { pageQuery, reply, type EventRef, type Page, type Requests } from './common';
 
 export type TraceSource = 'rgp' | 'raw' | 'decoded' | 'statistics';
 
@@ -50,8 +49,7 @@ export const instructionsQuery = z.object({
   sort: z.object({ column: z.enum(lineColumns), descending: z.boolean() }),
   executedOnly: z.boolean(),
   selected: z.int().nullable(),
-  offset: z.int().nonnegative(),
-  limit: z.int().min(1).max(1000),
+  ...pageQuery,
 });
 export type InstructionsQuery = z.infer<typeof instructionsQuery>;
 
@@ -84,3 +82,49 @@ export interface Instructions extends Page<InstructionRow> {
 export function lineName({ address, text }: Pick<LineRef, 'address' | 'text'>): string {
   return `${address} ${text}`;
 }
+
+/** The PC samples of one process. */
+export interface SampleSet {
+  key: string;
+  file: string;
+  count: number;
+}
+
+export const sampleGroupings = ['instruction', 'source', 'reason'] as const;
+
+export const samplesQuery = z.object({
+  set: z.string(),
+  /** Those of one dispatch, or of all dispatches of its kernel. */
+  dispatch: z.int().nullable(),
+  wholeKernel: z.boolean(),
+  by: z.enum(sampleGroupings),
+  ...pageQuery,
+});
+export type SamplesQuery = z.infer<typeof samplesQuery>;
+
+export interface SampleRow {
+  instruction: string;
+  source: string;
+  samples: number;
+  /** Most frequent first. "issued" is one of them. Host-trap sampling records none. */
+  reasons: [reason: string, samples: number][];
+}
+
+export interface Samples extends Page<SampleRow> {
+  total: number;
+  most: number;
+  hasReasons: boolean;
+  hasSource: boolean;
+}
+
+export interface SampleLink {
+  set: string;
+  dispatch: number;
+  kernel: string;
+  count: number;
+}
+
+export const wavesRequests = {
+  instructions: { query: instructionsQuery, reply: reply<Instructions | null>() },
+  pcSamples: { query: samplesQuery, reply: reply<Samples | null>() },
+} satisfies Requests;

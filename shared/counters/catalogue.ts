@@ -1,5 +1,4 @@
 import { distance } from 'fastest-levenshtein';
-import type { CounterDefinition } from '../contract/counters';
 import { FormulaError, inputsOf, parseFormula } from './formula';
 import { familyOf, levelOf } from './names';
 
@@ -165,3 +164,6 @@ export function orFault<Value>(attempt: () => Value): Value | FormulaError {
     throw error;
   }
 }
+
+/** A listing gives a block without its event. */
+export type CounterDefinition = { block: string; event: number | null } | { expression: string };

@@ -1,5 +1,5 @@
+import { plural } from '../base/text';
 import type { FigurePicture } from '../contract/screenshot';
-import { plural } from '../model/text';
 import { replay } from './recorder';
 import { CAPTION_HEIGHT, drawCaption, MARGIN, type Sheet } from './sheet';
 

@@ -1,8 +1,8 @@
 import { scaleLinear } from 'd3-scale';
+import type { TimeRange } from '../base/axis';
+import { cutMiddle } from '../base/text';
+import { formatTime } from '../base/timeText';
 import type { Ranks } from '../contract/ranks';
-import { cutMiddle } from '../model/text';
-import type { TimeRange } from '../time/axis';
-import { formatTime } from '../time/format';
 import { fitText, fonts, type Painter } from './painter';
 import type { Theme } from './theme';
 

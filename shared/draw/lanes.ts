@@ -1,6 +1,6 @@
+import type { TimeScale } from '../base/axis';
+import { cutMiddle } from '../base/text';
 import type { BucketGrid, LaneSlices, ViewportReply } from '../contract/timeline';
-import { cutMiddle } from '../model/text';
-import type { TimeScale } from '../time/axis';
 import { fitText, fonts, type Painter } from './painter';
 import { FADED_COLOUR, type Theme } from './theme';
 

@@ -1,7 +1,8 @@
-import { counterStates, type CounterState, type MatrixChoices } from '../contract/counters';
-import { cellText, columnTitle, type MatrixView } from '../counters/matrixView';
-import { stateNotes } from '../counters/notes';
-import { listed, plural } from '../model/text';
+import { listed, plural } from '../base/text';
+import type { MatrixChoices } from '../contract/counters';
+import { counterStates, type CounterState } from '../counters/states';
+import { stateNotes } from '../present/counterNotes';
+import { cellText, columnTitle, type MatrixView } from '../present/matrixView';
 import { fonts, type Painter, type Point } from './painter';
 import { CAPTION_HEIGHT, drawCaption, fittedText, LINE_HEIGHT, MARGIN, type Sheet } from './sheet';
 import { stateMarks } from './stateMarks';

@@ -1,7 +1,7 @@
-import type { Note } from '../contract/screenshot';
-import { printable } from '../model/text';
-import type { TimeRange, TimeScale } from '../time/axis';
-import { formatDuration, formatRange, formatTime, type TimeUnit } from '../time/format';
+import type { TimeRange, TimeScale } from '../base/axis';
+import { printable } from '../base/text';
+import { formatDuration, formatRange, formatTime, type TimeUnit } from '../base/timeText';
+import type { Note } from '../contract/timeline';
 import { fitText, fonts, wrapText, type Measurer, type Painter } from './painter';
 import { LINE_HEIGHT, MARGIN } from './sheet';
 import type { Theme } from './theme';

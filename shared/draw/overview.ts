@@ -1,6 +1,6 @@
+import type { TimeRange, TimeScale } from '../base/axis';
 import type { SearchHits } from '../contract/search';
 import type { ViewportReply } from '../contract/timeline';
-import type { TimeRange, TimeScale } from '../time/axis';
 import { drawLane } from './lanes';
 import type { Painter } from './painter';
 import { visibleGaps } from './ruler';

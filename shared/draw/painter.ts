@@ -1,4 +1,4 @@
-import { cutEnd } from '../model/text';
+import { cutEnd } from '../base/text';
 
 /** It has no contextual forms, which would turn the x of MT256x128 into a multiplication sign, and its digits are all one width. */
 export const FONT_FAMILY = '"IBM Plex Sans"';

@@ -1,6 +1,6 @@
 import { range, tickStep } from 'd3-array';
-import type { TimeRange, TimeScale } from '../time/axis';
-import { formatDuration, formatTime } from '../time/format';
+import type { TimeRange, TimeScale } from '../base/axis';
+import { formatDuration, formatTime } from '../base/timeText';
 import { fitText, fonts, type Painter, type Point } from './painter';
 import type { Theme } from './theme';
 

@@ -1,4 +1,4 @@
-import { printable } from '../model/text';
+import { printable } from '../base/text';
 import { fitText, fonts, type Painter, type TextStyle } from './painter';
 import type { Theme } from './theme';
 

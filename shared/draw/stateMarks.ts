@@ -1,5 +1,5 @@
 import { range } from 'd3-array';
-import type { CounterState } from '../contract/counters';
+import type { CounterState } from '../counters/states';
 import type { Point } from './painter';
 
 const circle = (radius: number): Point[] =>

@@ -1,4 +1,4 @@
-import { printable } from '../model/text';
+import { printable } from '../base/text';
 import {
   baselineOf,
   FONT_STACK,

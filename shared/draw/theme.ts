@@ -1,5 +1,5 @@
 import type { SplitPart } from '../contract/analysis';
-import type { CounterState } from '../contract/counters';
+import type { CounterState } from '../counters/states';
 import type { InstructionClass, WaveState } from '../model/instructions';
 
 export interface Theme {

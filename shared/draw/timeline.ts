@@ -1,10 +1,9 @@
 import { index } from 'd3-array';
+import type { TimeRange, TimeScale } from '../base/axis';
+import { formatDuration } from '../base/timeText';
 import type { Launch, PlacedEvent } from '../contract/events';
-import type { Note } from '../contract/screenshot';
 import type { SearchHits } from '../contract/search';
-import type { TimelineModel, ViewportReply } from '../contract/timeline';
-import type { TimeRange, TimeScale } from '../time/axis';
-import { formatDuration } from '../time/format';
+import type { Note, TimelineModel, ViewportReply } from '../contract/timeline';
 import { drawLane } from './lanes';
 import { drawNotes, FLAGS_HEIGHT } from './notes';
 import { fonts, type Painter, type Point } from './painter';

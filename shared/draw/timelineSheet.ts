@@ -1,10 +1,9 @@
 import { rollups } from 'd3-array';
-import type { Note } from '../contract/screenshot';
-import type { GpuBusy } from '../contract/timeline';
+import { formatShare, plural } from '../base/text';
+import { formatDuration, formatRange } from '../base/timeText';
+import type { GpuBusy, Note } from '../contract/timeline';
 import type { Agent } from '../model/agents';
-import { describeClocks } from '../model/clocks';
-import { formatShare, plural } from '../model/text';
-import { formatDuration, formatRange } from '../time/format';
+import { describeClocks } from '../present/clocks';
 import { drawNoteLines, type NoteLine } from './notes';
 import { fonts, type Painter } from './painter';
 import { visibleGaps } from './ruler';

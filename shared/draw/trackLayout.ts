@@ -1,7 +1,6 @@
 import { bisector } from 'd3-array';
-import type { TrackChoices } from '../contract/screenshot';
-import type { LaneRef, TimelineModel, TrackGroup, TrackInfo } from '../contract/timeline';
-import { formatQuantity, formatShare, formatValue, includesText, plural } from '../model/text';
+import { formatQuantity, formatShare, formatValue, includesText, plural } from '../base/text';
+import type { LaneRef, TimelineModel, TrackChoices, TrackGroup, TrackInfo } from '../contract/timeline';
 
 export const LANE_HEIGHT = 18;
 export const GROUP_HEIGHT = 24;

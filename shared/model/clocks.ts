@@ -1,33 +1,8 @@
-import { max } from 'd3-array';
-import type { ClockInfo, ClockMethod } from '../contract/ranks';
-import { formatDuration } from '../time/format';
-import { plural } from './text';
+import * as z from 'zod';
 
 /** Hosts of one run work at the same time, so an offset that parts them by more is a mistake. */
 const FURTHEST_NS = 86_400e9;
 const unitDigits: Record<string, number> = { ns: 0, us: 3, µs: 3, ms: 6, s: 9 };
-
-const methodTitles: Record<ClockMethod, string> = {
-  reference: 'the reference',
-  estimated: 'from collectives',
-  recorded: 'as recorded',
-  manual: 'set by hand',
-  unaligned: 'not aligned',
-};
-
-export const CLOCK_METHOD =
-  'A collective ends on all its ranks at about the same moment, so a host’s offset is the median difference of those ends. ' +
-  'None can end before its last rank has begun, which bounds the error; drift over the run is added to it.';
-
-export function describeMethod(method: ClockMethod, why: string | null): string {
-  return methodTitles[method] + (why ? `: ${why}` : '');
-}
-
-/** Exact, since boot times lie weeks apart. */
-export function formatClockOffset(offsetNs: string): string {
-  const digits = offsetNs.replace('-', '').padStart(10, '0');
-  return `${offsetNs.startsWith('-') ? '-' : '+'}${digits.slice(0, -9)}.${digits.slice(-9).replace(/(\d{3})(?=\d)/g, '$1 ')} s`;
-}
 
 /** Reads a signed time such as `-86400.000 012 s`, to whole nanoseconds. */
 export function parseClockOffset(text: string): string | undefined {
@@ -46,24 +21,31 @@ export function referenceOf(clocks: ClockInfo[]): ClockInfo {
   return clocks.find(({ method }) => method === 'reference') ?? clocks[0];
 }
 
-/** Why a host cannot be given an offset against the reference, if it cannot. */
-export function offsetRefusal(clocks: ClockInfo[], host: string, offsetNs: string): string | undefined {
-  const [clock, reference] = [clocks.find((one) => one.host === host), referenceOf(clocks)];
-  if (clocks.length < 2) return 'This run has one host, so there is no offset to set.';
-  if (!clock) return `This run has no host named ${host}. Its first is ${clocks[0].host}.`;
-  if (clock === reference) return `${host} is the reference. Give the other hosts their offsets against it.`;
-  const [first, referenceFirst] = [BigInt(clock.firstNs), BigInt(reference.firstNs)];
-  if (!partsHosts(first, referenceFirst, BigInt(offsetNs))) return undefined;
-  return `That puts ${host} over a day away from ${reference.host}. Give what its clock reads less what that of ${reference.host} reads; their first events would meet at ${formatClockOffset(String(first - referenceFirst))}.`;
+/** What `host`'s clock reads, less what that of `against` reads at the same moment. */
+export const manualOffset = z.object({ host: z.string(), against: z.string(), offsetNs: z.string().regex(/^-?\d{1,20}$/) });
+export type ManualOffset = z.infer<typeof manualOffset>;
+
+/** `recorded` is for ranks that name no host, and whose times of day the collectives bear out. */
+export const clockMethods = ['reference', 'estimated', 'recorded', 'manual', 'unaligned'] as const;
+export type ClockMethod = (typeof clockMethods)[number];
+
+export interface ClockEvidence {
+  /** How far the offset can be wrong at any time of the run. */
+  errorNs: number;
+  /** How far the ends of a collective typically differ, once aligned. */
+  scatterNs: number;
+  collectives: number;
 }
 
-/** How far times compare across a run's hosts; nothing if it has one. */
-export function describeClocks(clocks: ClockInfo[]): string | undefined {
-  const count = (wanted: ClockMethod): number => clocks.filter(({ method }) => method === wanted).length;
-  if (clocks.length < 2) return undefined;
-  if (count('unaligned') >= clocks.length - 1) return 'Hosts are not aligned';
-  if (count('unaligned')) return `${plural(count('unaligned'), 'host is', 'hosts are')} not aligned`;
-  const errorNs = max(clocks, ({ evidence }) => evidence?.errorNs);
-  if (errorNs === undefined) return 'Hosts are aligned by hand';
-  return `Clocks agree within ±${formatDuration(errorNs)}${count('manual') ? `, but for ${count('manual')} set by hand` : ''}`;
+export interface ClockInfo {
+  /** Or a rank, if it names none. */
+  host: string;
+  method: ClockMethod;
+  /** What it reads, less what the reference reads. Null if that is not known. */
+  offsetNs: string | null;
+  /** The recorded time of its first event. */
+  firstNs: string;
+  evidence: ClockEvidence | null;
+  /** Why it is unaligned. */
+  why: string | null;
 }

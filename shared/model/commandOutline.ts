@@ -1,5 +1,5 @@
 // The one gate for recorded commands. A command line can hold a credential anywhere, so only its outline is ever kept or shown.
-import { maskSecrets } from './secrets';
+import { maskSecrets } from '../base/secrets';
 
 /** A command's program, scripts, option names and small numbers. It holds nothing that a shell would act on. */
 export type Outline = string & { readonly checked: 'for secrets' };

@@ -1,5 +1,5 @@
 import { group } from 'd3-array';
-import { cutEnd, cutMiddle, printable } from './text';
+import { cutEnd, cutMiddle, printable } from '../base/text';
 
 export const LABEL_LENGTH = 40;
 /** Names whose functions begin alike for this long would look alike once cut. */

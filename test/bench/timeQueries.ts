@@ -2,9 +2,9 @@
 import { join } from 'node:path';
 import { median, quantile } from 'd3-array';
 import { Engine } from '../../electron/engine/engine';
+import { Axis, noFolds, TimeScale } from '../../shared/base/axis';
 import { gridFor } from '../../shared/draw/lanes';
 import { defaultTrackChoices, layOutTracks, Placement } from '../../shared/draw/trackLayout';
-import { Axis, noFolds, TimeScale } from '../../shared/time/axis';
 
 const [WIDTH, HEIGHT, VIEWS, RANGES] = [1630, 700, 300, 9];
 const [folder, project] = process.argv.slice(2);

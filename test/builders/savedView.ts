@@ -1,7 +1,7 @@
 import { emptyView, type SavedView } from '../../shared/contract/savedView';
 import type { TimelineModel } from '../../shared/contract/timeline';
 import { defaultTrackChoices } from '../../shared/draw/trackLayout';
-import { saveRun, type Choices } from '../../shared/model/savedRuns';
+import { saveRun, type Choices } from '../../shared/present/savedRuns';
 
 export function viewOf(model: TimelineModel, choices: Partial<Choices> = {}): SavedView {
   const nothing = {

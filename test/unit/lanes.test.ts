@@ -11,7 +11,7 @@ import { derivedLanes } from '../../electron/engine/store/derivedLanes';
 import { Lane } from '../../electron/engine/store/lane';
 import { PageWriter } from '../../electron/engine/store/pages';
 import { writeUnion } from '../../electron/engine/store/unionLane';
-import { Axis } from '../../shared/time/axis';
+import { Axis } from '../../shared/base/axis';
 import { cacheFolder, newFolder } from './harness';
 
 type Interval = [start: number, length: number];

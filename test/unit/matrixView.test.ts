@@ -1,6 +1,6 @@
 import Papa from 'papaparse';
 import { expect, test } from 'vitest';
-import { cellText, chooseMatrix, defaultMatrixChoices } from '../../shared/counters/matrixView';
+import { cellText, chooseMatrix, defaultMatrixChoices } from '../../shared/present/matrixView';
 import { agents, counter, kernel } from '../builders/rocprofCsv';
 import { writeTroubledWorkload } from '../builders/workload';
 import { folderOf, newFolder, open, openMatrix, tracelane } from './harness';

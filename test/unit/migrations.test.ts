@@ -3,8 +3,8 @@ import { expect, test } from 'vitest';
 import * as z from 'zod';
 import { leadFormat, partFormat } from '../../electron/engine/store/report';
 import { settingsFormat } from '../../electron/stored/settingsFile';
+import { parseStored, storedText, versionOf } from '../../shared/base/storedFormat';
 import { viewFormat } from '../../shared/contract/savedView';
-import { parseStored, storedText, versionOf } from '../../shared/contract/stored';
 
 const format = {
   mark: 'test',

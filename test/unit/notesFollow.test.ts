@@ -2,7 +2,7 @@ import { renameSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { ViewFolder } from '../../electron/stored/viewFolder';
-import { findSaved, onZeroOf } from '../../shared/model/savedRuns';
+import { findSaved, onZeroOf } from '../../shared/present/savedRuns';
 import { fullRun, HOUR, kernel } from '../builders/rocprofCsv';
 import { viewOf } from '../builders/savedView';
 import { folderOf, newFolder, open, tracelane } from './harness';

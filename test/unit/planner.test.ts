@@ -5,8 +5,8 @@ import { load } from 'js-yaml';
 import { expect, test } from 'vitest';
 import { bundledCatalogue } from '../../electron/engine/counters/bundled';
 import { plan } from '../../electron/engine/queries/plan/plan';
-import { metrics } from '../../shared/counters/metrics';
 import { pack, plannableArchs } from '../../shared/counters/packing';
+import { metrics } from '../../shared/metrics/metrics';
 import { newFolder, tracelane } from './harness';
 
 const limits = { SQ: 8, TA: 2, TD: 2, TCP: 4, TCC: 4, TCA: 4, CPC: 2, CPF: 2, SPI: 6, GRBM: 2, GDS: 4 };

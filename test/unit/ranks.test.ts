@@ -4,7 +4,8 @@ import { expect, test } from 'vitest';
 import { matchSequences } from '../../electron/engine/queries/ranks/matching';
 import { fitOffset } from '../../electron/engine/queries/ranks/offsets';
 import { sharesAt } from '../../shared/draw/heatMap';
-import { describeClocks, formatClockOffset, parseClockOffset } from '../../shared/model/clocks';
+import { parseClockOffset } from '../../shared/model/clocks';
+import { describeClocks, formatClockOffset } from '../../shared/present/clocks';
 import { COLLECTIVE, simulateJob, writeJob, writePytorchJob, type Job, type JobRank } from '../builders/job';
 import { newFolder, open, tracelane, watch } from './harness';
 

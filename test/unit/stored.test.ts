@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { readStored, writeWhole } from '../../electron/stored/files';
 import { ViewFolder } from '../../electron/stored/viewFolder';
 import { emptyView, viewFormat } from '../../shared/contract/savedView';
-import { findSaved, joinRuns, restoreRun } from '../../shared/model/savedRuns';
+import { findSaved, joinRuns, restoreRun } from '../../shared/present/savedRuns';
 import { agents, call, FULL_RUN_EVENTS, fullRun, GEMM, HOUR, kernel, SAXPY, writeFile } from '../builders/rocprofCsv';
 import { viewOf } from '../builders/savedView';
 import { folderOf, newFolder, open } from './harness';

@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { Axis, TimeScale } from '../../shared/base/axis';
+import { burstsOf, chooseFolds, moved, neighbourBurst } from '../../shared/base/navigation';
+import { formatShare } from '../../shared/base/text';
+import { formatDuration, formatTime, parseOffset } from '../../shared/base/timeText';
 import { ticksOf } from '../../shared/draw/ruler';
-import { formatShare } from '../../shared/model/text';
-import { Axis, TimeScale } from '../../shared/time/axis';
-import { formatDuration, formatTime, parseOffset } from '../../shared/time/format';
-import { burstsOf, chooseFolds, moved, neighbourBurst } from '../../shared/time/navigation';
 
 const range = (fromNs: number, toNs: number) => ({ fromNs, toNs });
 

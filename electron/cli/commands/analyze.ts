@@ -1,7 +1,7 @@
 import { Command } from 'commander';
+import { formatBytes, formatCount, formatShare, formatValue, plural } from '../../../shared/base/text';
+import { formatDuration, formatStart } from '../../../shared/base/timeText';
 import { causeTitles, splitParts, splitTitles, type Analysis, type FlameNode } from '../../../shared/contract/analysis';
-import { formatBytes, formatCount, formatShare, formatValue, plural } from '../../../shared/model/text';
-import { formatDuration, formatStart } from '../../../shared/time/format';
 import { addRangeOptions, closedRange, type RangeOptions } from '../offsets';
 import { print, printDiagnostics, printJson, printSection, table } from '../output';
 import { addCaptureOptions, describeChoice, withCapture, type CaptureOptions } from '../withCapture';

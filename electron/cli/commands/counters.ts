@@ -1,8 +1,9 @@
 import { Command, Option } from 'commander';
-import { counterStates, type CounterMatrix } from '../../../shared/contract/counters';
-import { matrixCsv, matrixMarkdown } from '../../../shared/counters/matrixText';
-import { cellText, chooseMatrix, defaultMatrixChoices, hasValues, type MatrixView } from '../../../shared/counters/matrixView';
-import { formatCount, plural } from '../../../shared/model/text';
+import { formatCount, plural } from '../../../shared/base/text';
+import type { CounterMatrix } from '../../../shared/contract/counters';
+import { counterStates } from '../../../shared/counters/states';
+import { matrixCsv, matrixMarkdown } from '../../../shared/present/matrixText';
+import { cellText, chooseMatrix, defaultMatrixChoices, hasValues, type MatrixView } from '../../../shared/present/matrixView';
 import { print, printDiagnostics, printJson, printLogs, table } from '../output';
 import { addCaptureOptions, withCapture, type CaptureOptions } from '../withCapture';
 

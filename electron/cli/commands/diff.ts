@@ -1,10 +1,10 @@
 import { Command, InvalidArgumentError } from 'commander';
+import type { TimeRange } from '../../../shared/base/axis';
+import { formatCount, formatShare, formatValue, plural } from '../../../shared/base/text';
+import { formatDuration, parseOffset } from '../../../shared/base/timeText';
 import type { RunInfo } from '../../../shared/contract/capture';
 import { verdictTitles, type Diff, type KernelChange, type ValueChange } from '../../../shared/contract/compare';
-import { changeLabel, describeDiff, formatChange, formatDelta } from '../../../shared/model/changes';
-import { formatCount, formatShare, formatValue, plural } from '../../../shared/model/text';
-import type { TimeRange } from '../../../shared/time/axis';
-import { formatDuration, parseOffset } from '../../../shared/time/format';
+import { changeLabel, describeDiff, formatChange, formatDelta } from '../../../shared/present/changes';
 import type { Router } from '../../engine/remote/router';
 import { exitStatus, print, printDiagnostics, printJson, table, UsageError, warn } from '../output';
 import {

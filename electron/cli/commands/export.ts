@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { Command, Option } from 'commander';
+import { plural } from '../../../shared/base/text';
 import { exportFormats, type ExportFormat } from '../../../shared/contract/export';
-import { plural } from '../../../shared/model/text';
 import { addRangeOptions, closedRange, type RangeOptions } from '../offsets';
 import { exitStatus, print, printDiagnostics, printJson, UsageError, warn } from '../output';
 import { addCaptureOptions, describeChoice, withCapture, type CaptureOptions } from '../withCapture';

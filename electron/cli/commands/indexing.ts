@@ -1,6 +1,6 @@
 import { Command, InvalidArgumentError } from 'commander';
+import { formatBytes, formatCount, plural } from '../../../shared/base/text';
 import type { Shard } from '../../../shared/contract/capture';
-import { formatBytes, formatCount, plural } from '../../../shared/model/text';
 import { exitStatus, print, printDiagnostics, printJson, UsageError, warn } from '../output';
 import { addCaptureOptions, withCapture, type CaptureOptions, type Opened } from '../withCapture';
 

@@ -1,8 +1,8 @@
 import { Command } from 'commander';
+import { formatShare, formatValue, listed, plural } from '../../../shared/base/text';
+import { formatDuration } from '../../../shared/base/timeText';
 import { metricFlags, type KernelMetrics, type MetricFlag, type MetricValue } from '../../../shared/contract/metrics';
-import { metrics } from '../../../shared/counters/metrics';
-import { formatShare, formatValue, listed, plural } from '../../../shared/model/text';
-import { formatDuration } from '../../../shared/time/format';
+import { metrics } from '../../../shared/metrics/metrics';
 import { print, printDiagnostics, printJson, table } from '../output';
 import { addCaptureOptions, withCapture, type CaptureOptions } from '../withCapture';
 

@@ -1,9 +1,9 @@
 import { basename, dirname, join } from 'node:path';
 import { Command, InvalidArgumentError, Option } from 'commander';
-import type { Plan, PlanQuery } from '../../../shared/contract/plan';
-import { metrics } from '../../../shared/counters/metrics';
+import { plural, shellWord } from '../../../shared/base/text';
+import type { Plan, PlanQuery } from '../../../shared/contract/planner';
+import { metrics } from '../../../shared/metrics/metrics';
 import { toDiagnostic } from '../../../shared/model/diagnostics';
-import { plural, shellWord } from '../../../shared/model/text';
 import { exitStatus, print, printDiagnostics, printJson, warn } from '../output';
 import { saveFiles, type OutputFile } from '../saving';
 import { withCapture } from '../withCapture';

@@ -1,8 +1,8 @@
 import { Command } from 'commander';
+import { formatCount } from '../../../shared/base/text';
+import { formatDuration, formatStart } from '../../../shared/base/timeText';
 import type { Ranks } from '../../../shared/contract/ranks';
-import { CLOCK_METHOD, describeClocks, describeMethod, formatClockOffset } from '../../../shared/model/clocks';
-import { formatCount } from '../../../shared/model/text';
-import { formatDuration, formatStart } from '../../../shared/time/format';
+import { CLOCK_METHOD, describeClocks, describeMethod, formatClockOffset } from '../../../shared/present/clocks';
 import { addRangeOptions, closedRange, type RangeOptions } from '../offsets';
 import { print, printDiagnostics, printJson, printSection } from '../output';
 import { addCaptureOptions, describeChoice, withCapture, type CaptureOptions } from '../withCapture';

@@ -1,11 +1,11 @@
 import { resolve } from 'node:path';
 import { Command, InvalidArgumentError, Option } from 'commander';
+import { formatBytes, listed, plural } from '../../../shared/base/text';
 import type { CaptureState } from '../../../shared/contract/capture';
 import { viewFormat, type SavedView } from '../../../shared/contract/savedView';
 import type { TimelineModel } from '../../../shared/contract/timeline';
 import { defaultTrackChoices } from '../../../shared/draw/trackLayout';
-import { findSaved, joinRuns } from '../../../shared/model/savedRuns';
-import { formatBytes, listed, plural } from '../../../shared/model/text';
+import { findSaved, joinRuns } from '../../../shared/present/savedRuns';
 import { readStored, userDataFolder } from '../../stored/files';
 import { ViewFolder } from '../../stored/viewFolder';
 import { addRangeOptions, closedRange, type RangeOptions } from '../offsets';

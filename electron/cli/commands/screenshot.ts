@@ -1,7 +1,7 @@
 import { extname, resolve } from 'node:path';
 import { Command, InvalidArgumentError, Option } from 'commander';
+import { plural } from '../../../shared/base/text';
 import { pictureLimits, type ScreenshotQuery } from '../../../shared/contract/screenshot';
-import { plural } from '../../../shared/model/text';
 import { addRangeOptions, rangeIn, type RangeOptions } from '../offsets';
 import { exitStatus, print, printDiagnostics, printJson, UsageError, warn } from '../output';
 import { saveFiles } from '../saving';

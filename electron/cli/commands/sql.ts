@@ -1,7 +1,7 @@
 import { Command, Option } from 'commander';
 import Papa from 'papaparse';
+import { formatCount, plural } from '../../../shared/base/text';
 import { MOST_RESULT_ROWS, sqlViews } from '../../../shared/contract/sql';
-import { formatCount, plural } from '../../../shared/model/text';
 import { print, printDiagnostics, printJson, table, UsageError, warn } from '../output';
 import { addCaptureOptions, withCapture, type CaptureOptions } from '../withCapture';
 

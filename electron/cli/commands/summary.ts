@@ -1,10 +1,10 @@
 import { Command } from 'commander';
+import { formatCount, formatShare, plural } from '../../../shared/base/text';
+import { formatDuration, type TimeUnit } from '../../../shared/base/timeText';
 import type { Summary } from '../../../shared/contract/summary';
 import type { TraceInfo } from '../../../shared/contract/waves';
 import type { EventCounts } from '../../../shared/model/events';
-import { describeRecording } from '../../../shared/model/recording';
-import { formatCount, formatShare, plural } from '../../../shared/model/text';
-import { formatDuration, type TimeUnit } from '../../../shared/time/format';
+import { describeRecording } from '../../../shared/present/recording';
 import { readableLabels } from '../../engine/codecs/demangle';
 import { print, printDiagnostics, printJson, printLogs, table } from '../output';
 import { addCaptureOptions, withCapture, type CaptureOptions } from '../withCapture';

@@ -1,8 +1,8 @@
 import { basename } from 'node:path';
 import { group } from 'd3-array';
+import { compareText } from '../../../shared/base/text';
 import type { Agent } from '../../../shared/model/agents';
 import { trueHardware } from '../../../shared/model/hardware';
-import { compareText } from '../../../shared/model/text';
 import type { AgentRecord } from '../store/manifest';
 import { isOfWorkload, type Process } from './model';
 

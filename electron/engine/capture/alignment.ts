@@ -1,4 +1,4 @@
-import type { ManualOffset } from '../../../shared/contract/ranks';
+import type { ManualOffset } from '../../../shared/model/clocks';
 import { errorText } from '../../../shared/model/diagnostics';
 import { hashOf } from '../codecs/hash';
 import type { Cache } from '../store/cache';

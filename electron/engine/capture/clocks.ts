@@ -1,8 +1,8 @@
 // Where each host's own clock lies on a run's one time axis.
-import type { ClockEvidence, ClockInfo, ManualOffset } from '../../../shared/contract/ranks';
-import { describeClocks, partsHosts } from '../../../shared/model/clocks';
+import { listed } from '../../../shared/base/text';
+import { partsHosts, type ClockEvidence, type ClockInfo, type ManualOffset } from '../../../shared/model/clocks';
 import { toDiagnostic, type Diagnostic } from '../../../shared/model/diagnostics';
-import { listed } from '../../../shared/model/text';
+import { describeClocks } from '../../../shared/present/clocks';
 import { compareTicks, joinSpans, type Run, type RunClock } from './model';
 import { placeOf, type HostRun } from './runs';
 

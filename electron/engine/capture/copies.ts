@@ -1,8 +1,8 @@
 // Finds the files that repeat another's events, such as a `.bak`, a second download or a backup folder, whole or cut short.
 import { basename, dirname, join, relative } from 'node:path';
 import { group, groups, rollup, sum } from 'd3-array';
+import { compareText, formatCount, plural } from '../../../shared/base/text';
 import { toDiagnostic, type Diagnostic } from '../../../shared/model/diagnostics';
-import { compareText, formatCount, plural } from '../../../shared/model/text';
 import { parseOutputName, passOf, rankInPath } from '../sources/fileNames';
 import type { LoadedFile } from './model';
 import { drawnCount, identityOfTrack, sharedEvents } from './sharedEvents';

@@ -1,9 +1,9 @@
 import { basename } from 'node:path';
 import { group, groups, sum } from 'd3-array';
+import { listed, plural } from '../../../shared/base/text';
 import type { FileInfo } from '../../../shared/contract/capture';
 import { toDiagnostic, type Diagnostic, type Problem } from '../../../shared/model/diagnostics';
 import { recordCommands } from '../../../shared/model/recording';
-import { listed, plural } from '../../../shared/model/text';
 import { COMPUTE_FORMAT } from '../readers/compute/reader';
 import { parseOutputName } from '../sources/fileNames';
 import type { SourceFile } from '../sources/scan';

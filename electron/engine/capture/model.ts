@@ -1,8 +1,8 @@
+import type { TimeRange } from '../../../shared/base/axis';
 import type { RunInfo } from '../../../shared/contract/capture';
-import type { ClockInfo, ManualOffset } from '../../../shared/contract/ranks';
 import type { Agent } from '../../../shared/model/agents';
+import type { ClockInfo, ManualOffset } from '../../../shared/model/clocks';
 import type { DiagnosticCode } from '../../../shared/model/diagnostics';
-import type { TimeRange } from '../../../shared/time/axis';
 import type { SourceFile } from '../sources/scan';
 import type { Curve } from '../store/curve';
 import type { Lane } from '../store/lane';

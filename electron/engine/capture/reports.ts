@@ -1,10 +1,10 @@
 // Bug reports among the open files. Each is the run that it was made from, so none of the guessing that profilers' files need applies.
 import { dirname } from 'node:path';
 import { groups } from 'd3-array';
+import { compareText, plural } from '../../../shared/base/text';
 import type { ReportInfo } from '../../../shared/contract/report';
 import type { Catalogue } from '../../../shared/counters/catalogue';
 import { toDiagnostic, type Diagnostic, type DiagnosticCode } from '../../../shared/model/diagnostics';
-import { compareText, plural } from '../../../shared/model/text';
 import type { Scope } from '../counters/scopes';
 import { LEAD_FILE, type ReportLead, type ReportPart } from '../store/report';
 import type { Agents } from './agents';

@@ -1,6 +1,6 @@
 import { group, groups, max } from 'd3-array';
-import type { ClockInfo } from '../../../shared/contract/ranks';
-import { compareText } from '../../../shared/model/text';
+import { compareText } from '../../../shared/base/text';
+import type { ClockInfo } from '../../../shared/model/clocks';
 import { compareTicks, isOfWorkload, joinSpans, type Process, type TickSpan } from './model';
 
 /** One run on one host. */

@@ -3,7 +3,7 @@ import { sum } from 'd3-array';
 import pLimit from 'p-limit';
 import type { CaptureState, ImportProgress, Shard } from '../../../shared/contract/capture';
 import type { EngineEvents } from '../../../shared/contract/engine';
-import type { ManualOffset } from '../../../shared/contract/ranks';
+import type { ManualOffset } from '../../../shared/model/clocks';
 import { installedDefinitions } from '../counters/definitions';
 import type { Footprint } from '../exports/guard';
 import type { ImportPool } from '../import/pool';

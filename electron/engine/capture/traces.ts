@@ -1,11 +1,11 @@
 import { dirname } from 'node:path';
 import { groups, max, pairs, sum } from 'd3-array';
+import type { TimeRange } from '../../../shared/base/axis';
+import { plural } from '../../../shared/base/text';
+import { formatDuration } from '../../../shared/base/timeText';
 import type { TraceInfo } from '../../../shared/contract/waves';
 import { toDiagnostic, type Diagnostic } from '../../../shared/model/diagnostics';
 import { wholeRunAdvice } from '../../../shared/model/recording';
-import { plural } from '../../../shared/model/text';
-import type { TimeRange } from '../../../shared/time/axis';
-import { formatDuration } from '../../../shared/time/format';
 import { readableLabels } from '../codecs/demangle';
 import { shortKey } from '../codecs/hash';
 import { parseStreamName } from '../sources/traceNames';

@@ -1,6 +1,6 @@
 import { basename, dirname } from 'node:path';
 import { group } from 'd3-array';
-import { compareText } from '../../../shared/model/text';
+import { compareText } from '../../../shared/base/text';
 import { COMPUTE_FORMAT } from '../readers/compute/reader';
 import type { Evidence } from '../store/evidence';
 import type { ReportLead } from '../store/report';

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import * as glue from 'gecko-profiler-demangle/index_bg.js';
 import { LRUCache } from 'lru-cache';
+import { textMatcher } from '../../../shared/base/text';
 import { kernelLabels } from '../../../shared/model/labels';
-import { textMatcher } from '../../../shared/model/text';
 
 const [MOST_MANGLED_LENGTH, MOST_READABLE_LENGTH] = [1 << 16, 1 << 17];
 const MOST_COMPARED_NAMES = 5000;

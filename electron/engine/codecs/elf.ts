@@ -1,6 +1,6 @@
 import { decodeMulti } from '@msgpack/msgpack';
 import * as z from 'zod';
-import type { EventFields } from '../../../shared/model/events';
+import type { EventFields } from '../../../shared/model/fields';
 import type { ByteRange, Fields } from './binary';
 
 const [ELF_MAGIC, AMD_GPU] = [0x464c457f, 224];

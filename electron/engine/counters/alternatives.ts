@@ -1,8 +1,8 @@
-import type { Advice, CounterDefinition, Place } from '../../../shared/contract/counters';
-import { orFault, type Catalogue } from '../../../shared/counters/catalogue';
+import { listed } from '../../../shared/base/text';
+import type { Advice, Place } from '../../../shared/contract/counters';
+import { orFault, type Catalogue, type CounterDefinition } from '../../../shared/counters/catalogue';
 import { FormulaError, inputsOf, parseFormula } from '../../../shared/counters/formula';
 import { channelOf, channelsPerXcd, familyOf, levelOf, otherSpellings } from '../../../shared/counters/names';
-import { listed } from '../../../shared/model/text';
 import { knownExtras } from './bundled';
 
 /** Why an architecture lacks a name, and what to ask for instead. */

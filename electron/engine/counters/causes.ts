@@ -1,13 +1,14 @@
 import { groups } from 'd3-array';
-import { problemStates, type Advice, type CounterProblem, type Place } from '../../../shared/contract/counters';
+import { compareText, listed, plural, shellWord } from '../../../shared/base/text';
+import type { Advice, CounterProblem, Place } from '../../../shared/contract/counters';
 import { orFault } from '../../../shared/counters/catalogue';
 import { FormulaError } from '../../../shared/counters/formula';
 import { channelOf, familyOf } from '../../../shared/counters/names';
 import { leastPasses } from '../../../shared/counters/packing';
+import { problemStates } from '../../../shared/counters/states';
 import { extraFileOf, programOf } from '../../../shared/model/commandOutline';
 import { toDiagnostic, type Diagnostic, type Problem } from '../../../shared/model/diagnostics';
 import { ANY_PROGRAM } from '../../../shared/model/recording';
-import { compareText, listed, plural, shellWord } from '../../../shared/model/text';
 import { alternativeFor } from './alternatives';
 import type { Coverage, Outcome } from './coverage';
 import type { Pass } from './passes';

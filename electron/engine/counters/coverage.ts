@@ -1,6 +1,7 @@
 import { least } from 'd3-array';
-import { counterStates, type CounterState, type CounterTotals } from '../../../shared/contract/counters';
+import type { CounterTotals } from '../../../shared/contract/counters';
 import type { Catalogue } from '../../../shared/counters/catalogue';
+import { counterStates, type CounterState } from '../../../shared/counters/states';
 import type { Agent } from '../../../shared/model/agents';
 import type { Agents } from '../capture/agents';
 import type { Process } from '../capture/model';

@@ -1,5 +1,5 @@
+import { formatCount, listed, plural } from '../../../shared/base/text';
 import type { LogSummary } from '../../../shared/contract/capture';
-import { formatCount, listed, plural } from '../../../shared/model/text';
 import type { Told } from '../capture/workloads';
 import type { LogEvidence, NamedCounters } from '../store/evidence';
 import { archOfLog } from './ownership';

@@ -1,6 +1,6 @@
 import { greatest, groups } from 'd3-array';
 import type { Place } from '../../../shared/contract/counters';
-import type { Profiler } from '../../../shared/contract/plan';
+import type { Profiler } from '../../../shared/contract/planner';
 import { accumulatedName, ACCUMULATOR, isLevelCounter, splitDevice } from '../../../shared/counters/names';
 import type { Outline } from '../../../shared/model/commandOutline';
 import type { Process } from '../capture/model';

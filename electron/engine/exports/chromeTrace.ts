@@ -1,5 +1,5 @@
+import type { TimeRange } from '../../../shared/base/axis';
 import { callKinds } from '../../../shared/model/events';
-import type { TimeRange } from '../../../shared/time/axis';
 import type { RunContext } from '../queries/context';
 import { processLabel, trackLabel } from '../queries/labels';
 import { touches, withEvents } from '../queries/tables';

@@ -2,7 +2,8 @@
 import type { Stats } from 'node:fs';
 import { readdir, readFile, stat } from 'node:fs/promises';
 import { basename, dirname, resolve } from 'node:path';
-import type { Refused, TargetQuery } from '../../../shared/contract/target';
+import type { Refused } from '../../../shared/contract/common';
+import type { TargetQuery } from '../../../shared/contract/export';
 import { realTarget } from '../../stored/files';
 import { isOwnExtraText } from '../queries/plan/files';
 import { recognise } from '../readers/registry';

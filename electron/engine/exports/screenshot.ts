@@ -1,11 +1,11 @@
 import type { CountersPicture, ScreenshotQuery, ScreenshotReply } from '../../../shared/contract/screenshot';
-import { chooseMatrix, defaultMatrixChoices, headlineArchs } from '../../../shared/counters/matrixView';
 import { CanvasPainter } from '../../../shared/draw/canvasPainter';
 import { figureSheet } from '../../../shared/draw/figureSheet';
 import { matrixSheet } from '../../../shared/draw/matrixSheet';
 import type { Sheet } from '../../../shared/draw/sheet';
 import { SvgPainter } from '../../../shared/draw/svgPainter';
 import { themes } from '../../../shared/draw/theme';
+import { chooseMatrix, defaultMatrixChoices, headlineArchs } from '../../../shared/present/matrixView';
 import type { Run } from '../capture/model';
 import { runsOf, type Context } from '../queries/context';
 import { counters } from '../queries/counters/matrix';

@@ -1,5 +1,5 @@
 import { rename, rm } from 'node:fs/promises';
-import type { Refused } from '../../../shared/contract/target';
+import type { Refused } from '../../../shared/contract/common';
 import { errorText } from '../../../shared/model/diagnostics';
 import { partialPath, realTarget } from '../../stored/files';
 

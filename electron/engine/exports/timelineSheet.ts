@@ -1,3 +1,6 @@
+import { Axis, noFolds, TimeScale, type TimeRange } from '../../../shared/base/axis';
+import { padded } from '../../../shared/base/navigation';
+import { formatDuration } from '../../../shared/base/timeText';
 import type { ScreenshotQuery, TimelinePicture } from '../../../shared/contract/screenshot';
 import { gridFor } from '../../../shared/draw/lanes';
 import { noteLines } from '../../../shared/draw/notes';
@@ -7,9 +10,6 @@ import { colourOf, waveStateColours } from '../../../shared/draw/theme';
 import { PICTURE_NAMES_WIDTH, timelineSheet, tracksRoom, type LegendEntry } from '../../../shared/draw/timelineSheet';
 import { defaultTrackChoices, LANE_HEIGHT, layOutTracks, Placement } from '../../../shared/draw/trackLayout';
 import { waveStates } from '../../../shared/model/instructions';
-import { Axis, noFolds, TimeScale, type TimeRange } from '../../../shared/time/axis';
-import { formatDuration } from '../../../shared/time/format';
-import { padded } from '../../../shared/time/navigation';
 import type { RunContext } from '../queries/context';
 import { eventDetails } from '../queries/events/details';
 import { stats } from '../queries/kernels/stats';

@@ -1,4 +1,4 @@
-import type { EventFields } from '../../../shared/model/events';
+import type { EventFields } from '../../../shared/model/fields';
 import { MEMORY_CURVE } from '../readers/rocprofTracks';
 import { CurveWriter } from '../store/curve';
 import type { CurveRecord, StoredCurve, StoredTrack } from '../store/manifest';

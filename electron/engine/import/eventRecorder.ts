@@ -1,5 +1,5 @@
 import { addProblem, type Problem } from '../../../shared/model/diagnostics';
-import type { EventFields } from '../../../shared/model/events';
+import type { EventFields } from '../../../shared/model/fields';
 import { NO_FIELDS, type EventSink } from '../readers/reader';
 import type { SampleFields } from '../readers/rocprofTracks';
 import type { ProcessRecord, StoredTrack, TrackRecord } from '../store/manifest';

@@ -1,9 +1,9 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import type { FactSection } from '../../../shared/contract/capture';
 import type { CounterTotals } from '../../../shared/contract/counters';
 import { errorText } from '../../../shared/model/diagnostics';
+import type { FactSection } from '../../../shared/model/facts';
 import type { Sink } from '../readers/reader';
 import { WriteError } from '../sources/failures';
 import type { CurveIndex } from '../store/curve';

@@ -1,4 +1,4 @@
-import type { TimeRange } from '../../../shared/time/axis';
+import type { TimeRange } from '../../../shared/base/axis';
 import type { StoredTrack } from '../store/manifest';
 import type { EventBatch } from './batch';
 

@@ -1,4 +1,4 @@
-import type { TimeRange } from '../../../shared/time/axis';
+import type { TimeRange } from '../../../shared/base/axis';
 import type { SourceTrack } from '../capture/model';
 import { readParquet } from '../store/duckdb';
 import type { TableName } from '../store/manifest';

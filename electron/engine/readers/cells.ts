@@ -1,5 +1,5 @@
+import { cutEnd } from '../../../shared/base/text';
 import type { Problem } from '../../../shared/model/diagnostics';
-import { cutEnd } from '../../../shared/model/text';
 import type { CsvHeader } from '../codecs/csvHeader';
 import { CsvMemo } from '../codecs/csvMemo';
 import type { CsvScanner } from '../codecs/csvScanner';

@@ -1,5 +1,5 @@
+import { formatCount, plural } from '../../../shared/base/text';
 import type { Problem } from '../../../shared/model/diagnostics';
-import { formatCount, plural } from '../../../shared/model/text';
 import { columnKey, type CsvHeader } from '../codecs/csvHeader';
 import { CsvScanner } from '../codecs/csvScanner';
 import { Cells, type Columns } from './cells';

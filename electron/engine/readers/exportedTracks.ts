@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { eventKinds, type EventFields } from '../../../shared/model/events';
+import { eventKinds } from '../../../shared/model/events';
 import type { Sink } from './reader';
 
 // How Tracelane's own exports describe a track and an event's details. The exporter and the readers of all three formats use this.
@@ -25,39 +25,9 @@ const exportedTrack = z.object({
 });
 export type ExportedTrack = z.infer<typeof exportedTrack>;
 
-const exportedFields = z.object({
-  grid: text,
-  workgroup: text,
-  groups: text,
-  waveSize: number,
-  waves: text,
-  pipeline: text,
-  note: text,
-  ldsBytes: number,
-  scratchBytes: number,
-  vgprs: number,
-  accumVgprs: number,
-  sgprs: number,
-  bytes: number,
-  address: text,
-  agent: text,
-  source: text,
-  destination: text,
-  stream: number,
-  renamedTo: text,
-  arguments: z
-    .array(z.tuple([z.string(), z.string()]))
-    .optional()
-    .catch(undefined),
-});
-
 export const EXPORT_FORMAT = 'Tracelane export';
 /** The name of the metadata event that describes a track in Chrome's format. */
 export const TRACK_EVENT = 'tracelane_track';
-
-export function fieldsOfExport(value: unknown): EventFields {
-  return exportedFields.safeParse(value).data ?? {};
-}
 
 export class ExportedTracks {
   private readonly sink: Sink;

@@ -1,5 +1,5 @@
+import { formatCount } from '../../../shared/base/text';
 import type { Problem } from '../../../shared/model/diagnostics';
-import { formatCount } from '../../../shared/model/text';
 import { JsonStream, type JsonListener } from '../codecs/jsonStream';
 import type { Sink, Source } from './reader';
 

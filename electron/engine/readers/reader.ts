@@ -1,8 +1,8 @@
 import type { DuckDBConnection } from '@duckdb/node-api';
-import type { FactSection } from '../../../shared/contract/capture';
 import type { CounterTotals } from '../../../shared/contract/counters';
 import type { Problem } from '../../../shared/model/diagnostics';
-import type { EventFields } from '../../../shared/model/events';
+import type { FactSection } from '../../../shared/model/facts';
+import type { EventFields } from '../../../shared/model/fields';
 import type { CurveIndex } from '../store/curve';
 import type { Evidence } from '../store/evidence';
 import type { AgentRecord, CurveRecord, ProcessRecord, TrackRecord } from '../store/manifest';

@@ -1,5 +1,5 @@
+import { cutEnd } from '../../../shared/base/text';
 import { outlineCommand } from '../../../shared/model/commandOutline';
-import { cutEnd } from '../../../shared/model/text';
 import type { Sink } from './reader';
 
 export const COMMAND_FACT = 'Command';

@@ -1,7 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import { posix } from 'node:path';
 import type { CaptureState, ImportProgress, OpenQuery } from '../../../shared/contract/capture';
-import { querySchemas, type Query, type Reply, type RequestName } from '../../../shared/contract/engine';
+import { checkedQuery, type Query, type Reply, type RequestName } from '../../../shared/contract/engine';
 import { toDiagnostic, type Problem } from '../../../shared/model/diagnostics';
 import { mixedMachines, parseRemote } from '../../../shared/model/remotePaths';
 import { Engine, type EngineOptions } from '../engine';
@@ -80,7 +80,7 @@ export class Router {
 
   async request<Name extends RequestName>(name: Name, query: Query<Name>, signal?: AbortSignal): Promise<Reply<Name>> {
     const override = Object.hasOwn(this.overrides, name) ? this.overrides[name] : undefined;
-    return override ? override(querySchemas[name].parse(query) as Query<Name>, signal) : this.forward(name, query, signal);
+    return override ? override(checkedQuery(name, query), signal) : this.forward(name, query, signal);
   }
 
   progress(): ImportProgress | null {

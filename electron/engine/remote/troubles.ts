@@ -1,7 +1,7 @@
 import { version } from '../../../package.json';
+import { maskSecrets } from '../../../shared/base/secrets';
+import { cutEnd, printable } from '../../../shared/base/text';
 import type { Problem } from '../../../shared/model/diagnostics';
-import { maskSecrets } from '../../../shared/model/secrets';
-import { cutEnd, printable } from '../../../shared/model/text';
 
 const ARCHIVE = `tracelane-${version}-linux-x64-headless.tar.gz`;
 const INSTALL =

@@ -1,7 +1,7 @@
 import { closeSync, openSync, readSync } from 'node:fs';
 import { createGunzip } from 'node:zlib';
+import { formatCount } from '../../../shared/base/text';
 import { errorText, type Problem } from '../../../shared/model/diagnostics';
-import { formatCount } from '../../../shared/model/text';
 
 const PLAIN_CHUNK_BYTES = 1 << 20;
 /** Deflate can expand a thousandfold, so this bounds what one step holds. */

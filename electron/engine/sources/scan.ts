@@ -2,8 +2,8 @@ import { randomUUID } from 'node:crypto';
 import type { BigIntStats } from 'node:fs';
 import { readdir, realpath, stat } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
+import { formatCount } from '../../../shared/base/text';
 import { errorText, type Problem } from '../../../shared/model/diagnostics';
-import { formatCount } from '../../../shared/model/text';
 import { hashOf } from '../codecs/hash';
 
 export const MOST_FILES = 200_000;

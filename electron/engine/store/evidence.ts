@@ -1,4 +1,4 @@
-import type { Profiler } from '../../../shared/contract/plan';
+import type { Profiler } from '../../../shared/contract/planner';
 import type { CounterEntry } from '../../../shared/counters/catalogue';
 import type { Hardware } from '../../../shared/model/agents';
 import type { Outline } from '../../../shared/model/commandOutline';

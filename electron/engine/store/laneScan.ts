@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import type { TimeRange } from '../../../shared/time/axis';
+import type { TimeRange } from '../../../shared/base/axis';
 import type { Lane } from './lane';
 import { LaneSeeker } from './laneSeeker';
 import { EVENT_DOUBLES, newPage, PAGE_RECORDS, readPageInto, type Page } from './pages';

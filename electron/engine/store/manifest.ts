@@ -1,9 +1,9 @@
-import type { FactSection } from '../../../shared/contract/capture';
+import type { TimeRange } from '../../../shared/base/axis';
 import type { CounterTotals } from '../../../shared/contract/counters';
 import type { Hardware } from '../../../shared/model/agents';
 import type { Problem } from '../../../shared/model/diagnostics';
 import { callKinds, type EventKind } from '../../../shared/model/events';
-import type { TimeRange } from '../../../shared/time/axis';
+import type { FactSection } from '../../../shared/model/facts';
 import type { CurveIndex } from './curve';
 import type { Evidence } from './evidence';
 import type { ReportRecord } from './report';

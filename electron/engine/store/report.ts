@@ -1,10 +1,10 @@
 // The stored format of a bug report. It is spelled out here, and not taken from the types of the cache, because those may change and this may not.
 import * as z from 'zod';
-import { timeRange } from '../../../shared/contract/capture';
-import { profilers } from '../../../shared/contract/plan';
-import { clockMethods } from '../../../shared/contract/ranks';
+import type { StoredFormat } from '../../../shared/base/storedFormat';
+import { timeRange } from '../../../shared/contract/common';
+import { profilers } from '../../../shared/contract/planner';
 import { savedView } from '../../../shared/contract/savedView';
-import type { StoredFormat } from '../../../shared/contract/stored';
+import { clockMethods } from '../../../shared/model/clocks';
 import { outlineCommand } from '../../../shared/model/commandOutline';
 import { severities } from '../../../shared/model/diagnostics';
 import { eventKinds } from '../../../shared/model/events';

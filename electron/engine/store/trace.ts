@@ -1,7 +1,7 @@
+import type { TimeRange } from '../../../shared/base/axis';
+import type { TimeUnit } from '../../../shared/base/timeText';
 import type { TraceSource } from '../../../shared/contract/waves';
 import { instructionClasses, type InstructionTotals } from '../../../shared/model/instructions';
-import type { TimeRange } from '../../../shared/time/axis';
-import type { TimeUnit } from '../../../shared/time/format';
 import type { Generation } from '../codecs/sqtt/listener';
 import type { CurveIndex } from './curve';
 import type { LaneIndex } from './manifest';

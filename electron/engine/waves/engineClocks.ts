@@ -1,6 +1,6 @@
 import { min } from 'd3-array';
+import type { TimeUnit } from '../../../shared/base/timeText';
 import type { Problem } from '../../../shared/model/diagnostics';
-import type { TimeUnit } from '../../../shared/time/format';
 import type { Sink } from '../readers/reader';
 import { clockOf, steadyClock, USUAL_TIMESTAMP_HZ, type Clock, type Samples, type Timebase } from './clock';
 import type { Slots } from './slots';

@@ -1,4 +1,4 @@
-import type { EventFields } from '../../../shared/model/events';
+import type { EventFields } from '../../../shared/model/fields';
 import { bits, hex } from '../codecs/binary';
 import type { Generation } from '../codecs/sqtt/listener';
 import { dimensions } from '../readers/rocprofTracks';

@@ -1,5 +1,5 @@
+import { formatCount, plural } from '../../../shared/base/text';
 import type { Problem } from '../../../shared/model/diagnostics';
-import { formatCount, plural } from '../../../shared/model/text';
 import type { ByteRange } from '../codecs/binary';
 import { MOST_MARKERS, type StreamRecorder } from './streamRecorder';
 

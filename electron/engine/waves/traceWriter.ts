@@ -1,5 +1,5 @@
 import { greatest, groups, max, min, rollups, sum } from 'd3-array';
-import { formatCount } from '../../../shared/model/text';
+import { formatCount } from '../../../shared/base/text';
 import { partsOf, type Generation } from '../codecs/sqtt/listener';
 import { NO_ID } from '../readers/reader';
 import { CurveWriter } from '../store/curve';

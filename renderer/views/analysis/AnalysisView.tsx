@@ -1,7 +1,7 @@
 import './analysis.css';
 import type { ReactNode } from 'react';
+import { formatRange } from '../../../shared/base/timeText';
 import type { Analysis } from '../../../shared/contract/analysis';
-import { formatRange } from '../../../shared/time/format';
 import { useApp, useUnit } from '../../app/store';
 import { useQuery } from '../../app/useQuery';
 import { PageButtons } from '../../ui/PageButtons';

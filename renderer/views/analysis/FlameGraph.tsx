@@ -1,9 +1,9 @@
 import { max } from 'd3-array';
 import { useState, type ReactNode } from 'react';
+import { formatShare, plural } from '../../../shared/base/text';
+import { formatDuration } from '../../../shared/base/timeText';
 import type { Analysis, FlameNode } from '../../../shared/contract/analysis';
 import { themes } from '../../../shared/draw/theme';
-import { formatShare, plural } from '../../../shared/model/text';
-import { formatDuration } from '../../../shared/time/format';
 import { useApp } from '../../app/store';
 import { chooseTracks, useTimeline } from '../../tracks/store';
 import { show } from './store';

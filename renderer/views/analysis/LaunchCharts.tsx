@@ -1,10 +1,10 @@
 import { max } from 'd3-array';
 import { scaleLinear } from 'd3-scale';
 import { useState, type ReactNode } from 'react';
+import { formatValue } from '../../../shared/base/text';
+import { formatDuration, formatTime } from '../../../shared/base/timeText';
 import type { Analysis, LaunchSeries } from '../../../shared/contract/analysis';
 import { recordCommands } from '../../../shared/model/recording';
-import { formatValue } from '../../../shared/model/text';
-import { formatDuration, formatTime } from '../../../shared/time/format';
 import { CommandLine } from '../../ui/Copy';
 import { show } from './store';
 

@@ -1,5 +1,7 @@
 import { sum } from 'd3-array';
 import type { ReactNode } from 'react';
+import { formatShare, plural } from '../../../shared/base/text';
+import { formatDuration } from '../../../shared/base/timeText';
 import {
   causeTitles,
   splitParts,
@@ -7,10 +9,8 @@ import {
   type Analysis,
   type Finding,
   type GpuTime,
-  type Target,
 } from '../../../shared/contract/analysis';
-import { formatShare, plural } from '../../../shared/model/text';
-import { formatDuration } from '../../../shared/time/format';
+import type { Target } from '../../../shared/contract/common';
 import { CommandLine } from '../../ui/Copy';
 import { Meter } from '../../ui/widgets';
 import { SplitBar } from './SplitBar';

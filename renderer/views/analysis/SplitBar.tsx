@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
+import { formatDuration } from '../../../shared/base/timeText';
 import { splitParts, splitTitles, type TimeSplit } from '../../../shared/contract/analysis';
-import { formatDuration } from '../../../shared/time/format';
 
 export function SplitBar({ split }: { split: TimeSplit }): ReactNode {
   return (

@@ -1,4 +1,6 @@
 import type { ReactNode } from 'react';
+import { formatBytes, formatCount, formatValue, plural } from '../../../shared/base/text';
+import { formatDuration, formatStart } from '../../../shared/base/timeText';
 import {
   causeTitles,
   gapCauses,
@@ -8,10 +10,8 @@ import {
   type Gap,
   type SplitPart,
   type Step,
-  type Target,
 } from '../../../shared/contract/analysis';
-import { formatBytes, formatCount, formatValue, plural } from '../../../shared/model/text';
-import { formatDuration, formatStart } from '../../../shared/time/format';
+import type { Target } from '../../../shared/contract/common';
 import { SearchBox } from '../../ui/SearchBox';
 import { figure, SortedTable, text, type SortedTableProps } from '../../ui/SortedTable';
 import { SplitBar } from './SplitBar';

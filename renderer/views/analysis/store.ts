@@ -1,6 +1,6 @@
 import { create } from 'zustand';
-import type { Target } from '../../../shared/contract/analysis';
-import type { TimeRange } from '../../../shared/time/axis';
+import type { TimeRange } from '../../../shared/base/axis';
+import type { Target } from '../../../shared/contract/common';
 import { onNewCapture, revealTarget, useApp } from '../../app/store';
 import { useTimeline } from '../../tracks/store';
 

@@ -1,7 +1,8 @@
 import './capture.css';
 import { useState, type ReactNode } from 'react';
 import type { TraceInfo } from '../../../shared/contract/waves';
-import { describeRecording, recordCommands } from '../../../shared/model/recording';
+import { recordCommands } from '../../../shared/model/recording';
+import { describeRecording } from '../../../shared/present/recording';
 import { useApp } from '../../app/store';
 import { useQuery } from '../../app/useQuery';
 import { CommandLine } from '../../ui/Copy';
@@ -42,8 +43,8 @@ export function CaptureView(): ReactNode {
             </select>
           )}
           <div className="fact-sections">
-            {shown?.sections.map((section) => (
-              <FactSection key={section.title} {...section} />
+            {shown?.sections.map(({ title, facts }) => (
+              <FactSection key={title} title={title} facts={facts.map(([label, value]) => [label, value])} />
             ))}
           </div>
         </div>

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
+import { formatValue } from '../../../shared/base/text';
+import { formatDuration } from '../../../shared/base/timeText';
 import type { CompareSide, Diff, KernelChange } from '../../../shared/contract/compare';
-import { changeLabel, formatChange } from '../../../shared/model/changes';
-import { formatValue } from '../../../shared/model/text';
-import { formatDuration } from '../../../shared/time/format';
+import { changeLabel, formatChange } from '../../../shared/present/changes';
 import { useQuery } from '../../app/useQuery';
 import { useCompare, type SideName } from './store';
 

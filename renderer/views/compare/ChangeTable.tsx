@@ -1,8 +1,8 @@
 import { useMemo, useState, type ReactNode } from 'react';
+import { cutEnd, formatCount } from '../../../shared/base/text';
+import { formatDuration } from '../../../shared/base/timeText';
 import { verdictTitles, type KernelChange } from '../../../shared/contract/compare';
-import { changeLabel, formatChange, formatDelta } from '../../../shared/model/changes';
-import { cutEnd, formatCount } from '../../../shared/model/text';
-import { formatDuration } from '../../../shared/time/format';
+import { changeLabel, formatChange, formatDelta } from '../../../shared/present/changes';
 import { sortedBy, VirtualTable, type Column, type Sort } from '../../ui/VirtualTable';
 import { Swatch } from '../../ui/widgets';
 

@@ -1,10 +1,10 @@
 import './compare.css';
 import { useState, type ReactNode } from 'react';
+import { cutMiddle, formatCount } from '../../../shared/base/text';
+import { formatRange } from '../../../shared/base/timeText';
 import type { CaptureState } from '../../../shared/contract/capture';
 import { LISTED_CHANGES, type CompareSide, type KernelChange } from '../../../shared/contract/compare';
-import { describeDiff } from '../../../shared/model/changes';
-import { cutMiddle, formatCount } from '../../../shared/model/text';
-import { formatRange } from '../../../shared/time/format';
+import { describeDiff } from '../../../shared/present/changes';
 import { ask } from '../../app/engine';
 import { RemoteDialog } from '../../app/RemoteDialog';
 import { useApp } from '../../app/store';

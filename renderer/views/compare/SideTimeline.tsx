@@ -10,14 +10,14 @@ import {
   type ReactNode,
   type WheelEvent,
 } from 'react';
+import { Axis, TimeScale, type TimeRange } from '../../../shared/base/axis';
+import type { Move } from '../../../shared/base/navigation';
 import type { TimelineModel } from '../../../shared/contract/timeline';
 import type { Painter } from '../../../shared/draw/painter';
 import { RULER_HEIGHT } from '../../../shared/draw/ruler';
 import { themes, type Theme } from '../../../shared/draw/theme';
 import { drawTimeline } from '../../../shared/draw/timeline';
 import { defaultTrackChoices, isGroupRow, layOutTracks, Placement } from '../../../shared/draw/trackLayout';
-import { Axis, TimeScale, type TimeRange } from '../../../shared/time/axis';
-import type { Move } from '../../../shared/time/navigation';
 import { useApp } from '../../app/store';
 import { DRAG_PIXELS, pickIn, trackDrag, wheelMove } from '../../tracks/gestures';
 import { NAMES_WIDTH } from '../../tracks/Tracks';

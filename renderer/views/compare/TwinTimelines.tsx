@@ -1,9 +1,9 @@
 import { max, min } from 'd3-array';
 import type { ReactNode } from 'react';
+import { Axis, type TimeRange } from '../../../shared/base/axis';
+import { moved, padded, type Move } from '../../../shared/base/navigation';
 import type { CompareSide } from '../../../shared/contract/compare';
 import type { TimelineModel } from '../../../shared/contract/timeline';
-import { Axis, type TimeRange } from '../../../shared/time/axis';
-import { moved, padded, type Move } from '../../../shared/time/navigation';
 import { useQuery } from '../../app/useQuery';
 import { SideTimeline } from './SideTimeline';
 import { sideNames, useCompare, type Anchor, type SideName } from './store';

@@ -1,8 +1,9 @@
 import { max, range } from 'd3-array';
 import type { ReactNode } from 'react';
-import { problemStates, type MatrixColumn, type MatrixRow } from '../../../shared/contract/counters';
+import { formatValue } from '../../../shared/base/text';
+import type { MatrixColumn, MatrixRow } from '../../../shared/contract/counters';
 import { channelOf, channelsPerXcd, familyOf } from '../../../shared/counters/names';
-import { formatValue } from '../../../shared/model/text';
+import { problemStates } from '../../../shared/counters/states';
 
 interface Props {
   members: MatrixRow[];

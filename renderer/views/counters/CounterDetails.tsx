@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
+import { formatCount, formatValue, listed } from '../../../shared/base/text';
 import type { CounterCell, MatrixColumn, MatrixRow } from '../../../shared/contract/counters';
-import { headlineArchs, type CounterLine } from '../../../shared/counters/matrixView';
 import { channelOf } from '../../../shared/counters/names';
-import { stateNotes } from '../../../shared/counters/notes';
-import { formatCount, formatValue, listed } from '../../../shared/model/text';
+import { stateNotes } from '../../../shared/present/counterNotes';
+import { headlineArchs, type CounterLine } from '../../../shared/present/matrixView';
 import { planFor, plot } from '../../app/store';
 import { useQuery } from '../../app/useQuery';
 import { CommandLine } from '../../ui/Copy';

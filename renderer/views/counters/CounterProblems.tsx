@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
+import { formatCount, listed, plural } from '../../../shared/base/text';
 import type { CounterMatrix, CounterProblem, MatrixColumn, Place } from '../../../shared/contract/counters';
 import { familyOf } from '../../../shared/counters/names';
-import { formatCount, listed, plural } from '../../../shared/model/text';
 import { ask } from '../../app/engine';
 import { planFor } from '../../app/store';
 import { CommandLine } from '../../ui/Copy';

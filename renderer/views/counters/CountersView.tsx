@@ -1,6 +1,8 @@
 import './counters.css';
 import { useMemo, type ReactNode } from 'react';
+import { formatValue, plural } from '../../../shared/base/text';
 import type { CounterMatrix, MatrixColumn } from '../../../shared/contract/counters';
+import { recordCommands } from '../../../shared/model/recording';
 import {
   channelText,
   chooseMatrix,
@@ -8,9 +10,7 @@ import {
   defaultMatrixChoices,
   headlineArchs,
   type MatrixLine,
-} from '../../../shared/counters/matrixView';
-import { recordCommands } from '../../../shared/model/recording';
-import { formatValue, plural } from '../../../shared/model/text';
+} from '../../../shared/present/matrixView';
 import { useApp } from '../../app/store';
 import { useQuery } from '../../app/useQuery';
 import { CommandLine } from '../../ui/Copy';

@@ -1,9 +1,10 @@
 import type { ReactNode } from 'react';
-import { counterStates, type CounterMatrix, type MatrixChoices } from '../../../shared/contract/counters';
-import { matrixCsv, matrixMarkdown } from '../../../shared/counters/matrixText';
-import type { MatrixView } from '../../../shared/counters/matrixView';
-import { stateNotes } from '../../../shared/counters/notes';
-import { formatCount, plural } from '../../../shared/model/text';
+import { formatCount, plural } from '../../../shared/base/text';
+import type { CounterMatrix, MatrixChoices } from '../../../shared/contract/counters';
+import { counterStates } from '../../../shared/counters/states';
+import { stateNotes } from '../../../shared/present/counterNotes';
+import { matrixCsv, matrixMarkdown } from '../../../shared/present/matrixText';
+import type { MatrixView } from '../../../shared/present/matrixView';
 import { saveFile, useApp } from '../../app/store';
 import { SearchBox } from '../../ui/SearchBox';
 import { toggled } from '../../ui/widgets';

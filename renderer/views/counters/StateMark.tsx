@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { CounterState } from '../../../shared/contract/counters';
+import type { CounterState } from '../../../shared/counters/states';
 import { stateMarks } from '../../../shared/draw/stateMarks';
 
 export function StateMark({ state }: { state: CounterState }): ReactNode {

@@ -1,7 +1,7 @@
 import { useState, type ReactNode } from 'react';
+import { formatCount } from '../../../shared/base/text';
+import { formatDuration, formatTime, type TimeUnit } from '../../../shared/base/timeText';
 import type { Dispatch, DispatchesQuery, NameStats } from '../../../shared/contract/kernels';
-import { formatCount } from '../../../shared/model/text';
-import { formatDuration, formatTime, type TimeUnit } from '../../../shared/time/format';
 import { reveal, useUnit } from '../../app/store';
 import { useQuery } from '../../app/useQuery';
 import { FullName } from '../../ui/Copy';

@@ -1,8 +1,8 @@
 import { groups } from 'd3-array';
 import type { ReactNode } from 'react';
+import { formatShare, formatValue } from '../../../shared/base/text';
 import { metricFlags } from '../../../shared/contract/metrics';
-import { counterNote } from '../../../shared/counters/notes';
-import { formatShare, formatValue } from '../../../shared/model/text';
+import { counterNote } from '../../../shared/present/counterNotes';
 import { planFor } from '../../app/store';
 import { VirtualTable, type Column } from '../../ui/VirtualTable';
 import { Facts, Meter } from '../../ui/widgets';

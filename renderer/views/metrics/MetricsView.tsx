@@ -1,8 +1,8 @@
 import './metrics.css';
 import type { ReactNode } from 'react';
+import { cutEnd, formatCount, listed, plural } from '../../../shared/base/text';
+import { formatDuration } from '../../../shared/base/timeText';
 import type { CountedKernel, KernelMetrics, KernelQuery } from '../../../shared/contract/metrics';
-import { cutEnd, formatCount, listed, plural } from '../../../shared/model/text';
-import { formatDuration } from '../../../shared/time/format';
 import { planFor, useApp } from '../../app/store';
 import { useQuery } from '../../app/useQuery';
 import { PageButtons } from '../../ui/PageButtons';

@@ -1,8 +1,8 @@
 import { extent, max } from 'd3-array';
 import { scaleLog, type ScaleLogarithmic } from 'd3-scale';
 import type { ReactNode } from 'react';
+import { formatValue } from '../../../shared/base/text';
 import type { Ceilings } from '../../../shared/contract/metrics';
-import { formatValue } from '../../../shared/model/text';
 import { planFor } from '../../app/store';
 import type { Figure } from './figures';
 

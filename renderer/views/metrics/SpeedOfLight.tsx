@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { formatShare, plural } from '../../../shared/model/text';
+import { formatShare, plural } from '../../../shared/base/text';
 import { planFor } from '../../app/store';
 import { Meter } from '../../ui/widgets';
 import { figureText, shareOfPeak, type Figure } from './figures';

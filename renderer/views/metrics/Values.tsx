@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
+import { formatCount, formatValue, includesText } from '../../../shared/base/text';
+import { formatDuration } from '../../../shared/base/timeText';
 import type { DispatchValues, KernelMetrics, KernelQuery } from '../../../shared/contract/metrics';
-import { formatCount, formatValue, includesText } from '../../../shared/model/text';
-import { formatDuration } from '../../../shared/time/format';
 import { plot, reveal } from '../../app/store';
 import { useQuery } from '../../app/useQuery';
 import { SearchBox } from '../../ui/SearchBox';

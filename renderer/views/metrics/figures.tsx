@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
+import { formatBytes, formatValue } from '../../../shared/base/text';
 import { metricFlags, type KernelMetrics, type MetricFlag, type MetricValue } from '../../../shared/contract/metrics';
-import { metrics, type Metric } from '../../../shared/counters/metrics';
-import { formatBytes, formatValue } from '../../../shared/model/text';
+import { metrics, type Metric } from '../../../shared/metrics/metrics';
 
 export type Figure = Omit<Metric, 'peak'> & MetricValue;
 

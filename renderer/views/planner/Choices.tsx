@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
+import { includesText } from '../../../shared/base/text';
 import type { CounterMatrix } from '../../../shared/contract/counters';
-import { metrics } from '../../../shared/counters/metrics';
 import { channelOf } from '../../../shared/counters/names';
 import { plannableArchs } from '../../../shared/counters/packing';
-import { recipeFor } from '../../../shared/counters/recipes';
-import { includesText } from '../../../shared/model/text';
+import { metrics } from '../../../shared/metrics/metrics';
+import { recipeFor } from '../../../shared/metrics/recipes';
 import { VirtualTable, type Column } from '../../ui/VirtualTable';
 import { toggled } from '../../ui/widgets';
 import { usePlanner } from './store';

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import type { Plan, PlanFile } from '../../../shared/contract/plan';
-import { listed, plural } from '../../../shared/model/text';
+import { listed, plural } from '../../../shared/base/text';
+import type { Plan, PlanFile } from '../../../shared/contract/planner';
 import { saveFile } from '../../app/store';
 import { CommandLine, CopyButton } from '../../ui/Copy';
 import { Meter } from '../../ui/widgets';

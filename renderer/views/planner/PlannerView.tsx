@@ -1,8 +1,8 @@
 import './planner.css';
 import type { ReactNode } from 'react';
-import { profilers } from '../../../shared/contract/plan';
+import { formatCount } from '../../../shared/base/text';
+import { profilers } from '../../../shared/contract/planner';
 import { plannableArchs } from '../../../shared/counters/packing';
-import { formatCount } from '../../../shared/model/text';
 import { useQuery } from '../../app/useQuery';
 import { SearchBox } from '../../ui/SearchBox';
 import { Choices } from './Choices';

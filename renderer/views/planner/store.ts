@@ -1,5 +1,5 @@
 import { create } from 'zustand';
-import type { PlanQuery } from '../../../shared/contract/plan';
+import type { PlanQuery } from '../../../shared/contract/planner';
 import { onNewCapture, useApp } from '../../app/store';
 
 interface PlannerChoices extends Pick<

@@ -1,6 +1,6 @@
 import './problems.css';
 import type { ReactNode } from 'react';
-import { formatCount } from '../../../shared/model/text';
+import { formatCount } from '../../../shared/base/text';
 import { useApp } from '../../app/store';
 import { FileTable } from '../../ui/FileTable';
 

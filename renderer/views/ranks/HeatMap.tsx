@@ -1,4 +1,6 @@
 import { useEffect, useMemo, useRef, useState, type KeyboardEvent, type MouseEvent, type ReactNode } from 'react';
+import { formatShare } from '../../../shared/base/text';
+import { formatTime } from '../../../shared/base/timeText';
 import type { Ranks } from '../../../shared/contract/ranks';
 import {
   bucketRange,
@@ -13,8 +15,6 @@ import {
   sharesAt,
 } from '../../../shared/draw/heatMap';
 import { themes } from '../../../shared/draw/theme';
-import { formatShare } from '../../../shared/model/text';
-import { formatTime } from '../../../shared/time/format';
 import { useApp } from '../../app/store';
 import { drawOn, useClientSize } from '../../ui/canvas';
 import { openRank, useRanks } from './store';

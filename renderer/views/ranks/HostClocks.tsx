@@ -1,15 +1,9 @@
 import { useState, type FormEvent, type ReactNode } from 'react';
-import type { ClockInfo, Ranks } from '../../../shared/contract/ranks';
-import {
-  CLOCK_METHOD,
-  describeMethod,
-  formatClockOffset,
-  offsetRefusal,
-  parseClockOffset,
-  referenceOf,
-} from '../../../shared/model/clocks';
-import { formatCount } from '../../../shared/model/text';
-import { formatDuration } from '../../../shared/time/format';
+import { formatCount } from '../../../shared/base/text';
+import { formatDuration } from '../../../shared/base/timeText';
+import type { Ranks } from '../../../shared/contract/ranks';
+import { parseClockOffset, referenceOf, type ClockInfo } from '../../../shared/model/clocks';
+import { CLOCK_METHOD, describeMethod, formatClockOffset, offsetRefusal } from '../../../shared/present/clocks';
 import { useApp } from '../../app/store';
 import { useTimeline } from '../../tracks/store';
 import { figure, SortedTable, text } from '../../ui/SortedTable';

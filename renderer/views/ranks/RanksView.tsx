@@ -1,8 +1,8 @@
 import './ranks.css';
 import type { ReactNode } from 'react';
+import { formatRange } from '../../../shared/base/timeText';
 import type { Ranks } from '../../../shared/contract/ranks';
-import { describeClocks } from '../../../shared/model/clocks';
-import { formatRange } from '../../../shared/time/format';
+import { describeClocks } from '../../../shared/present/clocks';
 import { revealTarget, useApp } from '../../app/store';
 import { useQuery } from '../../app/useQuery';
 import { useTimeline } from '../../tracks/store';

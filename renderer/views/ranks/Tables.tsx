@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
+import { formatCount, plural } from '../../../shared/base/text';
+import { formatDuration, formatStart } from '../../../shared/base/timeText';
 import type { MatchedCollective, RankRow, Ranks } from '../../../shared/contract/ranks';
-import { formatCount, plural } from '../../../shared/model/text';
-import { formatDuration, formatStart } from '../../../shared/time/format';
 import { revealTarget } from '../../app/store';
 import { figure, SortedTable, text } from '../../ui/SortedTable';
 import { openRank } from './store';

@@ -1,7 +1,7 @@
 import { create } from 'zustand';
+import type { TimeRange } from '../../../shared/base/axis';
 import type { RankRow } from '../../../shared/contract/ranks';
 import type { HeatPart } from '../../../shared/draw/heatMap';
-import type { TimeRange } from '../../../shared/time/axis';
 import { onNewCapture, useApp } from '../../app/store';
 import { fitTo } from '../../tracks/navigate';
 import { useTimeline } from '../../tracks/store';

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
-import type { Target } from '../../../shared/contract/analysis';
+import { formatCount, plural, printable } from '../../../shared/base/text';
+import type { Target } from '../../../shared/contract/common';
 import { MOST_RESULT_ROWS, parseEventId, type SqlCell, type SqlResult } from '../../../shared/contract/sql';
-import { formatCount, plural, printable } from '../../../shared/model/text';
 import { revealTarget } from '../../app/store';
 import { useQuery } from '../../app/useQuery';
 import { pagedRows, usePaging } from '../../ui/usePaging';

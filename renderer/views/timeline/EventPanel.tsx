@@ -1,7 +1,8 @@
 import type { ReactNode } from 'react';
+import { formatBytes, formatCount, formatValue, plural } from '../../../shared/base/text';
+import { formatDuration, formatTime } from '../../../shared/base/timeText';
 import type { EventDetails, PlacedEvent } from '../../../shared/contract/events';
-import { formatBytes, formatCount, formatValue, plural } from '../../../shared/model/text';
-import { formatDuration, formatTime } from '../../../shared/time/format';
+import { eventFields, type EventFields } from '../../../shared/model/fields';
 import { revealInWaves, useApp, useUnit } from '../../app/store';
 import { goTo } from '../../tracks/navigate';
 import { FullName } from '../../ui/Copy';
@@ -43,8 +44,14 @@ function launchFacts({ event, launch: { calls, work, workCount }, launchLatencyN
   ];
 }
 
-const bytes = (count: number | undefined): string | undefined =>
-  count === undefined ? undefined : count < 1024 ? `${count} B` : `${formatBytes(count)} (${formatCount(count)} B)`;
+function resourceFacts(fields: EventFields): Fact[] {
+  const exactBytes = (count: number): string => (count < 1024 ? `${count} B` : `${formatBytes(count)} (${formatCount(count)} B)`);
+  return eventFields.flatMap(({ name, title, unit }): Fact[] => {
+    const value = fields[name];
+    if (!title || value === undefined) return [];
+    return [[title, unit === 'bytes' ? exactBytes(Number(value)) : String(value)]];
+  });
+}
 
 export function EventPanel({ details }: { details: EventDetails }): ReactNode {
   const { event, name, fields, counters, reversed, trace, samples, flows = [] } = details;
@@ -91,29 +98,7 @@ export function EventPanel({ details }: { details: EventDetails }): ReactNode {
             ['Note', fields.note],
           ]}
         />
-        <FactSection
-          title="Resources"
-          facts={[
-            ['Grid', fields.grid],
-            ['Workgroup', fields.workgroup],
-            ['Workgroups', fields.groups],
-            ['Waves', fields.waves],
-            ['Wave size', fields.waveSize],
-            ['VGPRs', fields.vgprs],
-            ['Accum. VGPRs', fields.accumVgprs],
-            ['SGPRs', fields.sgprs],
-            ['LDS', bytes(fields.ldsBytes)],
-            ['Scratch', bytes(fields.scratchBytes)],
-            ['From', fields.source],
-            ['To', fields.destination],
-            ['Agent', fields.agent],
-            ['Size', bytes(fields.bytes)],
-            ['Rate', rate],
-            ['Pipeline', fields.pipeline],
-            ['Address', fields.address],
-            ['Stream', fields.stream],
-          ]}
-        />
+        <FactSection title="Resources" facts={[...resourceFacts(fields), ['Rate', rate]]} />
         <FactSection title="Launch" facts={launchFacts(details)} />
         <FactSection
           title="Flows"

@@ -1,8 +1,8 @@
 import { useState, type ReactNode } from 'react';
+import type { TimeRange } from '../../../shared/base/axis';
+import { formatShare } from '../../../shared/base/text';
+import { formatDuration, formatRange } from '../../../shared/base/timeText';
 import type { EventKind } from '../../../shared/model/events';
-import { formatShare } from '../../../shared/model/text';
-import type { TimeRange } from '../../../shared/time/axis';
-import { formatDuration, formatRange } from '../../../shared/time/format';
 import { useUnit } from '../../app/store';
 import { useQuery } from '../../app/useQuery';
 import { useTimeline } from '../../tracks/store';

@@ -1,7 +1,8 @@
 import './timeline.css';
 import type { ReactNode } from 'react';
-import { describeRecording, recordCommands } from '../../../shared/model/recording';
-import { plural } from '../../../shared/model/text';
+import { plural } from '../../../shared/base/text';
+import { recordCommands } from '../../../shared/model/recording';
+import { describeRecording } from '../../../shared/present/recording';
 import { useApp } from '../../app/store';
 import { timelineCommands as commands } from '../../tracks/commands';
 import { chooseTracks, useTimeline } from '../../tracks/store';

@@ -1,8 +1,8 @@
 import { useMemo, type ReactNode } from 'react';
+import { formatCount, formatShare } from '../../../shared/base/text';
 import type { InstructionRow, Instructions, LineColumn } from '../../../shared/contract/waves';
 import { classColours } from '../../../shared/draw/theme';
 import type { InstructionTotals } from '../../../shared/model/instructions';
-import { formatCount, formatShare } from '../../../shared/model/text';
 import { pagedRows } from '../../ui/usePaging';
 import { VirtualTable, type Column } from '../../ui/VirtualTable';
 import { Swatch } from '../../ui/widgets';

@@ -1,12 +1,6 @@
 import { useState, type ReactNode } from 'react';
-import {
-  sampleGroupings,
-  type SampleRow,
-  type Samples,
-  type SampleSet,
-  type SamplesQuery,
-} from '../../../shared/contract/samples';
-import { formatCount, formatShare, plural } from '../../../shared/model/text';
+import { formatCount, formatShare, plural } from '../../../shared/base/text';
+import { sampleGroupings, type SampleRow, type Samples, type SampleSet, type SamplesQuery } from '../../../shared/contract/waves';
 import { useApp } from '../../app/store';
 import { useQuery } from '../../app/useQuery';
 import { pagedRows, usePaging } from '../../ui/usePaging';

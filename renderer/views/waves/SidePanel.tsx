@@ -1,11 +1,11 @@
 import { sum } from 'd3-array';
 import type { ReactNode } from 'react';
+import { formatCount, formatShare, formatValue } from '../../../shared/base/text';
+import { formatDuration, formatRange } from '../../../shared/base/timeText';
 import type { EventDetails } from '../../../shared/contract/events';
 import { lineName, type Instructions, type LineRef } from '../../../shared/contract/waves';
 import { classColours } from '../../../shared/draw/theme';
 import { classMeanings } from '../../../shared/model/instructions';
-import { formatCount, formatShare, formatValue } from '../../../shared/model/text';
-import { formatDuration, formatRange } from '../../../shared/time/format';
 import { timelineCommands } from '../../tracks/commands';
 import { goTo } from '../../tracks/navigate';
 import { useTimeline } from '../../tracks/store';

@@ -1,10 +1,10 @@
 import './waves.css';
 import type { ReactNode } from 'react';
+import { cutMiddle, formatCount, plural } from '../../../shared/base/text';
 import type { EngineInfo, TraceInfo } from '../../../shared/contract/waves';
 import { waveStateColours } from '../../../shared/draw/theme';
 import { waveStates } from '../../../shared/model/instructions';
 import { recordCommands } from '../../../shared/model/recording';
-import { cutMiddle, formatCount, plural } from '../../../shared/model/text';
 import { currentEngine, currentSamples, currentTrace, useApp } from '../../app/store';
 import { useQuery } from '../../app/useQuery';
 import { useTimeline } from '../../tracks/store';

@@ -1,10 +1,10 @@
 import { isIP } from 'node:net';
+import { maskSecrets } from '../../../../shared/base/secrets';
+import { compareText, plural } from '../../../../shared/base/text';
 import { outlineCommand, programOf, type Outline } from '../../../../shared/model/commandOutline';
 import type { EventKind } from '../../../../shared/model/events';
 import { familyOf } from '../../../../shared/model/families';
 import { ANY_PROGRAM } from '../../../../shared/model/recording';
-import { maskSecrets } from '../../../../shared/model/secrets';
-import { compareText, plural } from '../../../../shared/model/text';
 import { stepPatterns } from '../../queries/analysis/steps';
 import { namesIn } from './knownNames';
 import { isCommonWord, keptEndingOf, replacePrivate, type PrivateKind } from './privateWords';

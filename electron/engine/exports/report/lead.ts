@@ -1,11 +1,11 @@
 // What a report says besides its events.
 import { version } from '../../../../package.json';
+import type { TimeRange } from '../../../../shared/base/axis';
 import type { Place } from '../../../../shared/contract/counters';
 import type { ReportQuery } from '../../../../shared/contract/report';
 import type { SavedRun, SavedView } from '../../../../shared/contract/savedView';
 import type { TimelineModel } from '../../../../shared/contract/timeline';
-import { findSaved, mapRows, onZeroOf } from '../../../../shared/model/savedRuns';
-import type { TimeRange } from '../../../../shared/time/axis';
+import { findSaved, mapRows, onZeroOf } from '../../../../shared/present/savedRuns';
 import { gpusOf, type Capture } from '../../capture/capture';
 import type { Process, Run } from '../../capture/model';
 import type { Pass } from '../../counters/passes';

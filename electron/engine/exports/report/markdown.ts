@@ -1,12 +1,12 @@
 // The text of a report, for an issue tracker. It is made from the report's own files, so it holds nothing that they do not.
 import { groups, rollups } from 'd3-array';
-import type { Note } from '../../../../shared/contract/screenshot';
-import { problemsMarkdown } from '../../../../shared/counters/matrixText';
+import { markdownCode, markdownTable, markdownText } from '../../../../shared/base/markdown';
+import { cutEnd, formatCount, formatShare, listed, plural } from '../../../../shared/base/text';
+import { formatDuration, formatRange } from '../../../../shared/base/timeText';
+import type { Note } from '../../../../shared/contract/timeline';
 import { whenOf } from '../../../../shared/draw/notes';
 import { totalEvents } from '../../../../shared/model/events';
-import { markdownCode, markdownTable, markdownText } from '../../../../shared/model/markdown';
-import { cutEnd, formatCount, formatShare, listed, plural } from '../../../../shared/model/text';
-import { formatDuration, formatRange } from '../../../../shared/time/format';
+import { problemsMarkdown } from '../../../../shared/present/matrixText';
 import { gpusOf } from '../../capture/capture';
 import type { Run } from '../../capture/model';
 import type { Context } from '../../queries/context';

@@ -2,18 +2,17 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { groups } from 'd3-array';
-import { storedText } from '../../../../shared/contract/stored';
+import type { TimeRange } from '../../../../shared/base/axis';
+import { storedText } from '../../../../shared/base/storedFormat';
+import { compareText } from '../../../../shared/base/text';
 import { outlineArgument, outlineProcessName } from '../../../../shared/model/commandOutline';
-import type { EventFields } from '../../../../shared/model/events';
-import { compareText } from '../../../../shared/model/text';
-import type { TimeRange } from '../../../../shared/time/axis';
+import { eventFields, portableFields } from '../../../../shared/model/fields';
 import { hasMeanTimes, hasRoundedTimes, type Process, type RunClock, type SourceTrack } from '../../capture/model';
 import { ParquetFile } from '../../codecs/parquet/file';
 import { bundledCatalogue } from '../../counters/bundled';
 import type { RunContext } from '../../queries/context';
 import { counterTracks } from '../../queries/metrics/sources';
 import { tableOf, touches, withEvents, workItems } from '../../queries/tables';
-import { fieldsOfExport } from '../../readers/exportedTracks';
 import { MEMORY_CURVE } from '../../readers/rocprofTracks';
 import { readParquet, sqlText } from '../../store/duckdb';
 import type { StoredCurve } from '../../store/manifest';
@@ -135,16 +134,15 @@ function writeSamples(path: string, curves: Process['curves'], zeroTicks: bigint
 }
 
 function sharedDetails(json: string, { anonymizer, replacesNames }: PartInput): string {
-  const fields: EventFields = fieldsOfExport(JSON.parse(json));
-  const { arguments: listed, renamedTo, pipeline, source, destination, agent } = fields;
-  const texts = Object.entries({ renamedTo, pipeline, source, destination, agent }).map(([key, text]) => [
-    key,
-    anonymizer.text(text),
-  ]);
-  const shared = { ...fields, ...Object.fromEntries(texts) };
-  if (replacesNames) return JSON.stringify({ ...shared, arguments: undefined, renamedTo: undefined, pipeline: undefined });
-  const args = listed?.map(([key, value]) => [anonymizer.text(key), anonymizer.text(outlineArgument(key, value))]);
-  return JSON.stringify({ ...shared, arguments: args });
+  const fields = portableFields(JSON.parse(json));
+  const shared = eventFields.map(({ name, type, isPrivate }) => {
+    const value = fields[name];
+    if (isPrivate && replacesNames) return [name, undefined];
+    if (Array.isArray(value))
+      return [name, value.map(([key, text]) => [anonymizer.text(key), anonymizer.text(outlineArgument(key, text))])];
+    return [name, typeof value === 'string' && (isPrivate || type === 'agent') ? anonymizer.text(value) : value];
+  });
+  return JSON.stringify(Object.fromEntries(shared));
 }
 
 /** A curve of the profiler's or of Tracelane's says nothing of the program. */

@@ -1,9 +1,9 @@
 import { group, max } from 'd3-array';
 import { LRUCache } from 'lru-cache';
+import type { TimeRange } from '../../../../shared/base/axis';
+import { compareText, formatCount } from '../../../../shared/base/text';
 import type { Analysis, AnalysisQuery, AnalysisReply } from '../../../../shared/contract/analysis';
 import { recordCommands } from '../../../../shared/model/recording';
-import { compareText, formatCount } from '../../../../shared/model/text';
-import type { TimeRange } from '../../../../shared/time/axis';
 import { hasTruePositions } from '../../capture/model';
 import { perRun, type RunContext } from '../context';
 import { heldWithin } from '../timeline/bands';

@@ -1,5 +1,5 @@
 import type { Collective } from '../../../../shared/contract/analysis';
-import type { EventFields } from '../../../../shared/model/events';
+import type { EventFields } from '../../../../shared/model/fields';
 import { plainLabel } from '../../../../shared/model/labels';
 import type { RunTrack } from '../../capture/model';
 import type { RunContext } from '../context';

@@ -1,7 +1,7 @@
 import { greatest, maxIndex } from 'd3-array';
+import { formatShare } from '../../../../shared/base/text';
+import { formatDuration } from '../../../../shared/base/timeText';
 import { gapCauses, type Gap, type GapCause } from '../../../../shared/contract/analysis';
-import { formatShare } from '../../../../shared/model/text';
-import { formatDuration } from '../../../../shared/time/format';
 import type { RunContext } from '../context';
 import { eventLabel } from '../labels';
 import { gapTarget, type FoundGap } from './gaps';

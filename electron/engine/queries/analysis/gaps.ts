@@ -1,6 +1,7 @@
 import { greatest, sum } from 'd3-array';
-import { gapCauses, type CauseTime, type Target } from '../../../../shared/contract/analysis';
-import type { TimeRange } from '../../../../shared/time/axis';
+import type { TimeRange } from '../../../../shared/base/axis';
+import { gapCauses, type CauseTime } from '../../../../shared/contract/analysis';
+import type { Target } from '../../../../shared/contract/common';
 import type { RunTrack } from '../../capture/model';
 import { BLOCKING_COPY, divideGap, LATE, SYNCHRONISE, WAITING } from './gapCauses';
 import type { HostThread } from './hostThreads';

@@ -1,5 +1,6 @@
 import { greatest, groups, sum } from 'd3-array';
-import type { FamilyTime, GpuTime, KernelTime, Target } from '../../../../shared/contract/analysis';
+import type { FamilyTime, GpuTime, KernelTime } from '../../../../shared/contract/analysis';
+import type { Target } from '../../../../shared/contract/common';
 import type { Family } from '../../../../shared/model/families';
 import type { Segment } from '../../store/segment';
 import type { RunContext } from '../context';

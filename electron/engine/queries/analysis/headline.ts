@@ -1,7 +1,7 @@
 import { sum } from 'd3-array';
+import { formatShare, listed } from '../../../../shared/base/text';
+import { formatDuration } from '../../../../shared/base/timeText';
 import { causeTitles, type Analysis, type SplitPart } from '../../../../shared/contract/analysis';
-import { formatShare, listed } from '../../../../shared/model/text';
-import { formatDuration } from '../../../../shared/time/format';
 
 const NOTABLE_SHARE = 0.05;
 

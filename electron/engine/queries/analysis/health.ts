@@ -1,8 +1,8 @@
 import { range as countUp, groups, max, median, sum } from 'd3-array';
+import type { TimeRange } from '../../../../shared/base/axis';
+import { formatCount, listed, plural } from '../../../../shared/base/text';
+import { formatDuration } from '../../../../shared/base/timeText';
 import type { HealthNote } from '../../../../shared/contract/analysis';
-import { formatCount, listed, plural } from '../../../../shared/model/text';
-import type { TimeRange } from '../../../../shared/time/axis';
-import { formatDuration } from '../../../../shared/time/format';
 import type { Run, RunTrack } from '../../capture/model';
 import { isGpuWork } from '../../store/manifest';
 import type { RunContext } from '../context';

@@ -1,8 +1,8 @@
 import { sum } from 'd3-array';
+import { formatCount, formatShare, plural } from '../../../../shared/base/text';
+import { formatDuration, formatTime } from '../../../../shared/base/timeText';
 import { gapCauses, type GapCause, type GpuTime } from '../../../../shared/contract/analysis';
 import { recordCommands } from '../../../../shared/model/recording';
-import { formatCount, formatShare, plural } from '../../../../shared/model/text';
-import { formatDuration, formatTime } from '../../../../shared/time/format';
 import { perRun, type RunContext } from '../context';
 import { BLOCKING_COPY, SYNCHRONISE } from './gapCauses';
 import { evidenceOf } from './gapEvidence';

@@ -1,11 +1,11 @@
 import { greatest, groups, sum } from 'd3-array';
+import { formatBytes, formatCount, formatValue, plural } from '../../../../shared/base/text';
+import { formatDuration } from '../../../../shared/base/timeText';
 import type { Finding } from '../../../../shared/contract/analysis';
+import { MOST_WAVES, occupancyOf, SIMDS, workgroupsOf } from '../../../../shared/metrics/occupancy';
 import type { Family } from '../../../../shared/model/families';
-import { formatBytes, formatCount, formatValue, plural } from '../../../../shared/model/text';
-import { formatDuration } from '../../../../shared/time/format';
 import { EXAMPLES } from './gaps';
 import { SHORT_NS, type LaunchShape } from './launchShapes';
-import { MOST_WAVES, occupancyOf, SIMDS, workgroupsOf } from './occupancy';
 import type { GpuFinding } from './stakes';
 
 const SMALL_COPY_BYTES = 64 << 10;

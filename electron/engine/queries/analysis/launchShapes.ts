@@ -1,8 +1,8 @@
-import type { Target } from '../../../../shared/contract/analysis';
+import type { TimeRange } from '../../../../shared/base/axis';
+import type { Target } from '../../../../shared/contract/common';
 import type { Agent } from '../../../../shared/model/agents';
-import type { EventFields } from '../../../../shared/model/events';
 import type { Family } from '../../../../shared/model/families';
-import type { TimeRange } from '../../../../shared/time/axis';
+import type { EventFields } from '../../../../shared/model/fields';
 import type { RunTrack } from '../../capture/model';
 import type { RunContext } from '../context';
 import { eventLabel } from '../labels';

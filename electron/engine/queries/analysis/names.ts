@@ -1,4 +1,4 @@
-import type { EventRef } from '../../../../shared/contract/events';
+import type { EventRef } from '../../../../shared/contract/common';
 import type { RunTrack } from '../../capture/model';
 import type { Segment } from '../../store/segment';
 

@@ -1,6 +1,6 @@
 import { greatest, groups } from 'd3-array';
+import { plural } from '../../../../shared/base/text';
 import type { Example, Finding, GpuTime } from '../../../../shared/contract/analysis';
-import { plural } from '../../../../shared/model/text';
 
 /** A finding must be worth this share of the time that it is measured against. */
 const LEAST_SHARE = 0.01;

@@ -1,7 +1,7 @@
 import { bisector, group } from 'd3-array';
+import type { TimeRange } from '../../../../shared/base/axis';
+import { includesText } from '../../../../shared/base/text';
 import type { Step } from '../../../../shared/contract/analysis';
-import { includesText } from '../../../../shared/model/text';
-import type { TimeRange } from '../../../../shared/time/axis';
 import type { Process, Run } from '../../capture/model';
 import type { RunContext } from '../context';
 import { eventLabel, processLabel } from '../labels';

@@ -1,8 +1,8 @@
 import { groups, max, min } from 'd3-array';
+import type { TimeRange } from '../../../../shared/base/axis';
 import type { Agent } from '../../../../shared/model/agents';
 import { waitedNsOf } from '../../../../shared/model/events';
 import { familyOf, type Family } from '../../../../shared/model/families';
-import type { TimeRange } from '../../../../shared/time/axis';
 import type { Run, RunTrack } from '../../capture/model';
 import { readableName } from '../../codecs/demangle';
 import { isCall, isGpuWork } from '../../store/manifest';

@@ -1,5 +1,5 @@
 import { range as countUp, max, min, pairs, sum } from 'd3-array';
-import type { TimeRange } from '../../../../shared/time/axis';
+import type { TimeRange } from '../../../../shared/base/axis';
 import type { Run, RunTrack } from '../../capture/model';
 import type { RunContext } from '../context';
 import { sqlInteger, tableOf } from '../tables';

@@ -1,4 +1,5 @@
 import { sum } from 'd3-array';
+import { cutEnd, listed } from '../../../../shared/base/text';
 import {
   LISTED_CHANGES,
   type CounterDiffQuery,
@@ -8,8 +9,7 @@ import {
   type ValueChange,
 } from '../../../../shared/contract/compare';
 import type { KernelMetrics } from '../../../../shared/contract/metrics';
-import { metrics } from '../../../../shared/counters/metrics';
-import { cutEnd, listed } from '../../../../shared/model/text';
+import { metrics } from '../../../../shared/metrics/metrics';
 import { nameMatcher, readableLabels, type Labels } from '../../codecs/demangle';
 import type { RunContext } from '../context';
 import { aggregateOf } from '../kernels/stats';

@@ -1,7 +1,7 @@
 // Whether a run has lost kernels, so that its total is too small to judge by.
 import { groups, sum } from 'd3-array';
+import { formatCount, plural } from '../../../../shared/base/text';
 import type { Diagnostic, DiagnosticCode } from '../../../../shared/model/diagnostics';
-import { formatCount, plural } from '../../../../shared/model/text';
 import type { Process, RunTrack } from '../../capture/model';
 import { drawnCount } from '../../capture/sharedEvents';
 import { parseOutputName } from '../../sources/fileNames';

@@ -1,4 +1,5 @@
 import { flatGroup } from 'd3-array';
+import { compareText } from '../../../../shared/base/text';
 import type {
   CellQuery,
   CounterCell,
@@ -7,10 +8,9 @@ import type {
   MatrixColumn,
   PassInfo,
 } from '../../../../shared/contract/counters';
-import { headlineArchs } from '../../../../shared/counters/matrixView';
-import { counterNote } from '../../../../shared/counters/notes';
 import type { Agent } from '../../../../shared/model/agents';
-import { compareText } from '../../../../shared/model/text';
+import { counterNote } from '../../../../shared/present/counterNotes';
+import { headlineArchs } from '../../../../shared/present/matrixView';
 import { gpusOf } from '../../capture/capture';
 import { bundledLayer } from '../../counters/bundled';
 import { counterProblems, explain } from '../../counters/causes';

@@ -1,6 +1,6 @@
 import type { EventDetails, EventQuery, PlacedEvent } from '../../../../shared/contract/events';
-import type { EventFields } from '../../../../shared/model/events';
-import { trackAt } from '../../capture/model';
+import { eventFields, type EventFields } from '../../../../shared/model/fields';
+import { trackAt, type RunTrack } from '../../capture/model';
 import { readableName } from '../../codecs/demangle';
 import { OWN_DISPATCH_IDS } from '../../readers/reader';
 import { isGpuWork } from '../../store/manifest';
@@ -13,6 +13,14 @@ import { countersOf } from './dispatchCounters';
 import { flowArrows } from './flows';
 import { launchOf } from './launch';
 import { isSame, place } from './placing';
+
+function withAgentLabels({ capture }: RunContext, { process }: RunTrack, fields: EventFields): EventFields {
+  const agents = eventFields.filter(({ name, type }) => type === 'agent' && fields[name]);
+  return {
+    ...fields,
+    ...Object.fromEntries(agents.map(({ name }) => [name, capture.agents.describe(process, String(fields[name]))])),
+  };
+}
 
 export async function eventDetails(context: RunContext, { event: ref }: EventQuery): Promise<EventDetails | null> {
   const track = trackAt(context.run, ref);
@@ -27,9 +35,7 @@ export async function eventDetails(context: RunContext, { event: ref }: EventQue
         `${withEvents([track])} SELECT json FROM fields WHERE fields.fields = ${sqlInteger(row.fields)}`,
       )
     : [];
-  const fields: EventFields = stored ? JSON.parse(stored.json) : {};
-  for (const field of ['agent', 'source', 'destination'] as const)
-    fields[field] &&= context.capture.agents.describe(track.process, fields[field]);
+  const fields = withAgentLabels(context, track, stored ? JSON.parse(stored.json) : {});
 
   const origin = track.projectedFrom && place(context, { track: track.projectedFrom.key, row: row.row, startTicks: row.ticks });
   if (origin) fields.note = 'Projected: it lasts from the first GPU work that was launched inside it to the last.';

@@ -1,6 +1,6 @@
 import { groups } from 'd3-array';
+import { compareText } from '../../../../shared/base/text';
 import type { CounterValue } from '../../../../shared/contract/events';
-import { compareText } from '../../../../shared/model/text';
 import type { Process, RunTrack, SourceTrack } from '../../capture/model';
 import { passName } from '../../counters/passes';
 import type { RunContext } from '../context';

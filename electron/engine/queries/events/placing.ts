@@ -1,5 +1,6 @@
 import { greatest, least, sum } from 'd3-array';
-import type { EventRef, NeighbourQuery, Pick, PickQuery, PlacedEvent } from '../../../../shared/contract/events';
+import type { EventRef } from '../../../../shared/contract/common';
+import type { NeighbourQuery, Picked, PickQuery, PlacedEvent } from '../../../../shared/contract/events';
 import { parseCounterTrack } from '../../../../shared/contract/timeline';
 import { trackAt, type RunTrack } from '../../capture/model';
 import type { LaneNode } from '../../store/lane';
@@ -39,14 +40,14 @@ export function place(context: RunContext, ref: EventRef): PlacedEvent | undefin
   return undefined;
 }
 
-async function pickValue(context: RunContext, { lane, reach }: PickQuery): Promise<Pick | null> {
+async function pickValue(context: RunContext, { lane, reach }: PickQuery): Promise<Picked | null> {
   const bars = await barsWithin(context, lane.track, reach);
   const largest = greatest(bars, ({ value }) => value);
   const event = largest && place(context, largest.event);
   return event ? { event, count: bars.length, value: largest.value } : null;
 }
 
-export function pick(context: RunContext, query: PickQuery): Pick | null | Promise<Pick | null> {
+export function pick(context: RunContext, query: PickQuery): Picked | null | Promise<Picked | null> {
   const { lane, reach } = query;
   if (parseCounterTrack(lane.track)) return pickValue(context, query);
   const curve = context.run.curves.find(({ key }) => key === lane.track);

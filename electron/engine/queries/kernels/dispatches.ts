@@ -1,4 +1,5 @@
-import type { Dispatch, DispatchesQuery, HistogramBin, NamedQuery, Page } from '../../../../shared/contract/kernels';
+import type { Page } from '../../../../shared/contract/common';
+import type { Dispatch, DispatchesQuery, HistogramBin, NamedQuery } from '../../../../shared/contract/kernels';
 import type { RunTrack } from '../../capture/model';
 import type { RunContext } from '../context';
 import { placeLabel } from '../labels';

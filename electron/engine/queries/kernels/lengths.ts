@@ -1,4 +1,4 @@
-import type { TimeRange } from '../../../../shared/time/axis';
+import type { TimeRange } from '../../../../shared/base/axis';
 import type { RunTrack } from '../../capture/model';
 import { LaneScan } from '../../store/laneScan';
 import { END, EVENT_DOUBLES, IDS, PAGE_RECORDS, START, type Page } from '../../store/pages';

@@ -1,9 +1,10 @@
 import { quickselect } from 'd3-array';
 import { LRUCache } from 'lru-cache';
-import type { NameStats, Page, StatsQuery } from '../../../../shared/contract/kernels';
+import type { TimeRange } from '../../../../shared/base/axis';
+import { compareText } from '../../../../shared/base/text';
+import type { Page } from '../../../../shared/contract/common';
+import type { NameStats, StatsQuery } from '../../../../shared/contract/kernels';
 import type { EventKind } from '../../../../shared/model/events';
-import { compareText } from '../../../../shared/model/text';
-import type { TimeRange } from '../../../../shared/time/axis';
 import type { RunTrack } from '../../capture/model';
 import { nameMatcher, readableName } from '../../codecs/demangle';
 import { perRun, type Context, type RunContext } from '../context';

@@ -1,6 +1,6 @@
+import type { TimeRange } from '../../../../shared/base/axis';
 import type { NameStats } from '../../../../shared/contract/kernels';
 import type { EventKind } from '../../../../shared/model/events';
-import type { TimeRange } from '../../../../shared/time/axis';
 import { LaneScan } from '../../store/laneScan';
 import type { Context } from '../context';
 import type { Lengths } from './lengths';

@@ -1,7 +1,7 @@
 import { mean } from 'd3-array';
 import type { Ceilings } from '../../../../shared/contract/metrics';
-import { metrics } from '../../../../shared/counters/metrics';
-import { recipeFor, workOut } from '../../../../shared/counters/recipes';
+import { metrics } from '../../../../shared/metrics/metrics';
+import { recipeFor, workOut } from '../../../../shared/metrics/recipes';
 
 /** Each with its column in `roofline.csv`, and the metric whose peak stands in for it. */
 const bandwidths = [

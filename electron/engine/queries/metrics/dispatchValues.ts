@@ -1,5 +1,5 @@
 import { group } from 'd3-array';
-import type { Page } from '../../../../shared/contract/kernels';
+import type { Page } from '../../../../shared/contract/common';
 import type { DispatchValues, DispatchValuesQuery } from '../../../../shared/contract/metrics';
 import type { Agent } from '../../../../shared/model/agents';
 import type { Process, RunTrack, SourceTrack } from '../../capture/model';

@@ -1,4 +1,5 @@
 import { greatest, sum } from 'd3-array';
+import { compareText, listed } from '../../../../shared/base/text';
 import type {
   CountedKernel,
   CountedKernels,
@@ -8,9 +9,8 @@ import type {
   MetricsQuery,
   MetricValue,
 } from '../../../../shared/contract/metrics';
-import { hardwareNames, metrics, type Metric } from '../../../../shared/counters/metrics';
-import { figuresOf, recipeFor, workOut, type Recipe } from '../../../../shared/counters/recipes';
-import { compareText, listed } from '../../../../shared/model/text';
+import { hardwareNames, metrics, type Metric } from '../../../../shared/metrics/metrics';
+import { figuresOf, recipeFor, workOut, type Recipe } from '../../../../shared/metrics/recipes';
 import { hasRoundedTimes } from '../../capture/model';
 import type { Scope } from '../../counters/scopes';
 import type { RunContext } from '../context';

@@ -1,5 +1,5 @@
 import { groups } from 'd3-array';
-import { compareText } from '../../../../shared/model/text';
+import { compareText } from '../../../../shared/base/text';
 import type { Process, Run, SourceTrack } from '../../capture/model';
 import { namesIn, passName } from '../../counters/passes';
 import type { RunContext } from '../context';

@@ -1,10 +1,10 @@
 import { dump, load } from 'js-yaml';
-import type { CounterDefinition } from '../../../../shared/contract/counters';
-import type { Plan, PlanQuery } from '../../../../shared/contract/plan';
+import { shellWord } from '../../../../shared/base/text';
+import type { Plan, PlanQuery } from '../../../../shared/contract/planner';
+import type { CounterDefinition } from '../../../../shared/counters/catalogue';
 import { ACCUMULATOR, levelOf } from '../../../../shared/counters/names';
 import { outlineCommand } from '../../../../shared/model/commandOutline';
 import { ANY_PROGRAM } from '../../../../shared/model/recording';
-import { shellWord } from '../../../../shared/model/text';
 import { extraDefinition } from '../../counters/alternatives';
 import { bundledCatalogue } from '../../counters/bundled';
 import { yamlDefinitions } from '../../readers/counter-files/definitions';

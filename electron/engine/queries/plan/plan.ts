@@ -1,12 +1,11 @@
-import type { CounterDefinition } from '../../../../shared/contract/counters';
-import type { Plan, PlanQuery, Refusal } from '../../../../shared/contract/plan';
-import { Catalogue, orFault, type Slot } from '../../../../shared/counters/catalogue';
+import { listed } from '../../../../shared/base/text';
+import type { Plan, PlanQuery, Refusal } from '../../../../shared/contract/planner';
+import { Catalogue, orFault, type CounterDefinition, type Slot } from '../../../../shared/counters/catalogue';
 import { FormulaError, inputsOf, parseFormula } from '../../../../shared/counters/formula';
-import { metrics } from '../../../../shared/counters/metrics';
 import { ACCUMULATOR, isCounterName, levelOf, splitDevice } from '../../../../shared/counters/names';
 import { leastPasses, pack, plannableArchs, slotLimits, slotUse } from '../../../../shared/counters/packing';
-import { recipeFor } from '../../../../shared/counters/recipes';
-import { listed } from '../../../../shared/model/text';
+import { metrics } from '../../../../shared/metrics/metrics';
+import { recipeFor } from '../../../../shared/metrics/recipes';
 import { alternativeFor, extraDefinition } from '../../counters/alternatives';
 import { planFiles } from './files';
 

@@ -1,9 +1,9 @@
 import { groups } from 'd3-array';
-import { problemStates } from '../../../../shared/contract/counters';
-import type { Recollection, RecollectQuery } from '../../../../shared/contract/plan';
+import { listed } from '../../../../shared/base/text';
+import type { Recollection, RecollectQuery } from '../../../../shared/contract/planner';
 import { ACCUMULATOR } from '../../../../shared/counters/names';
+import { problemStates } from '../../../../shared/counters/states';
 import { LEFT_OUT, programOf } from '../../../../shared/model/commandOutline';
-import { listed } from '../../../../shared/model/text';
 import { alternativeFor, extraDefinition } from '../../counters/alternatives';
 import { explain } from '../../counters/causes';
 import type { Coverage } from '../../counters/coverage';

@@ -1,5 +1,5 @@
 import { group } from 'd3-array';
-import type { TimeRange } from '../../../../shared/time/axis';
+import type { TimeRange } from '../../../../shared/base/axis';
 import type { Lane } from '../../store/lane';
 import type { LaneIndex } from '../../store/manifest';
 import type { PageWriter } from '../../store/pages';

@@ -1,8 +1,8 @@
 import { flatGroup, group, max, min } from 'd3-array';
+import type { TimeRange } from '../../../../shared/base/axis';
+import { compareText } from '../../../../shared/base/text';
 import type { Agent } from '../../../../shared/model/agents';
 import { plainLabel } from '../../../../shared/model/labels';
-import { compareText } from '../../../../shared/model/text';
-import type { TimeRange } from '../../../../shared/time/axis';
 import type { Process, RunClock, RunTrack } from '../../capture/model';
 import { isGpuWork } from '../../store/manifest';
 import { familyIn } from '../analysis/work';

@@ -1,7 +1,7 @@
 // Estimates how far the clocks of a run's hosts are apart, from the collectives that they take part in together.
 import { group, max, median, min } from 'd3-array';
-import type { ClockEvidence } from '../../../../shared/contract/ranks';
-import type { TimeRange } from '../../../../shared/time/axis';
+import type { TimeRange } from '../../../../shared/base/axis';
+import type { ClockEvidence } from '../../../../shared/model/clocks';
 import type { ClockLink, Estimates } from '../../capture/clocks';
 import type { RunClock } from '../../capture/model';
 import type { RunContext } from '../context';

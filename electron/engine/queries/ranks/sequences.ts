@@ -1,7 +1,7 @@
 // Each rank's collective kernels, in the order in which it ran them.
 import { sum } from 'd3-array';
-import type { EventFields } from '../../../../shared/model/events';
-import { formatBytes, formatCount, plural } from '../../../../shared/model/text';
+import { formatBytes, formatCount, plural } from '../../../../shared/base/text';
+import type { EventFields } from '../../../../shared/model/fields';
 import type { RunTrack } from '../../capture/model';
 import { readableName } from '../../codecs/demangle';
 import { messageOf } from '../analysis/collectives';

@@ -1,8 +1,8 @@
 // What the figures of the ranks come to, in words.
 import { greatest, groups, median, sum } from 'd3-array';
+import { formatCount, formatShare, listed, plural } from '../../../../shared/base/text';
+import { formatDuration } from '../../../../shared/base/timeText';
 import type { RankRow, Ranks } from '../../../../shared/contract/ranks';
-import { formatCount, formatShare, listed, plural } from '../../../../shared/model/text';
-import { formatDuration } from '../../../../shared/time/format';
 import { refOf } from '../analysis/names';
 import type { Match, Matching } from './matching';
 import type { Member } from './members';

@@ -1,7 +1,7 @@
 // Divides each matched collective into waiting for its last rank, and what follows.
 import { group, quickselect } from 'd3-array';
+import type { TimeRange } from '../../../../shared/base/axis';
 import type { MatchedCollective, RankRow } from '../../../../shared/contract/ranks';
-import type { TimeRange } from '../../../../shared/time/axis';
 import { refOf } from '../analysis/names';
 import type { Match } from './matching';
 import type { Member } from './members';

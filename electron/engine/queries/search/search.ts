@@ -1,7 +1,7 @@
 import { groups } from 'd3-array';
 import { LRUCache } from 'lru-cache';
+import type { TimeRange } from '../../../../shared/base/axis';
 import type { SearchHits, SearchQuery, SearchStep, SearchStepQuery } from '../../../../shared/contract/search';
-import type { TimeRange } from '../../../../shared/time/axis';
 import { trackAt, type RunTrack } from '../../capture/model';
 import { nameMatcher } from '../../codecs/demangle';
 import { LaneScan } from '../../store/laneScan';

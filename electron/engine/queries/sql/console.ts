@@ -1,8 +1,8 @@
 import type { DuckDBConnection, DuckDBInstance } from '@duckdb/node-api';
 import pLimit from 'p-limit';
+import { cutEnd } from '../../../../shared/base/text';
 import { MOST_RESULT_ROWS, type SqlCell, type SqlQuery, type SqlReply, type SqlResult } from '../../../../shared/contract/sql';
 import { errorText } from '../../../../shared/model/diagnostics';
-import { cutEnd } from '../../../../shared/model/text';
 import type { Capture } from '../../capture/capture';
 import type { Run } from '../../capture/model';
 import { ENGINE_MB, openDuckDb, sqlText } from '../../store/duckdb';

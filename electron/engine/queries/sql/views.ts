@@ -1,6 +1,7 @@
 import type { DuckDBConnection } from '@duckdb/node-api';
 import { sqlViews } from '../../../../shared/contract/sql';
 import { familyOf } from '../../../../shared/model/families';
+import { eventFields } from '../../../../shared/model/fields';
 import type { Capture } from '../../capture/capture';
 import type { Process, Run, SourceTrack } from '../../capture/model';
 import { readableName } from '../../codecs/demangle';
@@ -10,14 +11,6 @@ import type { Segment } from '../../store/segment';
 import { tableIn, type SharedTable } from '../tables';
 
 type Value = string | number | bigint | null | undefined;
-
-const kernelFields = {
-  lds_bytes: 'ldsBytes',
-  scratch_bytes: 'scratchBytes',
-  vgprs: 'vgprs',
-  accum_vgprs: 'accumVgprs',
-  sgprs: 'sgprs',
-};
 
 /** Text from a capture gets into a table as values, never as SQL. */
 async function fill(connection: DuckDBConnection, table: string, columns: string, rows: Iterable<Value[]>): Promise<void> {
@@ -125,7 +118,9 @@ export async function createViews(connection: DuckDBConnection, capture: Capture
   const dispatch = (column: string): string =>
     `CASE WHEN ${column} BETWEEN 0 AND ${OWN_DISPATCH_IDS - 1} THEN ${column} END AS dispatch`;
   const inTime = (value: string): string => `CASE WHEN r.unit <> 'cycles' THEN ${value} END`;
-  const numbers = Object.entries(kernelFields).map(([column, field]) => `TRY_CAST(json ->> '${field}' AS BIGINT) AS ${column}`);
+  const fieldColumns = eventFields.flatMap(({ name, type, column }) =>
+    column ? `TRY_CAST(json ->> '${name}' AS ${type === 'integer' ? 'BIGINT' : 'VARCHAR'}) AS ${column}` : [],
+  );
   const shown = (view: keyof typeof sqlViews): string =>
     `CREATE VIEW ${view} AS SELECT "${sqlViews[view].replaceAll(' ', '", "')}"`;
   await connection.run(`
@@ -137,7 +132,7 @@ export async function createViews(connection: DuckDBConnection, capture: Capture
       FROM ${stored('events', segmentsOf(tracks.map(({ track }) => track)))} e
       JOIN stored.tracks t ON t.segment = e.segment AND t.id = e.track JOIN stored.runs r ON r.run = t.run
       JOIN stored.names n ON n.segment = e.segment AND n.id = e.name
-      LEFT JOIN (SELECT segment, id, json AS details, json ->> 'grid' AS grid, json ->> 'workgroup' AS workgroup, ${numbers.join()} FROM ${stored('fields', segments)}) f
+      LEFT JOIN (SELECT segment, id, json AS details, ${fieldColumns.join()} FROM ${stored('fields', segments)}) f
         ON f.segment = e.segment AND f.id = e.fields;
     ${shown('events')} FROM stored.events;
     ${shown('kernels')} FROM stored.events WHERE kind = 'kernel';

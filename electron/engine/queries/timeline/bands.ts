@@ -1,7 +1,7 @@
 import { groups, sum } from 'd3-array';
+import type { TimeRange } from '../../../../shared/base/axis';
+import { MOST_FOLDS } from '../../../../shared/base/navigation';
 import { ACTIVITY_TRACK, type BusyQuery, type GpuBusy } from '../../../../shared/contract/timeline';
-import type { TimeRange } from '../../../../shared/time/axis';
-import { MOST_FOLDS } from '../../../../shared/time/navigation';
 import { hasTruePositions, type Run } from '../../capture/model';
 import type { Lane } from '../../store/lane';
 import { isGpuWork } from '../../store/manifest';

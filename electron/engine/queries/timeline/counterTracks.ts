@@ -1,9 +1,9 @@
 import { group, max, rollup } from 'd3-array';
 import { LRUCache } from 'lru-cache';
-import type { EventRef } from '../../../../shared/contract/events';
+import type { Axis, TimeRange } from '../../../../shared/base/axis';
+import { compareText } from '../../../../shared/base/text';
+import type { EventRef } from '../../../../shared/contract/common';
 import { counterTrackKey, parseCounterTrack, type BucketGrid, type CounterTrackInfo } from '../../../../shared/contract/timeline';
-import { compareText } from '../../../../shared/model/text';
-import type { Axis, TimeRange } from '../../../../shared/time/axis';
 import { perRun, type RunContext } from '../context';
 import { joinDispatches } from '../metrics/dispatchValues';
 import { Heights } from './curves';

@@ -1,6 +1,6 @@
-import type { Pick } from '../../../../shared/contract/events';
+import type { Axis, TimeRange } from '../../../../shared/base/axis';
+import type { Picked } from '../../../../shared/contract/events';
 import type { BucketGrid } from '../../../../shared/contract/timeline';
-import type { Axis, TimeRange } from '../../../../shared/time/axis';
 import type { RunCurve } from '../../capture/model';
 
 /** For each bucket, the largest value in it as a share of the track's: 1 to 255, or 0 where there is none. */
@@ -44,7 +44,7 @@ export function curveHeights({ parts, max, isBand }: RunCurve, axis: Axis, grid:
 }
 
 /** The largest value within reach. */
-export function pickSample({ parts, name, unit, description }: RunCurve, { fromNs, toNs }: TimeRange): Pick | null {
+export function pickSample({ parts, name, unit, description }: RunCurve, { fromNs, toNs }: TimeRange): Picked | null {
   let value = -Infinity;
   for (const part of parts)
     part.walk(

@@ -1,4 +1,7 @@
 import { flatGroup, group, groups, max, min, sum } from 'd3-array';
+import { noFolds } from '../../../../shared/base/axis';
+import { chooseFolds } from '../../../../shared/base/navigation';
+import { compareText } from '../../../../shared/base/text';
 import {
   ACTIVITY_TRACK,
   type CounterTrackInfo,
@@ -7,9 +10,6 @@ import {
   type TrackInfo,
 } from '../../../../shared/contract/timeline';
 import type { EventKind } from '../../../../shared/model/events';
-import { compareText } from '../../../../shared/model/text';
-import { noFolds } from '../../../../shared/time/axis';
-import { chooseFolds } from '../../../../shared/time/navigation';
 import { hasTruePositions, type Process, type RunCurve, type RunTrack } from '../../capture/model';
 import { shortKey } from '../../codecs/hash';
 import { canProject, projectedTracks } from '../analysis/projection';

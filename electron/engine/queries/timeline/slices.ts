@@ -1,5 +1,5 @@
+import type { Axis } from '../../../../shared/base/axis';
 import type { BucketGrid } from '../../../../shared/contract/timeline';
-import type { Axis } from '../../../../shared/time/axis';
 import { LanePages, type Lane } from '../../store/lane';
 import { BUSY, END, EVENT_DOUBLES, FANOUT, IDS, LONGEST, PAGE_RECORDS, START, SUMMARY_DOUBLES } from '../../store/pages';
 

@@ -1,3 +1,4 @@
+import { Axis } from '../../../../shared/base/axis';
 import {
   parseCounterTrack,
   type LaneRef,
@@ -6,7 +7,6 @@ import {
   type ViewportReply,
 } from '../../../../shared/contract/timeline';
 import { BAND_COLOUR, colourOf, FADED_COLOUR } from '../../../../shared/draw/theme';
-import { Axis } from '../../../../shared/time/axis';
 import type { Legend, RunTrack } from '../../capture/model';
 import { nameMatcher } from '../../codecs/demangle';
 import type { Lane } from '../../store/lane';

@@ -1,7 +1,7 @@
 import { greatest } from 'd3-array';
 import type { EventDetails, PlacedEvent } from '../../../../shared/contract/events';
 import type { TraceLink } from '../../../../shared/contract/waves';
-import type { EventFields } from '../../../../shared/model/events';
+import type { EventFields } from '../../../../shared/model/fields';
 import { instructionClasses } from '../../../../shared/model/instructions';
 import type { Run, RunTrack } from '../../capture/model';
 import { engineRunKey } from '../../capture/traces';

@@ -1,7 +1,7 @@
 import { max, range, sum } from 'd3-array';
+import { cutEnd } from '../../../../shared/base/text';
 import type { InstructionRow, Instructions, InstructionsQuery, LineRef } from '../../../../shared/contract/waves';
 import { instructionClasses, type InstructionTotals } from '../../../../shared/model/instructions';
-import { cutEnd } from '../../../../shared/model/text';
 import { traceKey } from '../../capture/traces';
 import { readableName } from '../../codecs/demangle';
 import type { Line } from '../../store/trace';

@@ -1,7 +1,7 @@
 import { rollups, sum } from 'd3-array';
+import { cutEnd } from '../../../../shared/base/text';
 import type { PlacedEvent } from '../../../../shared/contract/events';
-import type { SampleLink, SampleRow, Samples, SampleSet, SamplesQuery } from '../../../../shared/contract/samples';
-import { cutEnd } from '../../../../shared/model/text';
+import type { SampleLink, SampleRow, Samples, SampleSet, SamplesQuery } from '../../../../shared/contract/waves';
 import type { LoadedFile, Process } from '../../capture/model';
 import { shortKey } from '../../codecs/hash';
 import type { SampleFields } from '../../readers/rocprofTracks';

@@ -1,8 +1,8 @@
+import { maskValue } from '../../../../shared/base/secrets';
 import { outlineArgument, outlineProcessName } from '../../../../shared/model/commandOutline';
-import type { EventFields } from '../../../../shared/model/events';
-import { maskValue } from '../../../../shared/model/secrets';
+import { portableFields, type EventFields } from '../../../../shared/model/fields';
 import type { TrackRecord } from '../../store/manifest';
-import { ExportedTracks, fieldsOfExport, TRACK_EVENT } from '../exportedTracks';
+import { ExportedTracks, TRACK_EVENT } from '../exportedTracks';
 import { intervalOf, Remembered } from '../intervals';
 import { numberOf, objectOf, textOf, type Json } from '../json';
 import { FALSE_CALL } from '../legacyTracks';
@@ -167,7 +167,7 @@ export class ChromeEvents {
           ? otherFields(args)
           : undefined;
     if (dialect !== 'exported' || !args.details) return fields ? this.sink.fields(fields) : NO_FIELDS;
-    return this.known.get(JSON.stringify(args.details), () => this.sink.fields(fieldsOfExport(args.details)));
+    return this.known.get(JSON.stringify(args.details), () => this.sink.fields(portableFields(args.details)));
   }
 
   private span(event: Json, args: Json, start: number, length: number): void {

@@ -1,6 +1,6 @@
-import type { FactSection } from '../../../../shared/contract/capture';
 import { outlineArgument } from '../../../../shared/model/commandOutline';
-import type { EventFields } from '../../../../shared/model/events';
+import type { FactSection } from '../../../../shared/model/facts';
+import type { EventFields } from '../../../../shared/model/fields';
 import type { TrackRecord } from '../../store/manifest';
 import { numberOf, objectOf, textOf, type Json } from '../json';
 import type { Sink } from '../reader';

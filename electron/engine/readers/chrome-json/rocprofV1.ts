@@ -1,4 +1,5 @@
-import type { EventFields, EventKind } from '../../../../shared/model/events';
+import type { EventKind } from '../../../../shared/model/events';
+import type { EventFields } from '../../../../shared/model/fields';
 import type { TrackRecord } from '../../store/manifest';
 import { numberOf, textOf, type Json } from '../json';
 import { operationTrack } from '../legacyTracks';

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
+import { listed } from '../../../../shared/base/text';
 import { accumulatedName, ACCUMULATOR, isLevelCounter } from '../../../../shared/counters/names';
 import { launchedBefore } from '../../../../shared/model/events';
-import { listed } from '../../../../shared/model/text';
 import { columnKey, findHeader, type CsvHeader } from '../../codecs/csvHeader';
 import { bundledCatalogue } from '../../counters/bundled';
 import type { Cells } from '../cells';

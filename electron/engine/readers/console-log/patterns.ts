@@ -1,5 +1,5 @@
 import { basename, dirname } from 'node:path';
-import { profilers, type Profiler } from '../../../../shared/contract/plan';
+import { profilers, type Profiler } from '../../../../shared/contract/planner';
 import { isCounterName } from '../../../../shared/counters/names';
 import type { Problem } from '../../../../shared/model/diagnostics';
 import { parseOutputName, passOf } from '../../sources/fileNames';

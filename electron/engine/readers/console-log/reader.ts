@@ -1,8 +1,8 @@
 import { stripVTControlCharacters } from 'node:util';
-import type { Profiler } from '../../../../shared/contract/plan';
+import { formatCount, plural } from '../../../../shared/base/text';
+import type { Profiler } from '../../../../shared/contract/planner';
 import { outlineCommand, type Outline } from '../../../../shared/model/commandOutline';
 import { archOfModel } from '../../../../shared/model/hardware';
-import { formatCount, plural } from '../../../../shared/model/text';
 import { commonFolder } from '../../sources/folders';
 import type { LogEvidence, PassRecord } from '../../store/evidence';
 import type { Reader, Sink } from '../reader';

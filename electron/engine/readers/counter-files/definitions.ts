@@ -1,6 +1,5 @@
 import * as z from 'zod';
-import type { CounterDefinition } from '../../../../shared/contract/counters';
-import type { CounterEntry } from '../../../../shared/counters/catalogue';
+import type { CounterDefinition, CounterEntry } from '../../../../shared/counters/catalogue';
 import { isCounterName } from '../../../../shared/counters/names';
 import type { DefinitionsEvidence } from '../../store/evidence';
 import type { Sink } from '../reader';

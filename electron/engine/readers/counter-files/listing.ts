@@ -1,5 +1,4 @@
-import type { CounterDefinition } from '../../../../shared/contract/counters';
-import { ANY_ARCH, type CounterEntry } from '../../../../shared/counters/catalogue';
+import { ANY_ARCH, type CounterDefinition, type CounterEntry } from '../../../../shared/counters/catalogue';
 import { isCounterName } from '../../../../shared/counters/names';
 import type { DefinitionsEvidence, NamedGpu } from '../../store/evidence';
 

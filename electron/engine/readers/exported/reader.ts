@@ -1,9 +1,10 @@
 import { errorText } from '../../../../shared/model/diagnostics';
+import { portableFields } from '../../../../shared/model/fields';
 import { findHeader, type CsvHeader } from '../../codecs/csvHeader';
 import { isOfMachine } from '../../sources/failures';
 import { readParquet, rowsIn } from '../../store/duckdb';
 import { columnLocator, readTable } from '../csvTable';
-import { EXPORT_FORMAT, ExportedTracks, fieldsOfExport } from '../exportedTracks';
+import { EXPORT_FORMAT, ExportedTracks } from '../exportedTracks';
 import { intervalOf, Remembered } from '../intervals';
 import { plainPath } from '../plainPath';
 import { NO_FIELDS, NO_ID, type Reader, type Sink, type Source } from '../reader';
@@ -32,7 +33,7 @@ function headerOf(head: Buffer): CsvHeader | undefined {
 
 function detailsOf(sink: Sink, json: string): number {
   try {
-    return json ? sink.fields(fieldsOfExport(JSON.parse(json))) : NO_FIELDS;
+    return json ? sink.fields(portableFields(JSON.parse(json))) : NO_FIELDS;
   } catch {
     sink.report({
       code: 'bad-row',

@@ -1,7 +1,7 @@
 import { sum } from 'd3-array';
+import { maskValue } from '../../../../shared/base/secrets';
 import { outlineArgument } from '../../../../shared/model/commandOutline';
-import type { EventFields } from '../../../../shared/model/events';
-import { maskValue } from '../../../../shared/model/secrets';
+import type { EventFields } from '../../../../shared/model/fields';
 import type { TrackRecord } from '../../store/manifest';
 import { intervalOf, offsetOfTicks, Remembered } from '../intervals';
 import { NO_FIELDS, NO_ID, OWN_DISPATCH_IDS, type Sink, type Source } from '../reader';

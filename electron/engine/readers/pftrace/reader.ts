@@ -1,5 +1,5 @@
 import { BinaryReader } from '@bufbuild/protobuf/wire';
-import { formatCount } from '../../../../shared/model/text';
+import { formatCount } from '../../../../shared/base/text';
 import type { Reader, Sink, Source } from '../reader';
 import { PerfettoEvents } from './events';
 import { readPacket, type Packet } from './packets';

@@ -1,11 +1,11 @@
 import { dirname, join } from 'node:path';
 import type { DuckDBConnection } from '@duckdb/node-api';
-import { parseStored, type StoredFormat } from '../../../../shared/contract/stored';
-import { formatCount } from '../../../../shared/model/text';
+import { parseStored, type StoredFormat } from '../../../../shared/base/storedFormat';
+import { formatCount } from '../../../../shared/base/text';
+import { portableFields } from '../../../../shared/model/fields';
 import { isOfMachine } from '../../sources/failures';
 import { columnsIn, readParquet, rowsIn } from '../../store/duckdb';
 import { leadFormat, partFormat, type PartTable, type ReportPart } from '../../store/report';
-import { fieldsOfExport } from '../exportedTracks';
 import { NO_FIELDS, NO_ID, type Reader, type Sink, type Source } from '../reader';
 import { wholeText } from '../wholeText';
 
@@ -63,7 +63,7 @@ async function readTables(connection: DuckDBConnection, source: Source, sink: Si
     for (const [id, text] of rows) names.set(id, sink.name(text ?? ''));
   });
   await read('details', 'id::DOUBLE, json::VARCHAR', rowsIn<[number, string]>, (rows) => {
-    for (const [id, json] of rows) details.set(id, sink.fields(fieldsOfExport(JSON.parse(json))));
+    for (const [id, json] of rows) details.set(id, sink.fields(portableFields(JSON.parse(json))));
   });
   const eventColumns = `${doubles(['track', 'name', 'details', 'correlation', 'thread', 'dispatch'], String(NO_ID))}, ${doubles([`start_ns - (${zeroTicks})`, 'duration_ns'], 'NaN')}`;
   await read('events', eventColumns, columnsIn, ([track, name, detail, correlation, thread, dispatch, start, duration]) => {

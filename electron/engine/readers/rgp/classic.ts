@@ -1,4 +1,4 @@
-import { formatCount } from '../../../../shared/model/text';
+import { formatCount } from '../../../../shared/base/text';
 import type { ByteRange, Fields } from '../../codecs/binary';
 import { CodeObject } from '../../codecs/elf';
 import type { Sink } from '../reader';

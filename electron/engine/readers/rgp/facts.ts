@@ -1,6 +1,6 @@
 import { groups, sum } from 'd3-array';
-import type { FactSection } from '../../../../shared/contract/capture';
-import { formatBytes, formatCount, formatValue, listed, plural } from '../../../../shared/model/text';
+import { formatBytes, formatCount, formatValue, listed, plural } from '../../../../shared/base/text';
+import type { FactSection } from '../../../../shared/model/facts';
 import { hex } from '../../codecs/binary';
 import type { Clock } from '../../waves/clock';
 import type { Profile } from './profile';

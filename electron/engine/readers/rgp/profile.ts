@@ -1,5 +1,5 @@
+import { formatCount } from '../../../../shared/base/text';
 import type { Problem } from '../../../../shared/model/diagnostics';
-import { formatCount } from '../../../../shared/model/text';
 import type { ByteRange } from '../../codecs/binary';
 import type { CodeObject } from '../../codecs/elf';
 

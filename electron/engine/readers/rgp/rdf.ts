@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import * as z from 'zod';
-import { formatCount, listed } from '../../../../shared/model/text';
+import { formatCount, listed } from '../../../../shared/base/text';
 import type { ByteRange, Fields, OpenFiles } from '../../codecs/binary';
 import { CodeObject } from '../../codecs/elf';
 import { unpackZstd } from '../../codecs/zstd';

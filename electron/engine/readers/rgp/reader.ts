@@ -1,5 +1,5 @@
 import { greatest, min } from 'd3-array';
-import { formatCount } from '../../../../shared/model/text';
+import { formatCount } from '../../../../shared/base/text';
 import { OpenFiles, type ByteRange } from '../../codecs/binary';
 import { streamHeaderOf } from '../../codecs/sqtt/header';
 import type { Generation } from '../../codecs/sqtt/listener';

@@ -1,5 +1,5 @@
+import { cutEnd, printable } from '../../../../shared/base/text';
 import type { Problem } from '../../../../shared/model/diagnostics';
-import { cutEnd, printable } from '../../../../shared/model/text';
 import type { Reader } from '../reader';
 import { isSqlite, readDatabase, WRITER_FILES, type Tables } from '../sqlite';
 import { recordTables } from './records';

@@ -1,5 +1,5 @@
 import { outlineArgument } from '../../../../shared/model/commandOutline';
-import type { EventFields } from '../../../../shared/model/events';
+import type { EventFields } from '../../../../shared/model/fields';
 import type { TrackRecord } from '../../store/manifest';
 import { allocationTrack, apiTrack, copyName, copyTrack, dimensions, kernelTrack, scratchTrack } from '../rocprofTracks';
 import { numberOf, textOf, type SqlValue } from '../sqlite';

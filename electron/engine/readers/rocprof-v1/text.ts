@@ -1,4 +1,4 @@
-import { formatCount } from '../../../../shared/model/text';
+import { formatCount } from '../../../../shared/base/text';
 import { intervalOf, offsetOfTicks, Remembered } from '../intervals';
 import { hsaCopyCorrelation, isHsaCopyCall, kindOfCall, operationTrack } from '../legacyTracks';
 import { Ranges } from '../ranges';

@@ -1,4 +1,4 @@
-import type { EventFields } from '../../../../shared/model/events';
+import type { EventFields } from '../../../../shared/model/fields';
 import type { TrackRecord } from '../../store/manifest';
 import type { Cells as AnyCells } from '../cells';
 import { operationTrack } from '../legacyTracks';

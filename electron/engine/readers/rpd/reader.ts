@@ -1,4 +1,4 @@
-import type { EventFields } from '../../../../shared/model/events';
+import type { EventFields } from '../../../../shared/model/fields';
 import { intervalOf, offsetOfTicks, Remembered } from '../intervals';
 import { kindOfCall, operationTrack } from '../legacyTracks';
 import { NO_FIELDS, NO_ID, type Reader, type Sink } from '../reader';

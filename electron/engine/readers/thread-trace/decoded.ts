@@ -1,8 +1,8 @@
 import { basename, dirname, join } from 'node:path';
 import * as z from 'zod';
+import { formatCount } from '../../../../shared/base/text';
 import { errorText } from '../../../../shared/model/diagnostics';
 import { instructionClasses, waveStates } from '../../../../shared/model/instructions';
-import { formatCount } from '../../../../shared/model/text';
 import { placeOf, type Generation } from '../../codecs/sqtt/listener';
 import type { Line } from '../../store/trace';
 import type { Samples } from '../../waves/clock';

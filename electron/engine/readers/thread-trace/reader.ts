@@ -1,6 +1,6 @@
 import { basename, dirname } from 'node:path';
 import { greatest, sum } from 'd3-array';
-import { formatCount } from '../../../../shared/model/text';
+import { formatCount } from '../../../../shared/base/text';
 import { OpenFiles } from '../../codecs/binary';
 import { streamHeaderOf } from '../../codecs/sqtt/header';
 import { DECODED_INDEX, isStatisticsName, isStreamName, parseDecodedName, parseStreamName } from '../../sources/traceNames';

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { reply, type Requests } from './common';
 
 /** By the names of their commands, newest first. */
 export const profilers = ['rocprofv3', 'rocprofv2', 'rocprof'] as const;
@@ -14,7 +15,7 @@ export const planQuery = z.object({
   /** Counters that the profiler has taken in one pass before. They stand in where the GPU's limits are not known. */
   earlierPasses: z.array(z.array(z.string())).optional(),
   counters: z.array(z.string()).max(20_000),
-  /** Ids of `shared/counters/metrics`. */
+  /** Ids of `shared/metrics/metrics.ts`. */
   metrics: z.array(z.string()),
   format: z.enum(['txt', 'yaml']),
   /** Of the `-E` file: `map` for ROCm 6, `list` from ROCm 7. By default that of the capture's own files, else `list`. */
@@ -60,3 +61,8 @@ export interface Recollection extends Pick<PlanQuery, 'arch' | 'profiler' | 'pro
   /** What was left out or replaced, and why. */
   notes: string[];
 }
+
+export const plannerRequests = {
+  plan: { query: planQuery, reply: reply<Plan>() },
+  recollect: { query: recollectQuery, reply: reply<Recollection | null>() },
+} satisfies Requests;

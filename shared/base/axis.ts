@@ -1,5 +1,5 @@
 import { bisectRight } from 'd3-array';
-import type { TimeUnit } from './format';
+import type { TimeUnit } from './timeText';
 
 /** Nanoseconds since the run began. */
 export interface TimeRange {

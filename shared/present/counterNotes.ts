@@ -1,6 +1,6 @@
-import type { CounterState } from '../contract/counters';
-import { CONSTANT_BLOCK, MIXED_BLOCK, OTHER_BLOCK } from './catalogue';
-import { familyOf } from './names';
+import { CONSTANT_BLOCK, MIXED_BLOCK, OTHER_BLOCK } from '../counters/catalogue';
+import { familyOf } from '../counters/names';
+import type { CounterState } from '../counters/states';
 
 export const stateNotes: Record<CounterState, string> = {
   collected: 'has a value other than zero',

@@ -1,7 +1,7 @@
+import { evaluate, inputsOf, parseFormula, type Formula } from '../counters/formula';
+import { channelsPerXcd } from '../counters/names';
 import type { Hardware } from '../model/agents';
-import { evaluate, inputsOf, parseFormula, type Formula } from './formula';
 import { hardwareNames, terms, type Variant } from './metrics';
-import { channelsPerXcd } from './names';
 
 /** One way to work out a metric, with each of its terms settled. */
 export interface Recipe {

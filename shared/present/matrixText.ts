@@ -1,6 +1,6 @@
 import Papa from 'papaparse';
-import { markdownText } from '../model/markdown';
-import { listed, plural, printable } from '../model/text';
+import { markdownText } from '../base/markdown';
+import { listed, plural, printable } from '../base/text';
 import { cellText, type MatrixView } from './matrixView';
 
 /** One row for each name, with a state and a mean for each GPU. No cell can start a spreadsheet formula. */

@@ -1,4 +1,4 @@
-import { formatCount, plural } from '../model/text';
+import { formatCount, plural } from './text';
 
 /** Estimated times are nanoseconds too. */
 export type TimeUnit = 'ns' | 'estimated' | 'cycles';

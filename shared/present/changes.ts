@@ -1,7 +1,7 @@
 import { sum } from 'd3-array';
+import { formatCount, formatShare, listed, plural } from '../base/text';
+import { formatDuration } from '../base/timeText';
 import type { Diff, KernelChange } from '../contract/compare';
-import { formatDuration } from '../time/format';
-import { formatCount, formatShare, listed, plural } from './text';
 
 /** From one value to another, with its sign. Nothing has no share. */
 export function formatChange(before: number | null, after: number | null): string {

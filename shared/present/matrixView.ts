@@ -1,18 +1,9 @@
 import { group, groups, least } from 'd3-array';
-import {
-  counterStates,
-  problemStates,
-  type CounterMatrix,
-  type CounterProblem,
-  type CounterState,
-  type MatrixChoices,
-  type MatrixColumn,
-  type MatrixRow,
-  type PassInfo,
-} from '../contract/counters';
-import { compareText, formatValue, includesText, plural } from '../model/text';
-import { channelOf, familyOf } from './names';
-import { blockNotes } from './notes';
+import { compareText, formatValue, includesText, plural } from '../base/text';
+import type { CounterMatrix, CounterProblem, MatrixChoices, MatrixColumn, MatrixRow, PassInfo } from '../contract/counters';
+import { channelOf, familyOf } from '../counters/names';
+import { counterStates, problemStates, type CounterState } from '../counters/states';
+import { blockNotes } from './counterNotes';
 
 /** The catalogue columns that the window sets side by side. */
 export const headlineArchs: string[] = ['gfx942', 'gfx950'];

@@ -1,10 +1,9 @@
 // Between what the user chose in a run that is open, and the same in a form that can be stored.
 import { greatest } from 'd3-array';
+import type { TimeRange } from '../base/axis';
 import type { NeighbourQuery, PlacedEvent } from '../contract/events';
 import type { RunIdentity, SavedRun } from '../contract/savedView';
-import type { Note, TrackChoices } from '../contract/screenshot';
-import type { TimelineModel } from '../contract/timeline';
-import type { TimeRange } from '../time/axis';
+import type { Note, TimelineModel, TrackChoices } from '../contract/timeline';
 
 /** Those of files that are not open stay, but a file that keeps growing must not add to them without end. */
 const MOST_ANCHORS = 10_000;

@@ -1,4 +1,4 @@
-import type { EventFields } from '../../../../shared/model/events';
+import type { EventFields } from '../model/fields';
 
 /** Of the architectures whose SIMDs hold 8 waves and 512 registers a lane, four to a compute unit. */
 const ldsPerUnit = new Map([
