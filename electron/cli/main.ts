@@ -1,14 +1,14 @@
 import { Command, CommanderError, Option } from 'commander';
 import { description, version } from '../../package.json';
 import { errorText } from '../../shared/model/diagnostics';
-import { analyzeCommand } from './commands/analyze';
+import { analyzeCommand } from './commands/analysis';
+import { diffCommand } from './commands/compare';
 import { countersCommand } from './commands/counters';
-import { diffCommand } from './commands/diff';
 import { exportCommand } from './commands/export';
 import { indexCommand } from './commands/indexing';
 import { metricsCommand } from './commands/metrics';
 import { runOpen } from './commands/open';
-import { planCommand } from './commands/plan';
+import { planCommand } from './commands/planner';
 import { ranksCommand } from './commands/ranks';
 import { reportCommand } from './commands/report';
 import { screenshotCommand } from './commands/screenshot';

@@ -1,7 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import type { TargetKind } from '../../shared/contract/export';
-import { writeTarget } from '../engine/exports/target';
+import { writeTarget } from '../engine/features/export/target';
 import type { Router } from '../engine/remote/router';
 import { UsageError } from './output';
 

@@ -1,5 +1,5 @@
 // The entry point of the engine's utility process.
-import { serveEngine } from '../engine/serve';
+import { serveEngine } from '../engine/remote/serve';
 
 process.parentPort.once('message', ({ ports: [port] }) => {
   const engine = serveEngine(

@@ -139,7 +139,7 @@ export function Header(): ReactNode {
       <div className="tabs" role="tablist" aria-label="Views" onKeyDown={moveAmongTabs}>
         {capture
           ? tabs
-              .filter(([id]) => id !== 'waves' || id === current || capture.traces.length || capture.sampleSets.length)
+              .filter(([id]) => id !== 'waves' || id === current || capture.waveTraces.length || capture.sampleSets.length)
               .filter(([id]) => id !== 'ranks' || id === current || capture.runs.some(({ rankCount }) => rankCount > 1))
               .map(([id, label]) => tab(id, label))
           : [tab('timeline', 'Welcome'), tab('counters', 'Counters'), tab('planner', 'Planner')]}

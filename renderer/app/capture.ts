@@ -28,7 +28,7 @@ export async function openCapture(chosen: string[], runId?: number): Promise<voi
   following = { runId };
   remembered = false;
   knownRuns = new Set();
-  useApp.setState({ run: null, offeredRun: null, trace: null, engine: null, sampled: null, tab: 'timeline' });
+  useApp.setState({ run: null, offeredRun: null, waveTrace: null, engine: null, sampled: null, tab: 'timeline' });
   await ask('open', { paths });
 }
 
@@ -85,8 +85,8 @@ function captureChanged(state: CaptureState): void {
       notify(`There is no run ${following.runId}, so the newest is shown.`, 'error');
     if (capture.settled && !run && capture.tellsOfCounters)
       useApp.setState({ tab: capture.diagnostics.some(({ code }) => code === 'decode-failed') ? 'problems' : 'counters' });
-    if (capture.settled && !run && capture.traces.length)
-      useApp.setState({ tab: capture.traces.some(({ source }) => source === 'statistics') ? 'waves' : 'capture' });
+    if (capture.settled && !run && capture.waveTraces.length)
+      useApp.setState({ tab: capture.waveTraces.some(({ source }) => source === 'statistics') ? 'waves' : 'capture' });
     if (capture.settled && !run && capture.sampleSets.length) useApp.setState({ tab: 'waves' });
     if (capture.settled && capture.link?.status !== 'failed') following = undefined;
   } else if (capture.settled) {

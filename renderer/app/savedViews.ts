@@ -14,7 +14,7 @@ import { notify, saveFile, useApp } from './store';
 const QUIET_MS = 500;
 
 /** `text` is what the file holds, as far as this page knows. */
-let kept: { capturePath: string; text: string; reports: string[]; matrix?: SavedView['matrix'] } | undefined;
+let kept: { capturePath: string; text: string; reports: string[]; matrix?: SavedView['choices']['counters'] } | undefined;
 /** A view that waits for its capture to be read. */
 let offered: { view: SavedView; name: string } | undefined;
 let timer: ReturnType<typeof setTimeout> | undefined;
@@ -25,14 +25,19 @@ export function isViewFile(path: string): boolean {
 
 /** For someone else: it names the run that is shown even if nothing was chosen in it. */
 export function sharedView(): SavedView {
-  return { tab: useApp.getState().tab, runs: savedRuns(true), matrix: useCounters.getState().choices, reports: [] };
+  return {
+    place: useApp.getState().tab,
+    runs: savedRuns(true),
+    choices: { counters: useCounters.getState().choices },
+    reports: [],
+  };
 }
 
 export function keepView(): void {
   clearTimeout(timer);
   if (!kept || kept.capturePath !== useApp.getState().capture?.paths[0]) return;
   const { capturePath, reports, matrix = useCounters.getState().choices } = kept;
-  const view = { ...emptyView, runs: savedRuns(), matrix, reports };
+  const view = { ...emptyView, runs: savedRuns(), choices: { counters: matrix }, reports };
   const text = storedText(viewFormat, view);
   if (text === kept.text) return;
   kept.text = text;
@@ -55,7 +60,7 @@ export async function loadView(capturePath: string): Promise<() => void> {
     if (notice) notify(notice, 'error');
     if (kept?.capturePath === capturePath && useApp.getState().capture?.paths[0] === capturePath) return;
     keepView();
-    kept = { capturePath, text: storedText(viewFormat, view), reports: view.reports, matrix: view.matrix };
+    kept = { capturePath, text: storedText(viewFormat, view), reports: view.reports, matrix: view.choices.counters ?? {} };
     setSavedRuns(view.runs);
   };
 }
@@ -65,9 +70,12 @@ export async function saveViewFile(): Promise<void> {
 }
 
 /** The run or the shader engine that was in front when the view was saved, or else any that it has. */
-async function placeOf({ runs, tab }: SavedView): Promise<{ run: string } | { trace: string; engine: string } | undefined> {
-  const { runs: own = [], traces = [] } = useApp.getState().capture ?? {};
-  const engines = traces.flatMap(({ key, engines: all }) => all.map(({ run }) => ({ trace: key, engine: run })));
+async function placeOf({
+  runs,
+  place: tab,
+}: SavedView): Promise<{ run: string } | { waveTrace: string; engine: string } | undefined> {
+  const { runs: own = [], waveTraces = [] } = useApp.getState().capture ?? {};
+  const engines = waveTraces.flatMap(({ key, engines: all }) => all.map(({ run }) => ({ waveTrace: key, engine: run })));
   let fallback: Awaited<ReturnType<typeof placeOf>>;
   for (const place of [...own.toReversed().map(({ key }) => ({ run: key })), ...(tab === 'waves' ? engines : [])]) {
     const model = await ask('timeline', { run: 'run' in place ? place.run : place.engine });
@@ -86,8 +94,8 @@ async function takeIn(view: SavedView, name?: string): Promise<void> {
       'error',
     );
   addSavedRuns(view.runs);
-  useCounters.setState({ choices: view.matrix });
-  useApp.setState({ tab: view.tab, ...place });
+  useCounters.setState({ choices: view.choices.counters ?? {} });
+  useApp.setState({ tab: view.place, ...place });
   reloadModel();
   if (name) notify(`Opened ${name}, with ${plural(view.runs.flatMap(({ notes }) => notes).length, 'note')}.`);
 }

@@ -1,5 +1,6 @@
 import { greatest } from 'd3-array';
 import { create } from 'zustand';
+import { onCycleAxis } from '../../shared/base/axis';
 import type { TimeUnit } from '../../shared/base/timeText';
 import type { CaptureState, ImportProgress, RunInfo } from '../../shared/contract/capture';
 import type { EventRef, Target } from '../../shared/contract/common';
@@ -7,7 +8,7 @@ import type { DesktopQuery, Settings } from '../../shared/contract/desktop';
 import type { TargetKind } from '../../shared/contract/export';
 import type { Recollection } from '../../shared/contract/planner';
 import type { Tab } from '../../shared/contract/savedView';
-import type { EngineInfo, SampleLink, SampleSet, TraceInfo, TraceLink } from '../../shared/contract/waves';
+import type { EngineInfo, SampleLink, SampleSet, WaveTraceInfo, WaveTraceLink } from '../../shared/contract/waves';
 import type { ThemeName } from '../../shared/draw/theme';
 import { errorText } from '../../shared/model/diagnostics';
 import { Abandoned, ask } from './engine';
@@ -15,7 +16,7 @@ import { Abandoned, ask } from './engine';
 export type { Tab };
 
 /** With `highlights`, the range is what is meant, and the event only its edge. */
-export type Revealed = Pick<TraceLink, 'event' | 'range'> & { highlights?: boolean };
+export type Revealed = Target & { highlights?: boolean };
 
 export interface Notice {
   text: string;
@@ -48,7 +49,7 @@ interface AppState {
   settings: Settings;
   theme: ThemeName;
   /** The keys of the trace and the engine that the user chose for the Waves view. */
-  trace: string | null;
+  waveTrace: string | null;
   engine: string | null;
   /** The dispatch whose PC samples were asked for. */
   sampled: SampleLink | null;
@@ -74,7 +75,7 @@ export const useApp = create<AppState>(() => ({
   notices: [],
   settings: { theme: 'system', recent: [] },
   theme: 'light',
-  trace: null,
+  waveTrace: null,
   engine: null,
   sampled: null,
   revealed: null,
@@ -92,16 +93,16 @@ export function useUnit(): TimeUnit {
 }
 
 /** The Waves view's picker lists PC samples after the traces. */
-export function currentSamples({ capture, trace }: AppState): SampleSet | undefined {
+export function currentSamples({ capture, waveTrace }: AppState): SampleSet | undefined {
   return capture?.sampleSets.find(
-    ({ key }) => key === trace || (!capture.traces.length && !capture.sampleSets.some((set) => set.key === trace)),
+    ({ key }) => key === waveTrace || (!capture.waveTraces.length && !capture.sampleSets.some((set) => set.key === waveTrace)),
   );
 }
 
-export function currentTrace(state: AppState): TraceInfo | undefined {
-  const { capture, trace, run } = state;
-  const traces = currentSamples(state) ? [] : (capture?.traces ?? []);
-  return traces.find(({ key }) => key === trace) ?? traces.find((other) => other.run === run) ?? traces.at(0);
+export function currentTrace(state: AppState): WaveTraceInfo | undefined {
+  const { capture, waveTrace, run } = state;
+  const waveTraces = currentSamples(state) ? [] : (capture?.waveTraces ?? []);
+  return waveTraces.find(({ key }) => key === waveTrace) ?? waveTraces.find((other) => other.run === run) ?? waveTraces.at(0);
 }
 
 /** Unless one was chosen, the first that has the most to show. */
@@ -147,9 +148,10 @@ export function revealTarget({ event, range }: Target): void {
   if (event ?? range) useApp.setState({ tab: 'timeline', revealed: { event, range, highlights: range !== undefined } });
 }
 
-export function revealInWaves({ run, ...revealed }: TraceLink): void {
-  const trace = useApp.getState().capture?.traces.find(({ engines }) => engines.some((engine) => engine.run === run));
-  useApp.setState({ tab: 'waves', trace: trace?.key ?? null, engine: run, revealed });
+export function revealInWaves({ run, event, cycles }: WaveTraceLink): void {
+  const revealed = { event, range: cycles && onCycleAxis(cycles) };
+  const waveTrace = useApp.getState().capture?.waveTraces.find(({ engines }) => engines.some((engine) => engine.run === run));
+  useApp.setState({ tab: 'waves', waveTrace: waveTrace?.key ?? null, engine: run, revealed });
 }
 
 export function plot(name: string): void {

@@ -14,7 +14,7 @@ const MOST_STEPS = 200;
 interface Place {
   tab: Tab;
   run: string | null;
-  trace: string | null;
+  waveTrace: string | null;
   engine: string | null;
   /** Absent while the tracks are loading. */
   shown?: { view: TimeRange | null; scrollTop: number; zeroTicks: string };
@@ -23,10 +23,10 @@ interface Place {
 export const useHistory = create<{ earlier: Place[]; later: Place[] }>(() => ({ earlier: [], later: [] }));
 
 function placeNow(): Place {
-  const { tab, run, trace, engine } = useApp.getState();
+  const { tab, run, waveTrace, engine } = useApp.getState();
   const { model, view, scrollTop } = useTimeline.getState();
   const isShown = model && model.run === drawnRun(useApp.getState());
-  return { tab, run, trace, engine, shown: isShown ? { view, scrollTop, zeroTicks: model.zeroTicks } : undefined };
+  return { tab, run, waveTrace, engine, shown: isShown ? { view, scrollTop, zeroTicks: model.zeroTicks } : undefined };
 }
 
 let current = placeNow();
@@ -47,12 +47,12 @@ export async function travel(from: 'earlier' | 'later'): Promise<void> {
   const place = history[from].at(-1);
   if (!place) return;
   useHistory.setState({ [from]: history[from].slice(0, -1), [to]: [...history[to], current] });
-  const { tab, run, trace, engine, shown } = place;
+  const { tab, run, waveTrace, engine, shown } = place;
   isTravelling = true;
   try {
     const { capture, run: shownRun } = useApp.getState();
     if (run && run !== shownRun && capture?.runs.some(({ key }) => key === run)) chooseRun(run);
-    useApp.setState({ tab, trace, engine });
+    useApp.setState({ tab, waveTrace, engine });
     await modelLoaded();
     const { model } = useTimeline.getState();
     if (!shown || !model || useApp.getState().run !== run) return;

@@ -84,3 +84,14 @@ export class TimeScale {
     return this.axis.time(this.fromPosition + (x - this.left) * this.nsPerPixel);
   }
 }
+
+/** Of a shader engine's clock. */
+export interface CycleRange {
+  fromCycle: number;
+  toCycle: number;
+}
+
+/** Its place on an axis whose unit is cycles. */
+export function onCycleAxis({ fromCycle, toCycle }: CycleRange): TimeRange {
+  return { fromNs: fromCycle, toNs: toCycle };
+}

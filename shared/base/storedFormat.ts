@@ -1,4 +1,5 @@
 import type * as z from 'zod';
+import { withAxisNames, withCycleNames } from './cycleNames';
 
 /** A stored file's JSON, before it has been checked. */
 export type StoredJson = Record<string, unknown>;
@@ -25,7 +26,7 @@ export function versionOf({ migrations }: StoredFormat<unknown>): number {
 /** Holds only what the format names, and is sure to be read again. */
 export function storedText<Content>(format: StoredFormat<Content>, content: Content): string {
   const checked = format.schema.parse(JSON.parse(JSON.stringify(content)));
-  return `${JSON.stringify({ format: format.mark, version: versionOf(format), ...checked }, null, 1)}\n`;
+  return `${JSON.stringify({ format: format.mark, version: versionOf(format), ...withCycleNames(checked) }, null, 1)}\n`;
 }
 
 export function parseStored<Content>(format: StoredFormat<Content>, text: string): Parsed<Content> {
@@ -47,11 +48,13 @@ export function parseStored<Content>(format: StoredFormat<Content>, text: string
       cause: `The ${title} is from a newer Tracelane: it has format version ${version}, and this release reads up to ${versionOf(format)}.`,
       remedy: 'Update Tracelane.',
     };
+  let current: unknown;
   try {
     for (const migrate of migrations.slice(version - 1)) value = migrate(value);
+    current = withAxisNames(value);
   } catch {
     return damaged(`it does not have the fields of version ${version}`);
   }
-  const { data, error } = schema.safeParse(value);
+  const { data, error } = schema.safeParse(current);
   return error ? damaged(`its field ${error.issues[0].path.join('.')} is absent or wrong`) : { content: data, version };
 }

@@ -84,21 +84,6 @@ export interface CauseTime {
   target: Target;
 }
 
-export type Rule =
-  | 'launch-bound'
-  | 'synchronise-loop'
-  | 'host-work'
-  | 'allocations'
-  | 'code-loads'
-  | 'queued-idle'
-  | 'unexplained-idle'
-  | 'exposed-communication'
-  | 'small-copies'
-  | 'scratch'
-  | 'small-grid'
-  | 'low-occupancy'
-  | 'outliers';
-
 export interface Example {
   text: string;
   ns: number;
@@ -106,7 +91,8 @@ export interface Example {
 }
 
 export interface Finding {
-  rule: Rule;
+  /** The id of the rule that found it, such as `launch-bound`. */
+  rule: string;
   title: string;
   /** The GPU that its figures are of: the one with the most at stake. */
   agent: string;

@@ -6,7 +6,7 @@ import type { EventCounts } from '../model/events';
 import type { FactSection } from '../model/facts';
 import { noQuery, pathList, reply, runQuery, type Requests } from './common';
 import type { ReportInfo } from './report';
-import type { SampleSet, TraceInfo } from './waves';
+import type { SampleSet, WaveTraceInfo } from './waves';
 
 export const shard = z.object({ index: z.int().nonnegative(), count: z.int().positive() });
 export type Shard = z.infer<typeof shard>;
@@ -84,7 +84,7 @@ export interface CaptureState {
   diagnostics: Diagnostic[];
   files: FileInfo[];
   fileCount: number;
-  traces: TraceInfo[];
+  waveTraces: WaveTraceInfo[];
   sampleSets: SampleSet[];
   /** Whether any file was recognised, even one without events. */
   recognised: boolean;

@@ -4,7 +4,7 @@ import type { EventFields } from '../model/fields';
 import type { InstructionClass } from '../model/instructions';
 import { direction, eventRef, reply, runQuery, timeRange, type EventRef, type Requests } from './common';
 import { laneRef } from './timeline';
-import type { SampleLink, TraceLink } from './waves';
+import type { SampleLink, WaveTraceLink } from './waves';
 
 export interface PlacedEvent extends EventRef {
   kind: EventKind;
@@ -64,7 +64,7 @@ export interface EventDetails {
   launchLatencyNs: number | null;
   counters: CounterValue[];
   demangled?: string;
-  trace?: TraceLink;
+  waveTrace?: WaveTraceLink;
   samples?: SampleLink;
   /** The other ends of the arrows that the file itself draws. */
   flows?: PlacedEvent[];

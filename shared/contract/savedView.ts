@@ -1,5 +1,6 @@
 import * as z from 'zod';
-import type { StoredFormat } from '../base/storedFormat';
+import { withCycleNames } from '../base/cycleNames';
+import type { StoredFormat, StoredJson } from '../base/storedFormat';
 import { manualOffset } from '../model/clocks';
 import { timeRange } from './common';
 import { matrixChoices } from './counters';
@@ -7,7 +8,8 @@ import { note, trackChoices } from './timeline';
 
 export const VIEW_ENDING = 'tracelane-view';
 
-export const tabs = [
+/** The views that a released file can name. Renaming one needs a migration, and the window's list of views is checked against this. */
+export const storedPlaces = [
   'timeline',
   'analysis',
   'ranks',
@@ -21,7 +23,7 @@ export const tabs = [
   'capture',
   'problems',
 ] as const;
-export type Tab = (typeof tabs)[number];
+export type Tab = string;
 
 const ticks = z.string().regex(/^-?\d{1,20}$/);
 
@@ -49,20 +51,26 @@ export const runIdentity = savedRun.pick({ name: true, unit: true, zeroTicks: tr
 export type RunIdentity = z.infer<typeof runIdentity>;
 
 export const savedView = z.object({
-  tab: z.enum(tabs),
+  /** The view that was in front. */
+  place: z.string(),
   /** The one that was shown comes first. */
   runs: z.array(savedRun),
-  matrix: matrixChoices.partial(),
+  /** What each view saves, by its place. The engine reads that of the counter matrix, for reports. */
+  choices: z.looseObject({ counters: matrixChoices.partial().optional() }),
   /** The ids of the reports whose own view has been taken in. */
   reports: z.array(z.string()),
 });
 export type SavedView = z.infer<typeof savedView>;
 
-export const emptyView: SavedView = { tab: 'timeline', runs: [], matrix: {}, reports: [] };
+export const emptyView: SavedView = { place: 'timeline', runs: [], choices: {}, reports: [] };
+
+export function viewToVersion2({ tab, matrix, ...rest }: StoredJson): StoredJson {
+  return { ...withCycleNames(rest), place: tab, choices: { counters: matrix } };
+}
 
 export const viewFormat: StoredFormat<SavedView> = {
   mark: 'tracelane-view',
-  migrations: [],
+  migrations: [viewToVersion2],
   title: 'saved view',
   schema: savedView,
 };

@@ -4,7 +4,7 @@ import type { EventCounts } from '../model/events';
 import type { FileFacts, RunInfo } from './capture';
 import { reply, type Requests } from './common';
 import type { NameStats } from './kernels';
-import type { TraceInfo } from './waves';
+import type { WaveTraceInfo } from './waves';
 
 export const summaryQuery = z.object({ run: z.string().optional() });
 export type SummaryQuery = z.infer<typeof summaryQuery>;
@@ -18,7 +18,7 @@ export interface Summary {
   kernels: Omit<NameStats, 'label'>[];
   /** Of the runs that have no time. */
   kernelsInCycles: Omit<NameStats, 'label'>[];
-  traces: TraceInfo[];
+  waveTraces: WaveTraceInfo[];
 }
 
 export const summaryRequests = {

@@ -1,10 +1,16 @@
 import * as z from 'zod';
-import type { TimeRange } from '../base/axis';
+import type { CycleRange } from '../base/axis';
 import type { TimeUnit } from '../base/timeText';
 import type { InstructionClass, InstructionTotals } from '../model/instructions';
 import { pageQuery, reply, type EventRef, type Page, type Requests } from './common';
 
-export type TraceSource = 'rgp' | 'raw' | 'decoded' | 'statistics';
+/** What a kind of wave trace cannot show, in its format's words. */
+export interface WaveTraceLimits {
+  /** How little of a program it holds. */
+  extent: string;
+  /** Why waves that were traced in detail have no table of instructions. */
+  withoutCode: string;
+}
 
 export interface EngineInfo {
   number: number;
@@ -15,10 +21,12 @@ export interface EngineInfo {
 }
 
 /** An .rgp capture, or the thread trace of one dispatch. */
-export interface TraceInfo {
+export interface WaveTraceInfo {
   key: string;
   file: string;
-  source: TraceSource;
+  /** Its kind, as `summary` prints it. */
+  source: string;
+  limits: WaveTraceLimits;
   /** The run whose timeline shows it. */
   run: string | null;
   dispatch: number | null;
@@ -34,10 +42,9 @@ export interface TraceInfo {
 }
 
 /** Where the Waves view shows what an event of the timeline stands for. */
-export interface TraceLink {
+export interface WaveTraceLink {
   run: string;
-  /** In cycles. */
-  range?: TimeRange;
+  cycles?: CycleRange;
   event?: EventRef;
 }
 
@@ -45,7 +52,7 @@ export const lineColumns = ['address', 'hits', 'latency', 'stall', 'idle'] as co
 export type LineColumn = (typeof lineColumns)[number];
 
 export const instructionsQuery = z.object({
-  trace: z.string(),
+  waveTrace: z.string(),
   sort: z.object({ column: z.enum(lineColumns), descending: z.boolean() }),
   executedOnly: z.boolean(),
   selected: z.int().nullable(),

@@ -24,3 +24,6 @@ export interface Agent {
   label: string;
   hardware: Hardware;
 }
+
+/** Begins the product name of each GPU in a made-up capture, so that copies, exports and reports of it are known as such. */
+export const SYNTHETIC_MARK = 'Synthetic';

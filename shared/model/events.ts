@@ -31,15 +31,6 @@ export const kindTitles: Record<EventKind, string> = {
 /** The kinds that can launch GPU work. Each calls those after it. */
 export const callKinds: readonly EventKind[] = ['cpu', 'rccl', 'other', 'hip', 'hsa'];
 
-/** rocprof v1 gives a kernel no correlation id, but the time at which it was launched. That is kept in the id's place, below -1. */
-export function launchedBefore(waitedNs: number): number {
-  return -2 - waitedNs;
-}
-
-export function waitedNsOf(correlation: number): number | undefined {
-  return correlation < -1 ? -2 - correlation : undefined;
-}
-
 export function totalEvents(counts: EventCounts): number {
   return Object.values(counts).reduce((total, count) => total + count, 0);
 }

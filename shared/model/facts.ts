@@ -12,3 +12,7 @@ export interface FactSection {
   role?: (typeof sectionRoles)[number];
   facts: RecordedFact[];
 }
+
+export function withValue([label, , role]: RecordedFact, value: string): RecordedFact {
+  return role ? [label, value, role] : [label, value];
+}

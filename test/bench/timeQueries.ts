@@ -1,7 +1,7 @@
 // Run in a process of its own, so that its memory is the engine's. Prints the times of requests on a cached capture, as JSON.
 import { join } from 'node:path';
 import { median, quantile } from 'd3-array';
-import { Engine } from '../../electron/engine/engine';
+import { Engine } from '../../electron/engine/session/engine';
 import { Axis, noFolds, TimeScale } from '../../shared/base/axis';
 import { gridFor } from '../../shared/draw/lanes';
 import { defaultTrackChoices, layOutTracks, Placement } from '../../shared/draw/trackLayout';

@@ -1,6 +1,6 @@
 // A data-parallel job: in each step every rank computes, and then waits in an all-reduce for the last to arrive.
 import { join } from 'node:path';
-import { csvText, rocm7Headers } from '../../electron/engine/sample/csvFiles';
+import { csvText, rocm7Headers } from '../../electron/engine/samples/csvFiles';
 import { agents, BOOT, kernel, writeFile } from './rocprofCsv';
 
 export const COLLECTIVE = 'ncclDevKernel_Generic(ncclDevKernelArgsStorage<4096ul>)';

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { csvText } from '../../electron/engine/sample/csvFiles';
+import { csvText } from '../../electron/engine/samples/csvFiles';
 import { GEMM, kernel, SAXPY, ticks, writeCsvFiles, writeFile } from './rocprofCsv';
 
 const header =

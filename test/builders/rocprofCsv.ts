@@ -1,8 +1,8 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { csvText, rocm7Headers, type CsvRow, type FileKind } from '../../electron/engine/sample/csvFiles';
+import { csvText, rocm7Headers, type CsvRow, type FileKind } from '../../electron/engine/samples/csvFiles';
 
-export { writeCsvFiles } from '../../electron/engine/sample/csvFiles';
+export { writeCsvFiles } from '../../electron/engine/samples/csvFiles';
 export type Records = Partial<Record<FileKind, CsvRow[]>>;
 
 /** Odd and past 2^53, so that any detour through a double shows. */

@@ -1,6 +1,6 @@
 import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { csvText, rocm7Headers, writeCsvFiles } from '../../electron/engine/sample/csvFiles';
+import { csvText, rocm7Headers, writeCsvFiles } from '../../electron/engine/samples/csvFiles';
 import type { Truth } from './largeTrace';
 import { agents, BOOT } from './rocprofCsv';
 

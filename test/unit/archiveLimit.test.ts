@@ -9,7 +9,7 @@ import { pytorchText } from '../builders/formats';
 import { writeFile } from '../builders/rocprofCsv';
 import { cacheFolder, newFolder, open } from './harness';
 
-vi.mock('../../electron/engine/sources/content', async (original) => ({
+vi.mock('../../electron/engine/codecs/content', async (original) => ({
   ...(await original<object>()),
   expandsTooFar: (packedBytes: number, bytes: number) => bytes > 1e6 && bytes > 100 * packedBytes,
 }));

@@ -1,7 +1,7 @@
 import { quantile } from 'd3-array';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { judge } from '../../electron/engine/queries/compare/noise';
+import { judge } from '../../electron/engine/features/compare/noise';
 import { counter, HOUR, kernel } from '../builders/rocprofCsv';
 import { folderOf, folderWith, tracelane } from './harness';
 

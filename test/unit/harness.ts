@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { afterAll } from 'vitest';
-import { Engine } from '../../electron/engine/engine';
+import { Engine } from '../../electron/engine/session/engine';
 import type { CaptureState } from '../../shared/contract/capture';
 import { writeCsvFiles, writeFile, type Records } from '../builders/rocprofCsv';
 import type { Story } from '../builders/story';

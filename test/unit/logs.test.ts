@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { parseLog, reducedLog } from '../../electron/engine/readers/console-log/reader';
+import { parseLog, reducedLog } from '../../electron/engine/formats/console-log/format';
 import { computeLog, rejectionLine, resultLine } from '../builders/workload';
 import { folderWith, open, openMatrix, tracelane } from './harness';
 

@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import * as z from 'zod';
-import { leadFormat, partFormat } from '../../electron/engine/store/report';
+import { leadFormat, partFormat } from '../../electron/stored/report';
 import { settingsFormat } from '../../electron/stored/settingsFile';
 import { parseStored, storedText, versionOf } from '../../shared/base/storedFormat';
 import { viewFormat } from '../../shared/contract/savedView';

@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { recognise } from '../../electron/engine/readers/registry';
+import { recognise } from '../../electron/engine/formats/registry';
 import { PageWriter, releasePages } from '../../electron/engine/store/pages';
 import { classicRgp, rdfRgp, smallCapture, zstdFrame } from '../builders/rgp';
 import { kernelObject, names, rawStream, writeFiles } from '../builders/threadTrace';

@@ -1,7 +1,7 @@
 import { quantile } from 'd3-array';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { quantilesOf, SHARES } from '../../electron/engine/queries/kernels/quantiles';
+import { quantilesOf, SHARES } from '../../electron/engine/features/kernels/quantiles';
 import { noFolds } from '../../shared/base/axis';
 import { chooseMatrix, defaultMatrixChoices } from '../../shared/present/matrixView';
 import { writeLargeTrace } from '../builders/largeTrace';

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { matchSequences } from '../../electron/engine/queries/ranks/matching';
-import { fitOffset } from '../../electron/engine/queries/ranks/offsets';
+import { matchSequences } from '../../electron/engine/features/ranks/matching';
+import { fitOffset } from '../../electron/engine/features/ranks/offsets';
 import { sharesAt } from '../../shared/draw/heatMap';
 import { parseClockOffset } from '../../shared/model/clocks';
 import { describeClocks, formatClockOffset } from '../../shared/present/clocks';

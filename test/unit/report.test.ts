@@ -5,7 +5,7 @@ import { DuckDBInstance } from '@duckdb/node-api';
 import fc from 'fast-check';
 import { unzipSync, zipSync } from 'fflate';
 import { expect, test } from 'vitest';
-import { Anonymizer } from '../../electron/engine/exports/report/anonymizer';
+import { Anonymizer } from '../../electron/engine/features/report/anonymizer';
 import { emptyView } from '../../shared/contract/savedView';
 import { formats, writeFormat } from '../builders/formats';
 import { classicRgp, smallCapture } from '../builders/rgp';

@@ -51,7 +51,7 @@ describe.each(Object.keys(containers))('%s', (container) => {
         pipeline: '0xe8699afad635bbb0',
       });
       const { mix } = await opened.ask('instructions', {
-        trace: opened.state.traces[0].key,
+        waveTrace: opened.state.waveTraces[0].key,
         sort: { column: 'address', descending: false },
         executedOnly: true,
         selected: null,
@@ -137,7 +137,7 @@ test('captures with a reboot between them are separate runs', async () => {
 test('a wave on the timeline leads to the same wave in its engine’s cycles', async () => {
   const { ask, detailsOf } = await openRgp(classicRgp(smallCapture('gfx11')));
   const all = await Promise.all([3, 4, 5, 6].map((nth) => detailsOf('shadows', nth)));
-  const { trace } = all.find(({ place }) => place === 'Shader engine 1 · SA 0 · WGP 3 · SIMD 1 · slot 3');
+  const { waveTrace: trace } = all.find(({ place }) => place === 'Shader engine 1 · SA 0 · WGP 3 · SIMD 1 · slot 3');
   expect((await ask('eventDetails', trace)).event).toMatchObject({ startNs: 1600, durationNs: 3000 });
 });
 

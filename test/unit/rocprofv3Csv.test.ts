@@ -2,8 +2,8 @@ import { readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
-import { csvText } from '../../electron/engine/sample/csvFiles';
-import { expandsTooFar } from '../../electron/engine/sources/content';
+import { expandsTooFar } from '../../electron/engine/codecs/content';
+import { csvText } from '../../electron/engine/samples/csvFiles';
 import { scanPaths } from '../../electron/engine/sources/scan';
 import {
   agents,

@@ -2,10 +2,10 @@ import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
+import { headOf } from '../../electron/engine/codecs/content';
+import { rocprofv3CsvFormat } from '../../electron/engine/formats/rocprofv3-csv/format';
 import { EventRecorder } from '../../electron/engine/import/eventRecorder';
 import { PART_BYTES, SharedFile } from '../../electron/engine/import/sharedFile';
-import { readEventRows } from '../../electron/engine/readers/rocprofv3-csv/reader';
-import { headOf } from '../../electron/engine/sources/content';
 import { textOf, ticks, writeFile } from '../builders/rocprofCsv';
 import { distFolder, newFolder } from './harness';
 
@@ -36,7 +36,7 @@ async function read(path: string, helpers: number, script = 'partReader.cjs') {
     skippedBytes += skip.bytes;
     return skip;
   };
-  await readEventRows(
+  await rocprofv3CsvFormat.readPart(
     { head: await headOf(path, size), preview: false, content: () => shared.content(() => {}), betweenRows },
     sink,
   );

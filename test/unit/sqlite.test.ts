@@ -4,7 +4,7 @@ import { symlinkSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import Database from 'libsql';
 import { expect, test } from 'vitest';
-import { readDatabase } from '../../electron/engine/readers/sqlite';
+import { readDatabase } from '../../electron/engine/formats/common/sqlite';
 import { tableName, writeRocpd } from '../builders/rocpd';
 import { fullRun, GEMM, writeFile } from '../builders/rocprofCsv';
 import { cacheFolder, distFolder, newFolder, open, watch } from './harness';
@@ -63,7 +63,7 @@ test('an I/O error is passed on, and damage is reported', async () => {
   const read = async (message: string) => {
     const problems = [];
     const source = { path, head: Buffer.alloc(32, 0).fill(16, 16, 17) };
-    await readDatabase(source, { report: (problem) => problems.push(problem.code) }, () => [
+    await readDatabase(source, { onProblem: (problem) => problems.push(problem.code) }, () => [
       () => Promise.reject(new Error(message)),
     ]);
     return problems;

@@ -1,7 +1,7 @@
 import { symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { Engine } from '../../electron/engine/engine';
+import { Engine } from '../../electron/engine/session/engine';
 import { STAMP_FILE, stampOf } from '../../electron/engine/store/stamp';
 import { sourceStamp } from '../../scripts/bundles';
 import { kernel } from '../builders/rocprofCsv';

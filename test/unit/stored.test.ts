@@ -4,14 +4,16 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { readStored, writeWhole } from '../../electron/stored/files';
 import { ViewFolder } from '../../electron/stored/viewFolder';
+import { storedText } from '../../shared/base/storedFormat';
 import { emptyView, viewFormat } from '../../shared/contract/savedView';
 import { findSaved, joinRuns, restoreRun } from '../../shared/present/savedRuns';
 import { agents, call, FULL_RUN_EVENTS, fullRun, GEMM, HOUR, kernel, SAXPY, writeFile } from '../builders/rocprofCsv';
 import { viewOf } from '../builders/savedView';
-import { folderOf, newFolder, open } from './harness';
+import { decodedFiles, names, writeFiles } from '../builders/threadTrace';
+import { folderOf, newFolder, open, tracelane } from './harness';
 
 const NOTE = { fromNs: 40_000, toNs: 70_000, name: 'Slow GEMM', text: 'Twice as long\nas before.' };
-const sampleView = () => readStored(viewFormat, 'test/stored/view-v1.tracelane-view').content;
+const sampleView = (name = 'v1') => readStored(viewFormat, `test/stored/view-${name}.tracelane-view`).content;
 
 async function expectSampleChoices({ ask }, view, shiftNs = 0) {
   const model = await ask('timeline');
@@ -27,15 +29,73 @@ async function expectSampleChoices({ ask }, view, shiftNs = 0) {
     notes: [{ ...NOTE, fromNs: 40_000 + shiftNs, toNs: 70_000 + shiftNs }],
     search: 'gemm',
   });
-  expect([labels(choices.tracks.pinned), labels(choices.tracks.hidden), view.matrix.byPass]).toEqual([
+  expect([labels(choices.tracks.pinned), labels(choices.tracks.hidden), view.choices.counters.byPass]).toEqual([
     ['thread 70 · HIP'],
     ['thread 70 · HSA'],
     true,
   ]);
 }
 
-test('a view of version 1 opens whole, on a copy of its capture in another place', async () =>
-  expectSampleChoices(await open(folderOf({ 70: fullRun() })), sampleView()));
+test.each(['v1', 'v2'])('a view of %s opens whole, on a copy of its capture in another place', async (version) =>
+  expectSampleChoices(await open(folderOf({ 70: fullRun() })), sampleView(version)),
+);
+
+test.each(['v1-waves', 'v2-waves'])('the view %s keeps its cycles, and is saved with them named as cycles', async (name) => {
+  const view = sampleView(name);
+  const { engine, state } = await open(writeFiles(newFolder(), decodedFiles(names.decoded)));
+  const model = await engine.request('timeline', { run: state.waveTraces[0].engines[0].run });
+  expect(await restoreRun(model, findSaved(view.runs, model), (query) => engine.request('neighbour', query))).toMatchObject({
+    view: { fromNs: 1000, toNs: 1500 },
+    selected: { startNs: 1040, durationNs: 960 },
+    notes: [{ fromNs: 1100, toNs: 1400, name: 'Wait' }],
+  });
+  const saved = JSON.parse(storedText(viewFormat, view));
+  expect(saved).toMatchObject({ place: 'waves', runs: [{ view: { fromCycle: 1000, toCycle: 1500 } }] });
+  expect(JSON.stringify(saved)).not.toMatch(/Ns"/);
+});
+
+/** Opens a stored report, and then a report of that one, which is in the newest version. */
+async function* bothVersions(name: string) {
+  const stored = `test/stored/report-v1-${name}.zip`;
+  yield open(stored);
+  const again = join(newFolder(), 'again.zip');
+  expect(tracelane(['report', stored, '-o', again]).status).toBe(0);
+  yield open(again);
+}
+
+test('a time of launch that version 1 kept in the correlation id still joins a kernel to its call', async () => {
+  for await (const { detailsOf, ask } of bothVersions('rocprof')) {
+    expect(await detailsOf('saxpy')).toMatchObject({
+      correlation: null,
+      launchLatencyNs: 50,
+      launch: { calls: [{ startNs: 0 }] },
+    });
+    expect((await detailsOf('hipLaunchKernel')).launch.work).toMatchObject([{ label: 'saxpy' }]);
+    expect((await ask('analysis')).launches[0].maxLatencyNs).toContain(50);
+  }
+});
+
+test('what version 1 knew by its words keeps its meaning', async () => {
+  for await (const { ask } of bothVersions('rocpd')) {
+    expect((await ask('analysis')).health.map(({ check }) => check)).not.toContain('no-gpu');
+    expect((await ask('facts', { file: null })).shown.sections).toMatchObject([
+      { role: 'recording', facts: [['Command', './app --key …', 'command']] },
+    ]);
+  }
+  const path = join(newFolder(), 'renamed.zip');
+  tracelane(['report', 'test/stored/report-v1-rocpd.zip', '--replace-names', '-o', path]);
+  const { ask } = await open(path);
+  expect((await ask('timeline')).groups[0].curves).toMatchObject([{ name: 'memory in use' }]);
+  expect(JSON.stringify(await ask('facts', { file: null }))).not.toContain('./app');
+});
+
+test('a report in cycles keeps its range', async () => {
+  for await (const { state } of bothVersions('cycles'))
+    expect(state).toMatchObject({
+      runs: [{ unit: 'cycles', events: { kernel: 1, wave: 2 } }],
+      report: { range: { fromNs: 20, toNs: 300 } },
+    });
+});
 
 test('it stays on the same recorded times when an earlier process has joined the run, and fits no other run', async () => {
   await expectSampleChoices(
@@ -54,8 +114,8 @@ test('it stays on the same recorded times when an earlier process has joined the
   expect(findSaved(sampleView().runs, await later.ask('timeline'))).toBeUndefined();
 });
 
-test('a report of version 1 opens whole', async () => {
-  const opened = await open('test/stored/report-v1.zip');
+test.each([1, 2])('a report of version %i opens whole', async (version) => {
+  const opened = await open(`test/stored/report-v${version}.zip`);
   expect([opened.summary.events, opened.totals, opened.problems]).toEqual([
     FULL_RUN_EVENTS,
     { [GEMM]: [1, 30_000], [SAXPY]: [2, 30_000] },
@@ -78,7 +138,7 @@ test('a colleague’s view takes the place of one’s own, and the notes of both
 });
 
 test.each([
-  ['{"format": "tracelane-view", "version": 2}', 'newer Tracelane'],
+  ['{"format": "tracelane-view", "version": 99}', 'newer Tracelane'],
   ['{"format": "tracelane-view", "vers', 'cut off'],
   ['{"format": "tracelane-view", "version": 1, "tab": "timeline", "runs": 7}', 'field runs'],
 ])('the view %s gets a message and is left as it is', (content, cause) => {

@@ -25,10 +25,10 @@ const decoded = decodedFiles(names.decoded);
 
 async function openTrace(files, inside = '') {
   const opened = await open(join(writeFiles(newFolder(), files), inside));
-  const [trace] = opened.state.traces;
+  const [trace] = opened.state.waveTraces;
   const run = trace?.engines[0]?.run;
   const query = {
-    trace: trace?.key,
+    waveTrace: trace?.key,
     sort: { column: 'address', descending: false },
     executedOnly: true,
     selected: null,
@@ -58,7 +58,11 @@ test.each([
   ['raw streams and a renamed folder', { ...raw, ...decodedFiles('slow version') }, 'loop(float*)', []],
 ])('%s give the same waves, states, instructions and waits, once', async (_, files, name, problems) => {
   const { summary, state, table, walk, codes } = await openTrace(files);
-  expect([summary.events, state.traces[0].kernel, codes]).toEqual([{ kernel: 1, wave: 2 }, name.replace(/\(.*/, ''), problems]);
+  expect([summary.events, state.waveTraces[0].kernel, codes]).toEqual([
+    { kernel: 1, wave: 2 },
+    name.replace(/\(.*/, ''),
+    problems,
+  ]);
   const { rows, mix } = await table();
   expect(rows.slice(1).map(({ address, hits, latency, stall, idle }) => [Number(address), hits, latency, stall, idle])).toEqual([
     [addresses[0], 1, 4, 0, 100],
@@ -139,9 +143,9 @@ test('a kernel of the kernel trace counts once, and links to its thread trace', 
   writeCsvFiles(join(folder, 'node1/70'), { kernel_trace: kernels });
   const { summary, state, detailsOf } = await open(folder);
   expect([summary.events, summary.startNs]).toEqual([{ kernel: 2, wave: 2 }, state.runs[0].startNs]);
-  expect([(await detailsOf('loop')).trace, (await detailsOf('loop', 2)).trace]).toEqual([
+  expect([(await detailsOf('loop')).waveTrace, (await detailsOf('loop', 2)).waveTrace]).toEqual([
     undefined,
-    { run: state.traces[0].engines[0].run },
+    { run: state.waveTraces[0].engines[0].run },
   ]);
 });
 
@@ -188,7 +192,7 @@ test('an indirect jump and a replay are followed; code that does not fit the tok
 });
 
 test('a stream without a header gives lifetimes; other bytes under its name are refused', async () => {
-  expect((await openTrace({ 'k_se0.att': rawStream({ header: false }) })).state.traces[0].engines).toMatchObject([
+  expect((await openTrace({ 'k_se0.att': rawStream({ header: false }) })).state.waveTraces[0].engines).toMatchObject([
     { waves: 2, detailedWaves: 0 },
   ]);
   for (const content of ['An attachment, and no trace at all.', Buffer.from([0x91, 0x02, 0, 0, 0, 0, 0, 0, 0])])
@@ -229,15 +233,15 @@ test('a damaged wave file is named, and a path in the index leads nowhere', asyn
     [index]: decoded[index].replace('se0_sm0', '../se0_sm0'),
     'se0_sm0_sl2_wv0.json': decoded[wave],
   });
-  expect([outside.state.traces[0].engines[0].detailedWaves, outside.codes[0]]).toEqual([0, 'decode-failed']);
+  expect([outside.state.waveTraces[0].engines[0].detailedWaves, outside.codes[0]]).toEqual([0, 'decode-failed']);
 });
 
 test('a decoded folder that lands later joins the streams that are open', async () => {
   const folder = writeFiles(newFolder(), raw);
   const { latest } = await watch(folder);
-  await expect.poll(() => latest().traces.length, { timeout: 20_000 }).toBe(1);
+  await expect.poll(() => latest().waveTraces.length, { timeout: 20_000 }).toBe(1);
   renameSync(join(writeFiles(newFolder(), decoded), names.decoded), join(folder, names.decoded));
-  await expect.poll(() => latest().traces.map((trace) => trace.kernel), { timeout: 20_000 }).toEqual(['loop']);
+  await expect.poll(() => latest().waveTraces.map((trace) => trace.kernel), { timeout: 20_000 }).toEqual(['loop']);
   expect(latest().runs).toMatchObject([{ events: { wave: 2 } }]);
 });
 

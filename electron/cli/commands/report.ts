@@ -47,7 +47,7 @@ function ownNotes({ paths, report }: CaptureState, model: TimelineModel | undefi
     scrollTop: 0,
     tracks: defaultTrackChoices,
   }));
-  return { ...view, runs, matrix: {} };
+  return { ...view, runs, choices: {} };
 }
 
 function run(paths: string[], options: Options): Promise<void> {

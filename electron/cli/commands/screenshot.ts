@@ -35,7 +35,9 @@ async function run(paths: string[], options: Options): Promise<void> {
   const { output, view, size, theme, foldGaps } = options;
   await withCapture(paths, options, async (opened) => {
     const { engine, state, run: picked, shown } = opened;
-    const engines = state.traces.filter((trace) => !picked || trace.run === picked.key).flatMap((trace) => trace.engines);
+    const engines = state.waveTraces
+      .filter((waveTrace) => !picked || waveTrace.run === picked.key)
+      .flatMap((waveTrace) => waveTrace.engines);
     const traced = engines.find(({ waves }) => waves);
     if (view === 'waves' && !traced && state.recognised) throw new UsageError('The capture traces no waves.');
     const isCycles = view === 'waves' || shown?.unit === 'cycles';

@@ -2,7 +2,7 @@ import { Command } from 'commander';
 import { formatCount, formatShare, plural } from '../../../shared/base/text';
 import { formatDuration, type TimeUnit } from '../../../shared/base/timeText';
 import type { Summary } from '../../../shared/contract/summary';
-import type { TraceInfo } from '../../../shared/contract/waves';
+import type { WaveTraceInfo } from '../../../shared/contract/waves';
 import type { EventCounts } from '../../../shared/model/events';
 import { describeRecording } from '../../../shared/present/recording';
 import { readableLabels } from '../../engine/codecs/demangle';
@@ -30,7 +30,7 @@ function* kernelsJson({ kernels, kernelsInCycles }: Summary): Generator<object> 
     yield { name, calls: cycles.calls, totalNs: null, minNs: null, maxNs: null, medianNs: null, cycles };
 }
 
-function traceJson({ file, source, dispatchCount, engines, engineCount, unit, recorded }: TraceInfo): object {
+function traceJson({ file, source, dispatchCount, engines, engineCount, unit, recorded }: WaveTraceInfo): object {
   return {
     file,
     source,
@@ -43,7 +43,7 @@ function traceJson({ file, source, dispatchCount, engines, engineCount, unit, re
 }
 
 function toJson(summary: Summary): object {
-  const { startNs, endNs, events, runs, agents, traces } = summary;
+  const { startNs, endNs, events, runs, agents, waveTraces } = summary;
   return {
     startNs,
     endNs,
@@ -58,11 +58,11 @@ function toJson(summary: Summary): object {
     })),
     agents: agents.map(({ id, host, nodeId, arch, name }) => ({ id, host, nodeId, arch, name })),
     kernels: [...kernelsJson(summary)],
-    traces: traces.map(traceJson),
+    traces: waveTraces.map(traceJson),
   };
 }
 
-function printSummary(title: string, { events, runs, agents, kernels, kernelsInCycles, traces }: Summary): void {
+function printSummary(title: string, { events, runs, agents, kernels, kernelsInCycles, waveTraces }: Summary): void {
   print(`${title}: ${plural(runs.length, 'run')}`, `Events: ${describeCounts(events)}`);
   const runRows = runs.map(({ id, name, spanNs, unit, passCount, events: counts }) => [
     String(id),
@@ -72,9 +72,13 @@ function printSummary(title: string, { events, runs, agents, kernels, kernelsInC
   ]);
   if (runs.length) print('', 'Runs', ...table([['run', 'name', 'span', 'events'], ...runRows], 'rlr'));
   if (agents.length) print('', 'GPUs', ...table(agents.map(({ id, label, name }) => [id, label, name ?? 'not described'])));
-  if (traces.length)
-    print('', 'Wave traces', ...table(traces.slice(0, LISTED_KERNELS).map((trace) => [trace.file, describeRecording([trace])])));
-  if (traces.length > LISTED_KERNELS) print(`  and ${formatCount(traces.length - LISTED_KERNELS)} more`);
+  if (waveTraces.length)
+    print(
+      '',
+      'Wave traces',
+      ...table(waveTraces.slice(0, LISTED_KERNELS).map((waveTrace) => [waveTrace.file, describeRecording([waveTrace])])),
+    );
+  if (waveTraces.length > LISTED_KERNELS) print(`  and ${formatCount(waveTraces.length - LISTED_KERNELS)} more`);
   printKernels(kernels, 'ns');
   printKernels(kernelsInCycles, 'cycles');
 }

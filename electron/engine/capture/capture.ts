@@ -1,32 +1,35 @@
 import { basename, dirname, relative } from 'node:path';
 import type { FileFacts, FileInfo, LogSummary } from '../../../shared/contract/capture';
 import type { ReportInfo } from '../../../shared/contract/report';
-import type { TraceInfo } from '../../../shared/contract/waves';
+import type { WaveTraceInfo } from '../../../shared/contract/waves';
 import type { Catalogue } from '../../../shared/counters/catalogue';
-import type { Agent } from '../../../shared/model/agents';
+import { SYNTHETIC_MARK, type Agent } from '../../../shared/model/agents';
 import { severities, toDiagnostic, type Diagnostic } from '../../../shared/model/diagnostics';
-import { counterDiagnostics } from '../counters/causes';
-import { Coverage } from '../counters/coverage';
-import { catalogueOf, formulaDiagnostics } from '../counters/definitions';
-import { Homes } from '../counters/homes';
-import { logSummaries } from '../counters/logSummaries';
-import { countsApart, scopesOf, type Scope } from '../counters/scopes';
-import { commonFolder, isWithin } from '../sources/folders';
+import { commonFolder, isWithin } from '../formats/common/folders';
+import { identify } from '../formats/registry';
+import { isRecognised, type Outcome } from '../sources/outcome';
 import type { Scan } from '../sources/scan';
-import { Agents } from './agents';
-import { buildRun, type RunKeys } from './buildRun';
-import { clockDiagnostics, type Offsets } from './clocks';
-import { copyDiagnostics, withoutCopies } from './copies';
-import { diagnose, isRecognised, listFiles } from './findings';
-import { nameHosts } from './hosts';
-import { ImpliedAgents } from './impliedAgents';
-import type { Process, Run } from './model';
-import { processesOf } from './processes';
+import { counterDiagnostics } from './counters/causes';
+import { Coverage } from './counters/coverage';
+import { catalogueOf, formulaDiagnostics } from './counters/definitions';
+import { Homes } from './counters/homes';
+import { logSummaries } from './counters/logSummaries';
+import { countsApart, scopesOf, type Scope } from './counters/scopes';
+import { listFiles } from './fileList';
+import { diagnose } from './fileProblems';
 import { asReported, describeReport, reportDiagnostics, reportScopes, reportsOf } from './reports';
-import { groupRuns, newestRun } from './runs';
-import { describeTraces, traceDiagnostics, traceProcesses, tracesOf, type Trace } from './traces';
-import type { Outcome } from './trackedFile';
-import { evidenceOf, joinWorkloads } from './workloads';
+import { Agents } from './runs/agents';
+import { buildRun, type RunKeys } from './runs/buildRun';
+import { clockDiagnostics, type Offsets } from './runs/clocks';
+import { copyDiagnostics, withoutCopies } from './runs/copies';
+import { evidenceOf } from './runs/evidence';
+import { groupRuns, newestRun } from './runs/grouping';
+import { nameHosts } from './runs/hosts';
+import { ImpliedAgents } from './runs/impliedAgents';
+import type { Process, Run, WaveTrace } from './runs/model';
+import { processesOf } from './runs/processes';
+import { describeWaveTraces, waveTraceProcesses, waveTracesOf } from './runs/waveTraces';
+import { joinWorkloads } from './runs/workloads';
 
 /** Everything that is open, as of one moment. It never changes: new files make a new one. */
 export interface Capture {
@@ -37,9 +40,9 @@ export interface Capture {
   /** The GPUs that left no results. */
   impliedGpus: Agent[];
   runs: Run[];
-  traces: Trace[];
+  waveTraces: WaveTrace[];
   /** One for each of `traces`. */
-  traceInfos: TraceInfo[];
+  waveTraceInfos: WaveTraceInfo[];
   facts: FileFacts[];
   report?: ReportInfo;
   scopes: Scope[];
@@ -82,15 +85,20 @@ export function assembleCapture({ paths, outcomes, scanProblems, runKeys, offset
   const root = commonFolder((main.length ? main : paths.slice(0, 1)).map((path) => (filePaths.has(path) ? dirname(path) : path)));
   const nameOf = (path: string): string => (isWithin(path, root) ? relative(root, path) || path : basename(path));
   const { kept: loaded, copies } = withoutCopies(
-    outcomes.flatMap(({ file, segment }) => (isRecognised(segment) ? [{ file, segment, name: nameOf(file.path) }] : [])),
+    outcomes.flatMap(({ file, segment }) => {
+      const name = nameOf(file.path);
+      return isRecognised(segment)
+        ? [{ file, segment, name, fromPath: identify({ path: file.path, name, root }, segment.manifest) }]
+        : [];
+    }),
   );
   const { processes: profiled, repeats } = processesOf(
-    loaded.filter(({ segment }) => !segment.manifest.trace && !segment.manifest.report),
+    loaded.filter(({ segment }) => !segment.manifest.waveTrace && !segment.manifest.report),
   );
   joinWorkloads(profiled, loaded);
-  const traces = tracesOf(loaded, profiled);
-  const recorded = [...profiled, ...traceProcesses(traces)];
-  nameHosts(recorded, root);
+  const waveTraces = waveTracesOf(loaded, profiled);
+  const recorded = [...profiled, ...waveTraceProcesses(waveTraces)];
+  nameHosts(recorded);
   const reports = reportsOf(loaded);
   const withEvents = reports.filter(({ hosts }) => hosts.length);
   const processes = [...recorded, ...withEvents.flatMap(({ hosts }) => hosts.flatMap((host) => host.processes))];
@@ -104,7 +112,7 @@ export function assembleCapture({ paths, outcomes, scanProblems, runKeys, offset
     ];
     return reported ? asReported(run, reported) : run;
   });
-  const traceInfos = describeTraces(traces, runs);
+  const waveTraceInfos = describeWaveTraces(waveTraces, runs);
   const own = loaded.filter(({ file }) => !file.installed);
   const catalogue = catalogueOf(loaded);
   const implied = new ImpliedAgents(loaded, agents.all);
@@ -128,12 +136,11 @@ export function assembleCapture({ paths, outcomes, scanProblems, runKeys, offset
       asking.flatMap(({ passes }) => passes),
     ),
     ...formulaDiagnostics(catalogue),
-    ...traceDiagnostics(traceInfos),
     ...clockDiagnostics(runs),
     ...copyDiagnostics(copies),
     ...(expectsMore ? [] : reports.flatMap(reportDiagnostics)),
   ];
-  const evidence = { outcomes, processes, repeats, copies, runs, nameOf, expectsMore: expectsMore || scanProblems.length > 0 };
+  const reading = { outcomes, processes, repeats, copies, runs, nameOf, expectsMore: expectsMore || scanProblems.length > 0 };
   return {
     paths,
     title: main.length > 1 ? `${basename(main[0])} and ${main.length - 1} more` : basename(paths[0] ?? ''),
@@ -141,8 +148,8 @@ export function assembleCapture({ paths, outcomes, scanProblems, runKeys, offset
     agents,
     impliedGpus: implied.all,
     runs,
-    traces,
-    traceInfos,
+    waveTraces,
+    waveTraceInfos,
     facts: [
       ...reports.flatMap(({ lead }) => lead?.facts ?? []),
       ...loaded.flatMap(({ name, segment }) =>
@@ -151,7 +158,7 @@ export function assembleCapture({ paths, outcomes, scanProblems, runKeys, offset
     ],
     report: reports.map(describeReport).at(0),
     newest: newestRun(runs.filter((run) => !run.isWaveTrace)) ?? runs.at(-1),
-    diagnostics: [...found, ...diagnose(evidence)].toSorted(
+    diagnostics: [...found, ...diagnose(reading)].toSorted(
       (a, b) => severities.indexOf(a.severity) - severities.indexOf(b.severity),
     ),
     scopes,
@@ -164,7 +171,7 @@ export function assembleCapture({ paths, outcomes, scanProblems, runKeys, offset
     countsApart: countsApart(scopes, agents),
     logs: logSummaries(scopes),
     hasCacheFailed: outcomes.some(({ failure }) => failure?.isOfCache) || scanProblems.some(({ problem }) => problem.isOfCache),
-    files: listFiles(evidence),
+    files: listFiles(reading),
     spareFiles: new Set([
       ...loaded.flatMap(({ name, segment }) => (segment.manifest.evidence ? [name] : [])),
       ...copies.flatMap(({ file, isLeftOut }) => (isLeftOut ? [file.name] : [])),
@@ -172,6 +179,6 @@ export function assembleCapture({ paths, outcomes, scanProblems, runKeys, offset
     ]),
     recognised: own.length > 0,
     provisional: outcomes.some(({ provisional }) => provisional),
-    synthetic: agents.all.some(({ name }) => name?.startsWith('Synthetic')),
+    synthetic: agents.all.some(({ name }) => name?.startsWith(SYNTHETIC_MARK)),
   };
 }

@@ -5,12 +5,12 @@ import { compareText, plural } from '../../../shared/base/text';
 import type { ReportInfo } from '../../../shared/contract/report';
 import type { Catalogue } from '../../../shared/counters/catalogue';
 import { toDiagnostic, type Diagnostic, type DiagnosticCode } from '../../../shared/model/diagnostics';
-import type { Scope } from '../counters/scopes';
-import { LEAD_FILE, type ReportLead, type ReportPart } from '../store/report';
-import type { Agents } from './agents';
-import type { ImpliedAgents } from './impliedAgents';
-import { joinSpans, sourceTracksOf, type LoadedFile, type Process, type Run } from './model';
-import type { HostRun } from './runs';
+import { LEAD_FILE, type ReportLead, type ReportPart } from '../../stored/report';
+import type { Scope } from './counters/scopes';
+import type { Agents } from './runs/agents';
+import type { HostRun } from './runs/grouping';
+import type { ImpliedAgents } from './runs/impliedAgents';
+import { joinSpans, sourceTracksOf, type LoadedFile, type Process, type Run } from './runs/model';
 
 export interface Report {
   /** Any of its files. */

@@ -1,5 +1,5 @@
 import type { EventFields } from '../../../shared/model/fields';
-import { MEMORY_CURVE } from '../readers/rocprofTracks';
+import { MEMORY_CURVE } from '../formats/common/rocprofTracks';
 import { CurveWriter } from '../store/curve';
 import type { CurveRecord, StoredCurve, StoredTrack } from '../store/manifest';
 import type { PageWriter } from '../store/pages';

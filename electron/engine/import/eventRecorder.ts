@@ -1,8 +1,7 @@
 import { addProblem, type Problem } from '../../../shared/model/diagnostics';
 import type { EventFields } from '../../../shared/model/fields';
-import { NO_FIELDS, type EventSink } from '../readers/reader';
-import type { SampleFields } from '../readers/rocprofTracks';
-import type { ProcessRecord, StoredTrack, TrackRecord } from '../store/manifest';
+import { NO_FIELDS, type EventSink } from '../formats/common/sink';
+import type { ProcessRecord, SampleFields, StoredTrack, TrackRecord } from '../store/manifest';
 import { Batch, eventColumns, type EventBatch } from './batch';
 import type { FieldsRow } from './parquetWriter';
 
@@ -106,7 +105,7 @@ export class EventRecorder implements EventSink {
     columns.fields[at] = fields;
   }
 
-  report(problem: Problem): void {
+  problem(problem: Problem): void {
     addProblem(this.problems, problem);
   }
 
@@ -129,7 +128,7 @@ export class EventRecorder implements EventSink {
     for (const column of ['track', 'name', 'fields'] as const)
       renumber(events.columns[column], events.length, Float64Array.from(ids[column]));
     this.events.append(events);
-    for (const problem of found.problems) this.report({ ...problem, line: problem.line && problem.line + lineShift });
+    for (const problem of found.problems) this.problem({ ...problem, line: problem.line && problem.line + lineShift });
   }
 }
 

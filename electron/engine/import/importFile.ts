@@ -1,10 +1,10 @@
 import { mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { DuckDBInstance } from '@duckdb/node-api';
-import type { Source } from '../readers/reader';
-import { recognise } from '../readers/registry';
-import { contentOf, headOf, isGzipped } from '../sources/content';
-import { signatureOf } from '../sources/scan';
+import { contentOf, headOf, isGzipped } from '../codecs/content';
+import type { Source } from '../formats/common/source';
+import { signatureOf } from '../formats/common/sourceFile';
+import { recognise } from '../formats/registry';
 import { Cache } from '../store/cache';
 import { checksumOf } from '../store/checksums';
 import { openDuckDb } from '../store/duckdb';
@@ -52,7 +52,7 @@ export async function importFile(
       content: () =>
         contentOf(path, {
           size,
-          report: (problem) => sink.report(problem),
+          onProblem: (problem) => sink.problem(problem),
           progress: members.length ? undefined : (bytes) => progress(bytes / size),
         }),
       members,
@@ -68,9 +68,9 @@ export async function importFile(
     const shared = isShared ? new SharedFile(file.path, file.size, sink, allowance) : undefined;
     if (shared)
       Object.assign(source, { content: () => shared.content(progress), betweenRows: (line: number) => shared.betweenRows(line) });
-    await recognised.reader.read(source, sink).finally(() => shared?.close());
+    await recognised.format.read(source, sink).finally(() => shared?.close());
     if (signatureOf(statSync(file.path, { bigint: true })) !== file.signature.split(/[+~]/)[0]) {
-      sink.report({
+      sink.problem({
         code: 'truncated-file',
         cause: 'The file changed while it was being read, so this is only part of it.',
         remedy: 'Wait for the profiler to finish.',
@@ -85,7 +85,8 @@ export async function importFile(
     await cache.publish<Manifest>(key, workFolder, {
       ...written,
       checksums,
-      format: recognised.format,
+      format: recognised.format.name,
+      dialect: recognised.dialect,
       content: recognised.content,
     });
   } finally {

@@ -14,10 +14,10 @@ const allowance = { helpers: 0, script: join(__dirname, 'partReader.cjs') };
 
 process.on('message', (job: ImporterOrder) => {
   if ('helpers' in job) return void (allowance.helpers = job.helpers);
-  let reportedAt = Date.now();
+  let toldAt = Date.now();
   const progress = (share: number): void => {
-    if (Date.now() - reportedAt < PROGRESS_INTERVAL_MS) return;
-    reportedAt = Date.now();
+    if (Date.now() - toldAt < PROGRESS_INTERVAL_MS) return;
+    toldAt = Date.now();
     send({ type: 'progress', share });
   };
   importFile(job, progress, allowance).then(

@@ -1,4 +1,4 @@
-import type { SourceFile } from '../sources/scan';
+import type { SourceFile } from '../formats/common/sourceFile';
 
 export interface ImportJob {
   file: SourceFile;

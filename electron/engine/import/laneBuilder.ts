@@ -1,11 +1,11 @@
 import { range } from 'd3-array';
+import { FreeLanes } from '../store/freeLanes';
 import { Lane } from '../store/lane';
+import type { LaneIndex } from '../store/laneIndex';
 import { LaneWriter } from '../store/laneWriter';
-import type { LaneIndex } from '../store/manifest';
 import { MergedEvents } from '../store/merge';
 import { END, EVENT_DOUBLES, IDS, newPage, PAGE_RECORDS, PageWriter, START } from '../store/pages';
 import type { EventBatch } from './batch';
-import { FreeLanes } from './freeLanes';
 import { sortEvents } from './sortEvents';
 
 /** Sorts any number of events in bounded memory: each batch is sorted and set aside on disk, and the stretches are merged at the end. */

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { DuckDBConnection } from '@duckdb/node-api';
 import { ParquetFile, type ParquetColumn } from '../codecs/parquet/file';
 import { readParquet, rowsIn } from '../store/duckdb';
-import type { TableName } from '../store/manifest';
+import { NO_WAIT, type TableName } from '../store/manifest';
 import type { Batch, CounterBatch, EventBatch } from './batch';
 
 const NAMES_IN_A_GROUP = 100_000;
@@ -38,7 +38,7 @@ export class ParquetWriter {
   }
 
   /** `start` becomes the recorded 64-bit time. It and `duration` are NULL for an event without times. */
-  events({ columns, length }: EventBatch, firstRow: number, baseTicks: bigint): void {
+  events({ columns, length }: EventBatch, waits: Float64Array | undefined, firstRow: number, baseTicks: bigint): void {
     const of = (column: keyof typeof columns, type: 'int32' | 'int64' = 'int64', base?: bigint): ParquetColumn => ({
       type,
       values: columns[column].subarray(0, length),
@@ -54,6 +54,7 @@ export class ParquetWriter {
       thread: of('thread'),
       dispatch: of('dispatch'),
       fields: of('fields'),
+      launchWait: waits ? { type: 'int64', values: waits } : { type: 'int64', first: BigInt(NO_WAIT), step: 0 },
     });
   }
 

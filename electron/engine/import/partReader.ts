@@ -1,8 +1,8 @@
 // The entry point of a thread that helps an importer. It must never load DuckDB.
 import { parentPort } from 'node:worker_threads';
 import pLimit from 'p-limit';
-import { readEventRows } from '../readers/rocprofv3-csv/reader';
-import { fileChunks, headOf } from '../sources/content';
+import { fileChunks, headOf } from '../codecs/content';
+import { recognise } from '../formats/registry';
 import { EventRecorder, type Recording } from './eventRecorder';
 
 const EXPECTED_EVENTS = 1 << 16;
@@ -29,9 +29,12 @@ let head: Buffer | undefined;
 async function readPart({ path, size, from, to, baseSeconds }: PartJob): Promise<void> {
   const sink = Object.assign(new EventRecorder(EXPECTED_EVENTS), { baseSeconds });
   const seen = { position: from, isWhole: false, firstLine: 0, lines: 0 };
-  await readEventRows(
+  head ??= await headOf(path, size);
+  const format = recognise(head, path)?.format;
+  if (!format?.readPart) throw new Error('the file was replaced while it was being read');
+  await format.readPart(
     {
-      head: (head ??= await headOf(path, size)),
+      head,
       preview: false,
       firstByte: from,
       async *content() {

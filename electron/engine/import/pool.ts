@@ -14,7 +14,7 @@ interface Turn {
   start(): void;
 }
 
-export interface RunOptions {
+export interface TurnOptions {
   /** Compared element by element; lower goes first. */
   rank: number[];
   signal: AbortSignal;
@@ -27,7 +27,7 @@ function compareRanks(a: Turn, b: Turn): number {
 
 const turns = bisector(compareRanks);
 
-/** Runs imports in child processes, which are reused since they are slow to start, and killed to cancel. */
+/** Carries out imports in child processes, which are reused since they are slow to start, and killed to cancel. */
 export class ImportPool {
   private readonly script: string;
   private readonly threads =
@@ -53,7 +53,7 @@ export class ImportPool {
   }
 
   /** `prepare` makes the job when its turn has come. */
-  async run(prepare: () => Promise<ImportJob>, { rank, signal, progress }: RunOptions): Promise<void> {
+  async import(prepare: () => Promise<ImportJob>, { rank, signal, progress }: TurnOptions): Promise<void> {
     await new Promise<void>((start) => {
       this.waiting.splice(turns.right(this.waiting, { rank, start }), 0, { rank, start });
       // Let the files of one scan queue up before choosing among them.
@@ -61,7 +61,7 @@ export class ImportPool {
     });
     try {
       signal.throwIfAborted();
-      await this.runInChild(await prepare(), signal, progress);
+      await this.importInChild(await prepare(), signal, progress);
     } finally {
       this.running--;
       this.startTurns();
@@ -105,7 +105,7 @@ export class ImportPool {
     return child.on('exit', forget).on('error', forget);
   }
 
-  private runInChild(job: ImportJob, signal: AbortSignal, progress: (share: number) => void): Promise<void> {
+  private importInChild(job: ImportJob, signal: AbortSignal, progress: (share: number) => void): Promise<void> {
     signal.throwIfAborted();
     const child = this.idle.shift() ?? this.spawn();
     return new Promise((resolve, reject) => {

@@ -1,7 +1,7 @@
 import { closeSync, openSync, readSync } from 'node:fs';
 import { Worker } from 'node:worker_threads';
-import type { Skip } from '../readers/reader';
-import { fileChunks } from '../sources/content';
+import { fileChunks } from '../codecs/content';
+import type { Skip } from '../formats/common/source';
 import type { EventRecorder } from './eventRecorder';
 import type { PartJob, PartReply } from './partReader';
 

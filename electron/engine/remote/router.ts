@@ -4,8 +4,8 @@ import type { CaptureState, ImportProgress, OpenQuery } from '../../../shared/co
 import { checkedQuery, type Query, type Reply, type RequestName } from '../../../shared/contract/engine';
 import { toDiagnostic, type Problem } from '../../../shared/model/diagnostics';
 import { mixedMachines, parseRemote } from '../../../shared/model/remotePaths';
-import { Engine, type EngineOptions } from '../engine';
-import { writeTarget, type Guard } from '../exports/target';
+import { writeTarget, type Guard } from '../features/export/target';
+import { Engine, type EngineOptions } from '../session/engine';
 import { onHost, resolveGiven } from './paths';
 import { RemoteEngine } from './remoteEngine';
 import { releaseOf } from './wire';
@@ -26,7 +26,7 @@ function unreadState(paths: string[], problem?: Problem): CaptureState {
     diagnostics: problem ? [toDiagnostic(problem, null)] : [],
     files: [],
     fileCount: 0,
-    traces: [],
+    waveTraces: [],
     sampleSets: [],
     recognised: false,
     settled: problem !== undefined,

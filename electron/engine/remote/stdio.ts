@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { serveEngine } from '../serve';
+import { serveEngine } from './serve';
 import { greeting, HEARTBEAT_MS, messagesIn, releaseOf, toBytes } from './wire';
 
 /** A link can die without a word, and no engine may be left behind on a login node. */

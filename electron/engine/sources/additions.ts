@@ -1,18 +1,17 @@
 import { mkdir, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { headOf } from '../codecs/content';
 import { hashOf } from '../codecs/hash';
-import { reducedLog } from '../readers/console-log/reader';
-import { recognise } from '../readers/registry';
-import { headOf } from './content';
+import { recognise } from '../formats/registry';
 
 /** Keeps pasted text as a file that can be opened, if a reader knows it. Of a log, only what is read is kept. */
 export async function keepPaste(folder: string, text: string): Promise<string | null> {
   const recognised = recognise(Buffer.from(text.slice(0, 1 << 18)));
   if (!recognised) return null;
-  const isLog = recognised.format === 'log';
-  const path = join(folder, `pasted-${isLog ? 'log' : 'text'}-${hashOf(text).slice(0, 6)}.txt`);
+  const { paste } = recognised.format;
+  const path = join(folder, `pasted-${paste?.name ?? 'text'}-${hashOf(text).slice(0, 6)}.txt`);
   await mkdir(folder, { recursive: true, mode: 0o700 });
-  await writeFile(path, isLog ? reducedLog(text) : text, { mode: 0o600 });
+  await writeFile(path, paste?.reduce(text) ?? text, { mode: 0o600 });
   return path;
 }
 

@@ -9,9 +9,10 @@ import { extract } from 'tar-stream';
 import yauzl from 'yauzl';
 import { cutMiddle, formatCount, printable } from '../../../shared/base/text';
 import { addProblem, errorText, type Problem } from '../../../shared/model/diagnostics';
-import { contentOf, expandsTooFar } from './content';
-import { isOfMachine, WriteError } from './failures';
-import { MOST_FILES, type SourceFile } from './scan';
+import { contentOf, expandsTooFar } from '../codecs/content';
+import { isOfMachine, WriteError } from '../codecs/failures';
+import type { SourceFile } from '../formats/common/sourceFile';
+import { MOST_FILES } from './scan';
 
 export function archiveKind(head: Buffer): 'zip' | 'tar' | undefined {
   if (head.toString('latin1', 0, 4) === 'PK\x03\x04') return 'zip';
@@ -61,7 +62,7 @@ class Unpacker {
     const { path, size } = this.archive;
     return contentOf(path, {
       size,
-      report: (problem) => addProblem(this.problems, problem),
+      onProblem: (problem) => addProblem(this.problems, problem),
       progress: (bytes) => this.reach(bytes),
       isUnlimited: true,
     });
@@ -177,7 +178,7 @@ async function unpackZip(zip: yauzl.ZipFile, unpacker: Unpacker): Promise<void> 
         packedSize: entry.compressedSize,
         content: checked(),
       })
-      .catch((error: unknown) => report(unpacker, error, true));
+      .catch((error: unknown) => noteFailure(unpacker, error, true));
   }
 }
 
@@ -211,7 +212,7 @@ async function rescueZip(unpacker: Unpacker): Promise<void> {
   throw new Error('its list of entries is missing');
 }
 
-function report(unpacker: Unpacker, error: unknown, goesOn = false): void {
+function noteFailure(unpacker: Unpacker, error: unknown, goesOn = false): void {
   const isOurs = isOfMachine(error) || (error as Error).name === 'AbortError';
   if (isOurs || (goesOn && error instanceof LimitError)) throw error;
   const damage = `The archive is cut, damaged or encrypted near byte ${formatCount(unpacker.position)} (${errorText(error).replace(/['"].*/s, '')}).`;
@@ -237,7 +238,7 @@ export async function unpackArchive(
   const unpacker = new Unpacker(archive, folder, options);
   const zip = kind === 'zip' ? await yauzl.openPromise(archive.path, { decodeStrings: false }).catch(() => undefined) : undefined;
   await (zip ? unpackZip(zip, unpacker) : kind === 'zip' ? rescueZip(unpacker) : unpackTar(unpacker)).catch((error: unknown) =>
-    report(unpacker, error),
+    noteFailure(unpacker, error),
   );
   options.signal.throwIfAborted();
   return unpacker.problems;

@@ -1,28 +1,7 @@
 import { readdir, stat } from 'node:fs/promises';
-import { basename, dirname, join } from 'node:path';
-import { parseOutputName } from './fileNames';
-import { toSourceFile, type SourceFile } from './scan';
-
-/** rocprof v1 joins the raw files of all processes into one beside them, which would count everything twice. */
-export function markJoinedCopies(files: SourceFile[]): SourceFile[] {
-  const joined = new Set(
-    files.flatMap(({ path }) => {
-      const name = /^\d+_(results|[a-z]+_api_trace|hcc_ops_trace|async_copy_trace|roctx_trace)\.txt$/.exec(basename(path))?.[1];
-      return name ? [join(dirname(path), `${name}.txt`)] : [];
-    }),
-  );
-  return files.map((file) =>
-    joined.has(file.path) ? { ...file, passedOver: 'it only joins the files of the processes beside it' } : file,
-  );
-}
-
-/** Whether a file would be read along with any of those that are opened by themselves. */
-export function describesAny(path: string, namedFiles: string[]): boolean {
-  const { kind, folder, prefix } = parseOutputName(path);
-  const isAgentList = kind === 'agent_info' || path.endsWith('.sysinfo.txt');
-  if (!isAgentList && basename(path) !== 'sysinfo.csv') return false;
-  return namedFiles.map(parseOutputName).some((named) => named.folder === folder && (!isAgentList || named.prefix === prefix));
-}
+import { dirname, join } from 'node:path';
+import { toSourceFile, type SourceFile } from '../formats/common/sourceFile';
+import { describesAny } from '../formats/registry';
 
 /** The agent lists and system descriptions that describe files opened by themselves. */
 export async function descriptionsBeside(files: SourceFile[]): Promise<SourceFile[]> {

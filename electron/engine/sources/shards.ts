@@ -1,6 +1,6 @@
 import { minIndex } from 'd3-array';
 import type { Shard } from '../../../shared/contract/capture';
-import type { SourceFile } from './scan';
+import type { SourceFile } from '../formats/common/sourceFile';
 
 /** Reading any file costs about as much as reading this many bytes of one. */
 const FILE_COST_BYTES = 1 << 20;

@@ -1,11 +1,12 @@
 import { mkdir, readdir } from 'node:fs/promises';
 import { join, relative } from 'node:path';
 import { errorText, type Problem } from '../../../shared/model/diagnostics';
+import { headOf } from '../codecs/content';
+import type { SourceFile } from '../formats/common/sourceFile';
 import type { Cache } from '../store/cache';
 import type { Stored } from '../store/manifest';
 import { archiveKind, unpackArchive, type Unpacking } from './archives';
-import { headOf } from './content';
-import { scanPaths, type Scan, type SourceFile } from './scan';
+import { scanPaths, type Scan } from './scan';
 
 const CONTENT_FOLDER = 'files';
 

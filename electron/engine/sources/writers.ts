@@ -1,22 +1,14 @@
 // A database cannot be read while it is written, and the files that its writer keeps beside it are part of what it holds.
-import { realpathSync, statSync, type BigIntStats } from 'node:fs';
+import { statSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { signatureOf, toSourceFile } from './scan';
+import { signatureOf, toSourceFile } from '../formats/common/sourceFile';
+import { writerFilesOf } from '../formats/common/sqlite';
 
 /** A database is read once it has been left alone for this long; for longer if its writer's journal is still there. */
 const QUIET_MS = 700;
 const QUIET_WITH_JOURNAL_MS = 5000;
 const POLL_MS = 100;
 export const MOST_WAIT_MS = 10_000;
-
-/** Those that hold anything, by their endings. SQLite keeps them beside the file itself, and not beside a link to it. */
-export function writerFilesOf(path: string, endings: string[]): { ending: string; path: string; stats: BigIntStats }[] {
-  const real = realpathSync(path);
-  return endings.flatMap((ending) => {
-    const stats = statSync(real + ending, { bigint: true, throwIfNoEntry: false });
-    return stats?.size ? [{ ending, path: real + ending, stats }] : [];
-  });
-}
 
 /** Differs whenever the writer's files may. */
 export function writerStateOf(path: string, endings: string[]): string {

@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import type { Cache } from './cache';
 import { Lane } from './lane';
-import { LANE_FILE, type LaneIndex, type Stored } from './manifest';
+import type { LaneIndex } from './laneIndex';
+import { LANE_FILE, type Stored } from './manifest';
 import { PageWriter } from './pages';
 
 interface StoredLanes extends Stored {

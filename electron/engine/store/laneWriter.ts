@@ -1,4 +1,4 @@
-import type { LaneIndex } from './manifest';
+import type { LaneIndex } from './laneIndex';
 import {
   BUSY,
   END,

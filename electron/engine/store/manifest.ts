@@ -4,11 +4,13 @@ import type { Hardware } from '../../../shared/model/agents';
 import type { Problem } from '../../../shared/model/diagnostics';
 import { callKinds, type EventKind } from '../../../shared/model/events';
 import type { FactSection } from '../../../shared/model/facts';
+import type { ReportRecord } from '../../stored/report';
 import type { CurveIndex } from './curve';
 import type { Evidence } from './evidence';
-import type { ReportRecord } from './report';
-import type { TraceRecord } from './trace';
+import type { LaneIndex } from './laneIndex';
+import type { WaveTraceRecord } from './waveTrace';
 
+/** What a file itself states of a process. It beats what the file's path suggests. */
 export interface ProcessRecord {
   /** rocpd's id of a process, which also follows it into converted CSV. */
   guid?: string;
@@ -47,6 +49,8 @@ export interface TrackRecord {
   fromCounters?: boolean;
   /** In a report: it holds dispatches only for their counters, and another track shows them. */
   isSpare?: boolean;
+  /** Copies from host to host, which no GPU takes part in. */
+  isOnHost?: boolean;
   /** Puts it in a group of its own below its GPU or its process. */
   section?: string;
   role?: 'fill' | 'python';
@@ -77,16 +81,12 @@ export interface CurveRecord {
   description?: string;
   /** Whether it sums up its section, and is drawn in the section's own row. */
   isBand?: boolean;
+  /** Set if Tracelane named it, so that its name says nothing of the program. */
+  isOwn?: boolean;
 }
 
 export interface StoredCurve extends CurveRecord {
   index: CurveIndex;
-}
-
-/** Where a lane's pages are in the lane file. Level 0 holds the events; each level above sums up the one below. */
-export interface LaneIndex {
-  count: number;
-  pageOffsets: number[][];
 }
 
 /** Times are nanoseconds from the segment's base. */
@@ -116,10 +116,28 @@ export interface Stored {
   fileSizes: Record<string, number>;
 }
 
+/** One way of writing a format, such as the CSV of one tool. Files of one process in different dialects hold the same events. */
+export interface Dialect {
+  id: string;
+  /** For people. */
+  title: string;
+  /** Where two files hold equally many events of a kind, the higher wins. Absent is 0. `other` stands for calls and curves too. */
+  precedence?: { kernel?: number; copy?: number; other?: number };
+  /** Set if a converter named the file, so that its name says less of the process than the profiler's own. */
+  isConverted?: boolean;
+  /** Set if the files of a folder repeat the same dispatches, so that only the times of one of them are used. */
+  isReplayed?: boolean;
+  /** Set if it holds only totals that Tracelane works out by itself, so that nothing is read from it. */
+  isRedundant?: boolean;
+}
+
 export interface Manifest extends Stored {
   /** Of each file but the lanes, whose pages have their own. */
   checksums: Record<string, number>;
+  /** The name of the format that read it. */
   format: string;
+  dialect: Dialect;
+  /** What the file is, in words. */
   content: string;
   baseTicks: string;
   processes: ProcessRecord[];
@@ -131,7 +149,7 @@ export interface Manifest extends Stored {
   kernelNames: number[];
   pcSamples: number;
   evidence?: Evidence;
-  trace?: TraceRecord;
+  waveTrace?: WaveTraceRecord;
   report?: ReportRecord;
   facts: FactSection[];
   problems: Problem[];
@@ -144,3 +162,16 @@ export const NAME_FILE = 'names.json';
 export function segmentNumber(key: string): number {
   return Number.parseInt(key.slice(0, 13), 16);
 }
+
+/** From here on, dispatch ids are made up, to join a dispatch to its counters. */
+export const OWN_DISPATCH_IDS: number = 2 ** 40;
+
+/** Where a PC sample found a wave, and why it was there. */
+export interface SampleFields {
+  instruction: string;
+  line: string;
+  reason: string;
+}
+
+/** In the column `launchWait`, for an event whose file gives no time of launch. */
+export const NO_WAIT = -1;

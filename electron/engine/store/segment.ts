@@ -3,8 +3,9 @@ import type { Cache } from './cache';
 import { readChecked } from './checksums';
 import { Curve, type CurveIndex } from './curve';
 import { Lane } from './lane';
-import { LANE_FILE, NAME_FILE, segmentNumber, type LaneIndex, type Manifest, type TableName } from './manifest';
-import { TRACE_FILE, type TraceDetail } from './trace';
+import type { LaneIndex } from './laneIndex';
+import { LANE_FILE, NAME_FILE, segmentNumber, type Manifest, type TableName } from './manifest';
+import { WAVE_FILE, type WaveTraceDetail } from './waveTrace';
 
 /** All that was read from one file. */
 export class Segment {
@@ -15,7 +16,7 @@ export class Segment {
   private readonly folder: string;
   private readonly soundTables = new Set<TableName>();
   private nameList?: string[];
-  private detail?: TraceDetail;
+  private detail?: WaveTraceDetail;
 
   static async load(cache: Cache, key: string): Promise<Segment | undefined> {
     const manifest = await cache.load<Manifest>(key);
@@ -35,8 +36,8 @@ export class Segment {
   }
 
   /** Only for a segment whose manifest has a trace. */
-  get traceDetail(): TraceDetail {
-    return (this.detail ??= JSON.parse(this.read(TRACE_FILE).toString()) as TraceDetail);
+  get waveDetail(): WaveTraceDetail {
+    return (this.detail ??= JSON.parse(this.read(WAVE_FILE).toString()) as WaveTraceDetail);
   }
 
   lane(index: LaneIndex, offsetNs: number): Lane {

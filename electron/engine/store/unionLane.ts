@@ -1,7 +1,7 @@
 import { setImmediate as yieldToRequests } from 'node:timers/promises';
 import type { Lane } from './lane';
+import type { LaneIndex } from './laneIndex';
 import { LaneWriter } from './laneWriter';
-import type { LaneIndex } from './manifest';
 import { MergedEvents, type EventCursor } from './merge';
 import type { PageWriter } from './pages';
 

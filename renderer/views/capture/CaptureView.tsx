@@ -1,6 +1,6 @@
 import './capture.css';
 import { useState, type ReactNode } from 'react';
-import type { TraceInfo } from '../../../shared/contract/waves';
+import type { WaveTraceInfo } from '../../../shared/contract/waves';
 import { recordCommands } from '../../../shared/model/recording';
 import { describeRecording } from '../../../shared/present/recording';
 import { useApp } from '../../app/store';
@@ -9,15 +9,13 @@ import { CommandLine } from '../../ui/Copy';
 import { FileTable } from '../../ui/FileTable';
 import { FactSection } from '../../ui/widgets';
 
-function WholeRun({ traces }: { traces: TraceInfo[] }): ReactNode {
+function WholeRun({ waveTraces }: { waveTraces: WaveTraceInfo[] }): ReactNode {
   return (
     <section className="whole-run" aria-label="What was recorded">
-      <h3>Recorded: {describeRecording(traces)}</h3>
+      <h3>Recorded: {describeRecording(waveTraces)}</h3>
       <p>
-        {traces.some(({ source }) => source === 'rgp')
-          ? 'Radeon’s tools capture one frame or a range of dispatches, and often stop after some 50 ms or 1,000 dispatches, or when their buffer is full. Take several captures and drop them together to see them on one timeline.'
-          : 'A thread trace holds the chosen dispatches only, on the chosen shader engines.'}{' '}
-        No viewer can show what was not recorded. For every dispatch of a HIP or OpenCL program, without waves:
+        {[...new Set(waveTraces.map(({ limits }) => limits.extent))].join(' ')} No viewer can show what was not recorded. For
+        every dispatch of a HIP or OpenCL program, without waves:
       </p>
       <CommandLine text={recordCommands.trace} />
     </section>
@@ -32,9 +30,9 @@ export function CaptureView(): ReactNode {
   if (!capture) return null;
   return (
     <>
-      {(shown || capture.traces.length > 0) && (
+      {(shown || capture.waveTraces.length > 0) && (
         <div className="capture-facts">
-          {capture.traces.length > 0 && <WholeRun traces={capture.traces} />}
+          {capture.waveTraces.length > 0 && <WholeRun waveTraces={capture.waveTraces} />}
           {files.length > 1 && (
             <select aria-label="Described file" value={shown?.file} onChange={({ target }) => setFile(target.value)}>
               {files.map((name) => (

@@ -54,7 +54,7 @@ function resourceFacts(fields: EventFields): Fact[] {
 }
 
 export function EventPanel({ details }: { details: EventDetails }): ReactNode {
-  const { event, name, fields, counters, reversed, trace, samples, flows = [] } = details;
+  const { event, name, fields, counters, reversed, waveTrace, samples, flows = [] } = details;
   const unit = useUnit();
   const exactly =
     unit === 'estimated'
@@ -74,9 +74,11 @@ export function EventPanel({ details }: { details: EventDetails }): ReactNode {
         <span className="muted clip">
           {event.kind} · {details.place}
         </span>
-        {trace && <button onClick={() => revealInWaves(trace)}>{fields.wave ? 'Show in Waves' : 'Show its waves'}</button>}
+        {waveTrace && (
+          <button onClick={() => revealInWaves(waveTrace)}>{fields.wave ? 'Show in Waves' : 'Show its waves'}</button>
+        )}
         {samples && (
-          <button onClick={() => useApp.setState({ tab: 'waves', trace: samples.set, sampled: samples })}>
+          <button onClick={() => useApp.setState({ tab: 'waves', waveTrace: samples.set, sampled: samples })}>
             Show its {plural(samples.count, 'PC sample')}
           </button>
         )}

@@ -61,13 +61,14 @@ function Tools(): ReactNode {
 
 /** A wave trace is a short window on a program, which is easily taken for all of it. */
 function Recording({ run }: { run: string }): ReactNode {
-  const traces = useApp(({ capture }) => capture?.traces)?.filter((trace) => trace.run === run);
-  if (!traces?.length) return null;
+  const waveTraces = useApp(({ capture }) => capture?.waveTraces)?.filter((waveTrace) => waveTrace.run === run);
+  if (!waveTraces?.length) return null;
   return (
     <div className="banner" data-testid="recording">
       <span className="clip">
         <strong>
-          {traces.length > 1 ? `${plural(traces.length, 'capture')} hold` : 'This capture holds'} {describeRecording(traces)}.
+          {waveTraces.length > 1 ? `${plural(waveTraces.length, 'capture')} hold` : 'This capture holds'}{' '}
+          {describeRecording(waveTraces)}.
         </strong>{' '}
         Nothing else of the program was recorded.
       </span>

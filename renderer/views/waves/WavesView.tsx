@@ -1,7 +1,7 @@
 import './waves.css';
 import type { ReactNode } from 'react';
 import { cutMiddle, formatCount, plural } from '../../../shared/base/text';
-import type { EngineInfo, TraceInfo } from '../../../shared/contract/waves';
+import type { EngineInfo, WaveTraceInfo } from '../../../shared/contract/waves';
 import { waveStateColours } from '../../../shared/draw/theme';
 import { waveStates } from '../../../shared/model/instructions';
 import { recordCommands } from '../../../shared/model/recording';
@@ -17,7 +17,7 @@ import { SampleTable } from './SampleTable';
 import { SidePanel } from './SidePanel';
 import { useWaves } from './store';
 
-function traceLabel({ dispatch, file, kernel, dispatchCount }: TraceInfo): string {
+function traceLabel({ dispatch, file, kernel, dispatchCount }: WaveTraceInfo): string {
   return [
     dispatch === null ? cutMiddle(file, 36) : `dispatch ${dispatch}`,
     dispatchCount > 1 ? plural(dispatchCount, 'dispatch', 'dispatches') : kernel,
@@ -26,7 +26,7 @@ function traceLabel({ dispatch, file, kernel, dispatchCount }: TraceInfo): strin
     .join(' · ');
 }
 
-function sampleNote({ engines, engineCount }: TraceInfo, engine: EngineInfo): string {
+function sampleNote({ engines, engineCount }: WaveTraceInfo, engine: EngineInfo): string {
   const detail = engine.detailedWaves ? ` ${formatCount(engine.detailedWaves)} here have their instructions.` : '';
   if (engines.length === engineCount) return `All ${plural(engineCount, 'shader engine')} were traced.${detail}`;
   const traced = engineCount
@@ -35,17 +35,17 @@ function sampleNote({ engines, engineCount }: TraceInfo, engine: EngineInfo): st
   return `${traced} ${engines.length > 1 ? 'were' : 'was'} traced, so these waves ${engineCount || engines.length === 1 ? 'are' : 'may be'} a sample.${detail}`;
 }
 
-function Pickers({ chosen, trace, engine }: { chosen: string; trace?: TraceInfo; engine?: EngineInfo }): ReactNode {
-  const { traces = [], sampleSets = [] } = useApp(({ capture }) => capture) ?? {};
+function Pickers({ chosen, waveTrace, engine }: { chosen: string; waveTrace?: WaveTraceInfo; engine?: EngineInfo }): ReactNode {
+  const { waveTraces = [], sampleSets = [] } = useApp(({ capture }) => capture) ?? {};
   return (
     <div className="toolbar">
       <select
         aria-label="Trace"
-        title={trace?.file}
+        title={waveTrace?.file}
         value={chosen}
-        onChange={({ target }) => useApp.setState({ trace: target.value, engine: null })}
+        onChange={({ target }) => useApp.setState({ waveTrace: target.value, engine: null })}
       >
-        {traces.map((other) => (
+        {waveTraces.map((other) => (
           <option key={other.key} value={other.key}>
             {traceLabel(other)}
           </option>
@@ -56,13 +56,13 @@ function Pickers({ chosen, trace, engine }: { chosen: string; trace?: TraceInfo;
           </option>
         ))}
       </select>
-      {trace && engine && (
+      {waveTrace && engine && (
         <select
           aria-label="Shader engine"
           value={engine.run}
           onChange={({ target }) => useApp.setState({ engine: target.value })}
         >
-          {trace.engines.map(({ run, number, waves }) => (
+          {waveTrace.engines.map(({ run, number, waves }) => (
             <option key={run} value={run}>
               shader engine {number} · {plural(waves, 'wave')}
             </option>
@@ -70,19 +70,19 @@ function Pickers({ chosen, trace, engine }: { chosen: string; trace?: TraceInfo;
         </select>
       )}
       <span className="muted clip" data-testid="sample">
-        {trace &&
-          (engine ? sampleNote(trace, engine) : 'This file has totals only. Open the folder that it came from to see the waves.')}
+        {waveTrace &&
+          (engine
+            ? sampleNote(waveTrace, engine)
+            : 'This file has totals only. Open the folder that it came from to see the waves.')}
       </span>
     </div>
   );
 }
 
-function NoInstructions({ trace, hasMix }: { trace: TraceInfo; hasMix: boolean }): ReactNode {
-  const hasDetail = trace.engines.some(({ detailedWaves }) => detailedWaves);
+function NoInstructions({ waveTrace, hasMix }: { waveTrace: WaveTraceInfo; hasMix: boolean }): ReactNode {
+  const hasDetail = waveTrace.engines.some(({ detailedWaves }) => detailedWaves);
   const why = hasDetail
-    ? trace.source === 'rgp'
-      ? 'The tokens name no instruction, and the capture has no code that fits them.'
-      : 'The tokens name no instruction. Put the code objects (*_code_object_id_*.out) beside the .att files, or open the folder that also holds AMD’s decoded output.'
+    ? waveTrace.limits.withoutCode
     : hasMix
       ? 'On RDNA the tokens give only each instruction’s class, so there is a mix, and no cost by line.'
       : 'No wave ran on the one unit whose instructions are traced, or instruction tracing was off.';
@@ -94,10 +94,10 @@ function NoInstructions({ trace, hasMix }: { trace: TraceInfo; hasMix: boolean }
   );
 }
 
-function Panel({ trace, hasTracks }: { trace: TraceInfo; hasTracks: boolean }): ReactNode {
+function Panel({ waveTrace, hasTracks }: { waveTrace: WaveTraceInfo; hasTracks: boolean }): ReactNode {
   const choices = useWaves();
   const { page, onScrollTo } = usePaging();
-  const { reply: table, query, stale } = useQuery('instructions', { trace: trace.key, ...choices, ...page });
+  const { reply: table, query, stale } = useQuery('instructions', { waveTrace: waveTrace.key, ...choices, ...page });
   if (!table) return null;
   return (
     <div className="split">
@@ -120,7 +120,7 @@ function Panel({ trace, hasTracks }: { trace: TraceInfo; hasTracks: boolean }): 
           </div>
         </div>
       ) : (
-        <NoInstructions trace={trace} hasMix={table.mix.length > 0} />
+        <NoInstructions waveTrace={waveTrace} hasMix={table.mix.length > 0} />
       )}
       <SidePanel table={table} hasTracks={hasTracks} />
     </div>
@@ -136,7 +136,7 @@ function StateLegend(): ReactNode {
 }
 
 export function WavesView(): ReactNode {
-  const [trace, engine] = [useApp(currentTrace), useApp(currentEngine)];
+  const [waveTrace, engine] = [useApp(currentTrace), useApp(currentEngine)];
   const model = useTimeline((state) => state.model);
   const samples = useApp(currentSamples);
   if (samples)
@@ -146,7 +146,7 @@ export function WavesView(): ReactNode {
         <SampleTable key={samples.key} set={samples} />
       </>
     );
-  if (!trace)
+  if (!waveTrace)
     return (
       <div className="empty">
         <h2>This capture traces no waves</h2>
@@ -156,10 +156,10 @@ export function WavesView(): ReactNode {
     );
   const isLoading = engine && model?.run !== engine.run;
   const hasTracks = Boolean(engine && model?.groups.length);
-  const panel = <Panel key={trace.key} trace={trace} hasTracks={hasTracks} />;
+  const panel = <Panel key={waveTrace.key} waveTrace={waveTrace} hasTracks={hasTracks} />;
   return (
     <>
-      <Pickers chosen={trace.key} trace={trace} engine={engine} />
+      <Pickers chosen={waveTrace.key} waveTrace={waveTrace} engine={engine} />
       {isLoading ? (
         <div className="empty muted">Preparing the waves…</div>
       ) : hasTracks && model ? (

@@ -1,0 +1,92 @@
+import { listed } from '../../../../shared/base/text';
+import type { Advice, Place } from '../../../../shared/contract/counters';
+import { orFault, type Catalogue, type CounterDefinition } from '../../../../shared/counters/catalogue';
+import { FormulaError, inputsOf, parseFormula } from '../../../../shared/counters/formula';
+import { channelOf, channelsPerXcd, familyOf, levelOf, otherSpellings } from '../../../../shared/counters/names';
+import { knownExtras } from '../../formats/common/bundledCatalogue';
+
+/** Why an architecture lacks a name, and what to ask for instead. */
+export interface Alternative extends Advice {
+  /** Counters that give the same. */
+  instead?: string[];
+  place?: Place;
+}
+
+/** The definition that an `-E` file needs for a name that ROCm lacks, if it is one that follows from a counter that ROCm has. */
+export function extraDefinition(catalogue: Catalogue, name: string, arch: string): CounterDefinition | undefined {
+  const [level, channel] = [levelOf(name), channelOf(name)];
+  const hardware = (other: string): CounterDefinition | undefined =>
+    (catalogue.find(other, arch) ?? knownExtras.find(other, arch))?.definition;
+  if (level) return hardware(level) && { expression: `accumulate(${level}, HIGH_RES)` };
+  if (channel === undefined) return knownExtras.find(name, arch)?.definition;
+  const [base, perXcd] = [hardware(familyOf(name)), channelsPerXcd(arch)];
+  if (!base || !('block' in base) || base.block !== 'TCC' || channel >= (perXcd === 16 ? 128 : 32)) return undefined;
+  const xcd = perXcd === 16 ? `DIMENSION_XCC=[${Math.floor(channel / perXcd)}], ` : '';
+  return { expression: `select(${familyOf(name)},[${xcd}DIMENSION_INSTANCE=[${channel % perXcd}]])` };
+}
+
+function borrowedFormula(catalogue: Catalogue, name: string, arch: string): { expression: string; inputs: string[] } | undefined {
+  const definitions = catalogue
+    .entriesOf(name)
+    .flatMap(({ entry }) => entry.definitions)
+    .toSorted(([a], [b]) => Number(b.includes('gfx90a')) - Number(a.includes('gfx90a')));
+  const expressions = definitions.flatMap(([, one]) =>
+    'expression' in one ? [one.expression, one.expression.replaceAll('TCC_EA_', 'TCC_EA0_')] : [],
+  );
+  const expression = expressions.find(
+    (text) => !(orFault(() => catalogue.slotsOfDefinition(name, { expression: text }, arch)) instanceof FormulaError),
+  );
+  if (expression === undefined) return undefined;
+  const inputs = inputsOf(parseFormula(expression)).filter(
+    (input) => catalogue.find(input.name, arch) && catalogue.slotsOf(input.name, arch).length,
+  );
+  return { expression, inputs: [...new Set(inputs.map((input) => input.name + (input.accumulated ? '_ACCUM' : '')))] };
+}
+
+/** `hadExtraFile` is whether the pass that asked for it was run with `-E`. */
+export function alternativeFor(catalogue: Catalogue, name: string, arch: string, hadExtraFile = false): Alternative {
+  const renamed = otherSpellings(name).find((other) => catalogue.find(other, arch) ?? extraDefinition(catalogue, other, arch));
+  if (renamed) {
+    const [from, to] = [name, renamed].map((one) => `${one.split('_', 2).join('_')}_*`);
+    return { cause: `On ${arch}, ${from} is called ${to}.`, remedy: `Ask for ${to} instead.`, instead: [renamed] };
+  }
+  const extra = catalogue.entriesOf(name).find(({ layer }) => !layer.complete);
+  const definable = extraDefinition(catalogue, name, arch) !== undefined;
+  if (extra?.layer.file) {
+    return {
+      cause: `The extra-counter file has a definition for ${listed(extra.entry.definitions.flatMap(([archs]) => archs))}, and leaves out ${arch}.${definable ? ' The hardware can count it.' : ''}`,
+      remedy: `Add ${arch} to the definition’s architectures and profile again${definable ? ', or let the planner write that file' : ''}.`,
+      place: { file: extra.layer.file, line: extra.entry.line ?? null },
+    };
+  }
+  if (definable && hadExtraFile)
+    return {
+      cause: `The pass had an extra-counter file, but that gave no definition for ${arch}. The hardware can count it.`,
+      remedy: `Add ${arch} to the definition’s architectures in that file and profile again, or let the planner write the file.`,
+    };
+  if (definable)
+    return {
+      cause: 'rocprofv3 knows such a name only from an extra-counter file.',
+      remedy: `Pass one with -E that defines it for ${arch}; the planner writes it.`,
+    };
+  const borrowed = borrowedFormula(catalogue, name, arch);
+  if (borrowed) {
+    return {
+      cause: `ROCm does not define ${name} for ${arch}, but its inputs exist.`,
+      remedy: `Collect ${listed(borrowed.inputs, 12)}, and work out ${borrowed.expression}.`,
+      instead: borrowed.inputs,
+    };
+  }
+  const elsewhere = [
+    ...new Set(catalogue.entriesOf(name).flatMap(({ entry }) => entry.definitions.flatMap(([archs]) => archs))),
+  ].filter((other) => other !== arch);
+  const near = catalogue.nearMatches(name, arch);
+  return {
+    cause: elsewhere.length
+      ? `${name} is defined for ${listed(elsewhere.toSorted().toReversed(), 4)}, not for ${arch}.`
+      : `${name} is not defined for ${arch}.`,
+    remedy: near.length
+      ? `Near matches: ${near.join(', ')}.`
+      : 'Remove it from the request; rocprofv3 --list-avail lists what this GPU has.',
+  };
+}

@@ -1,0 +1,118 @@
+import { group, groups, max } from 'd3-array';
+import { compareText } from '../../../../shared/base/text';
+import type { ClockInfo } from '../../../../shared/model/clocks';
+import { compareTicks, isOfWorkload, joinSpans, type Process, type TickSpan } from './model';
+
+/** One run on one host. */
+export interface HostRun {
+  host: string | null;
+  processes: Process[];
+  /** The processes of the pass whose events count. */
+  counted: Process[];
+  /** In a report: the recorded time that is shown as 0, and how that was found. */
+  zeroTicks?: bigint;
+  reported?: Pick<ClockInfo, 'method' | 'evidence'>;
+}
+
+export function placeOf(processes: Process[]): TickSpan | null {
+  return joinSpans(processes.map(({ place }) => place));
+}
+
+/** Processes without times go first, since nothing puts them after any other. */
+function inTimeOrder(a: Process[], b: Process[]): number {
+  const order = compareTicks(placeOf(a)?.start ?? -1n, placeOf(b)?.start ?? -1n);
+  return order || (a[0].pass?.pass ?? 0) - (b[0].pass?.pass ?? 0) || compareText(a[0].keys[0], b[0].keys[0]);
+}
+
+function overlapping(processes: Process[]): Process[][] {
+  const clusters: Process[][] = [];
+  let end: bigint | undefined;
+  for (const [process] of processes.map((one) => [one]).toSorted(inTimeOrder)) {
+    const { place } = process;
+    if (place && end !== undefined && place.start <= end) clusters[clusters.length - 1].push(process);
+    else clusters.push([process]);
+    if (place && (end === undefined || place.end > end)) end = place.end;
+  }
+  return clusters;
+}
+
+/** Passes replay one run, one after another. A pass that comes a second time begins the next run. */
+function joinPasses(processes: Process[]): Process[][] {
+  const runs: Process[][] = [];
+  const passes = groups(processes, ({ pass }) => pass?.pass).flatMap(([, members]) => overlapping(members));
+  for (const members of passes.toSorted(inTimeOrder)) {
+    const lacksPass = (run: Process[]): boolean => run.every(({ pass }) => pass?.pass !== members[0].pass?.pass);
+    const run = (members[0].place ? runs.slice(-1) : runs).find(lacksPass);
+    if (run) run.push(...members);
+    else runs.push(members);
+  }
+  return runs;
+}
+
+/** The pass that timed the run without counting, or else the lowest-numbered. */
+function countedPass(processes: Process[]): Process[] {
+  const passes = groups(processes, ({ pass }) => pass?.pass ?? 0)
+    .toSorted(([a], [b]) => a - b)
+    .map(([, members]) => members);
+  const hasKernels = (members: Process[]): boolean =>
+    members.some(({ tracks }) => tracks.some(({ stored }) => stored.kind === 'kernel'));
+  const tracesCounting = processes.some(
+    ({ counters, tracks }) => counters.length && tracks.some(({ stored }) => stored.kind === 'kernel' && !stored.fromCounters),
+  );
+  // Where every pass traces kernels, one without counters is a pass that lost them, not the timing pass.
+  const timing = tracesCounting
+    ? undefined
+    : passes.find((members) => hasKernels(members) && members.every(({ counters }) => !counters.length));
+  return timing ?? passes[0];
+}
+
+function runsOfHost(host: string | null, processes: Process[]): HostRun[] {
+  const byPassRoot = groups(processes, ({ pass }) => pass?.root);
+  const runs = byPassRoot.flatMap(([root, members]) => (root === undefined ? overlapping(members) : joinPasses(members)));
+  return runs.toSorted(inTimeOrder).map((members) => ({ host, processes: members, counted: countedPass(members) }));
+}
+
+/** Ranks that name no host may each have another, and so another clock. */
+function byClock(run: HostRun): HostRun[] {
+  const { host, processes } = run;
+  const ranks = new Set(processes.flatMap(({ rank, pass }) => (pass ? [] : (rank ?? []))));
+  if (host !== null || ranks.size < processes.length) return [run];
+  return processes.toSorted((a, b) => Number(a.rank) - Number(b.rank)).map((one) => ({ host, processes: [one], counted: [one] }));
+}
+
+/** Hosts are joined in order: first run with first run. A workload is a whole run, and joins nothing. */
+function joinHosts(perHost: HostRun[][]): HostRun[][] {
+  const runs: { place: number; hosts: HostRun[] }[] = [];
+  const jobs: HostRun[][] = [];
+  for (const hostRuns of perHost) {
+    let jobCount = 0;
+    for (const [place, run] of hostRuns.entries()) {
+      const hosts = isOfWorkload(run.processes[0]) ? [] : (jobs[jobCount++] ??= []);
+      if (!hosts.length) runs.push({ place, hosts });
+      hosts.push(...byClock(run));
+    }
+  }
+  return runs.toSorted((a, b) => a.place - b.place).map(({ hosts }) => hosts);
+}
+
+/** Oldest first. Wave traces have clocks of their own, and come last. */
+export function groupRuns(processes: Process[]): HostRun[][] {
+  const byHost = [
+    ...group(
+      processes.filter(({ tracks, waveTraces }) => tracks.length && !waveTraces),
+      ({ host }) => host,
+    ),
+  ].toSorted(([a], [b]) => compareText(a ?? '', b ?? ''));
+  const perHost = byHost.map(([host, members]) => runsOfHost(host, members));
+  const traced = processes.filter(({ tracks, waveTraces }) => tracks.length && waveTraces);
+  return [...joinHosts(perHost), ...traced.map((process) => [{ host: process.host, processes: [process], counted: [process] }])];
+}
+
+/** The last by the clock, unless a run was written so much later that its host must have been rebooted in between. */
+export function newestRun<Run extends { processes: Process[] }>(runs: Run[]): Run | undefined {
+  const writtenMs = ({ processes }: Run): number => max(processes, ({ modifiedMs }) => modifiedMs) ?? 0;
+  const uptimeMs = ({ processes }: Run): number => Number(placeOf(processes)?.end ?? Infinity) / 1e6;
+  // No machine profiles anything within a minute of booting, so smaller times are not uptimes.
+  const followsReboot = (run: Run, other: Run): boolean => writtenMs(run) - writtenMs(other) >= Math.max(60_000, uptimeMs(run));
+  return runs.length ? runs.reduceRight((newest, run) => (followsReboot(run, newest) ? run : newest)) : undefined;
+}

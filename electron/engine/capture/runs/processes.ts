@@ -1,0 +1,196 @@
+import { flatGroup, greatest, group, groups, max, sum } from 'd3-array';
+import type { PathIdentity } from '../../formats/common/identity';
+import type { AgentRecord, Dialect, ProcessRecord } from '../../store/manifest';
+import {
+  joinSpans,
+  overlap,
+  sourceTracksOf,
+  type LoadedFile,
+  type Process,
+  type SourceCounter,
+  type SourceTrack,
+  type TickSpan,
+} from './model';
+
+/** The files of one process in one dialect. */
+interface FileSet {
+  key: string;
+  dialect: Dialect;
+  stated: ProcessRecord;
+  fromPath: PathIdentity;
+  files: LoadedFile[];
+  agents: AgentRecord[];
+  parts: Part[];
+  counters: SourceCounter[];
+  curves: Process['curves'];
+}
+
+/** One file's events of one family, such as its kernels: what another file can hold a second time. */
+interface Part {
+  source: LoadedFile;
+  family: string;
+  tracks: SourceTrack[];
+  count: number;
+  span: TickSpan | null;
+  /** Equal only for the very same events. */
+  fingerprint?: string;
+}
+
+/** Events that were left out because `kept` has them too. */
+export interface Repeat {
+  dropped: LoadedFile;
+  kept: LoadedFile;
+  family: string;
+}
+
+function toPart(tracks: SourceTrack[], family: string): Part {
+  const span = joinSpans(tracks.map((track) => track.span));
+  const count = sum(tracks, ({ stored }) => stored.count);
+  const fingerprint = span
+    ? [family, count, span.start, span.end, sum(tracks, ({ stored }) => stored.totalNs)].join()
+    : undefined;
+  return { source: tracks[0].source, family, tracks, count, span, fingerprint };
+}
+
+function fileSetsOf(files: LoadedFile[]): FileSet[] {
+  const sets = new Map<string, FileSet>();
+  for (const source of files) {
+    const { manifest } = source.segment;
+    const { fromPath } = source;
+    const tracks = sourceTracksOf(source);
+    const byProcess = group(
+      tracks.filter(({ stored }) => stored.count),
+      ({ stored }) => stored.process,
+    );
+    for (const [process, record] of manifest.processes.entries()) {
+      const key = JSON.stringify([fromPath.folder, fromPath.prefix, manifest.dialect.id, record.guid]);
+      const set = sets.get(key) ?? {
+        key,
+        dialect: manifest.dialect,
+        stated: record,
+        fromPath,
+        files: [],
+        agents: [],
+        parts: [],
+        counters: [],
+        curves: [],
+      };
+      sets.set(key, set);
+      // One file can hold a dispatch both as traced and with its counters.
+      const families = flatGroup(
+        byProcess.get(process) ?? [],
+        ({ stored }) => (stored.kind === 'other' ? stored.label : stored.kind),
+        ({ stored }) => stored.fromCounters,
+      );
+      set.curves.push(...manifest.curves.filter((stored) => stored.process === process).map((stored) => ({ source, stored })));
+      const counters = manifest.counters.map((stored) => ({ stored, track: tracks[stored.track] }));
+      set.files.push(source);
+      set.agents = set.agents.concat(manifest.agents.filter((agent) => agent.process === process));
+      set.parts.push(...families.map(([family, , members]) => toPart(members, family)));
+      set.counters = set.counters.concat(counters.filter(({ track }) => track.stored.process === process));
+    }
+  }
+  return [...sets.values()];
+}
+
+/** Sets in different dialects are one process if they share its id, its name and time, or some events exactly. */
+function linkSets(sets: FileSet[]): FileSet[][] {
+  const members = new Map(sets.map((set) => [set, [set]]));
+  const link = (a: FileSet, b: FileSet): void => {
+    const [first, second] = [members.get(a) ?? [], members.get(b) ?? []];
+    const all = [...first, ...second];
+    if (first === second || new Set(all.map(({ stated }) => stated.guid).filter(Boolean)).size > 1) return;
+    for (const set of all) members.set(set, all);
+  };
+  const linkPairs = (candidates: FileSet[], test: (a: FileSet, b: FileSet) => boolean): void => {
+    const byDialect = [...group(candidates, ({ dialect }) => dialect.id).values()];
+    for (const [index, these] of byDialect.entries())
+      for (const a of these) for (const b of byDialect.slice(index + 1).flat()) if (test(a, b)) link(a, b);
+  };
+  const spanOf = (set: FileSet): TickSpan | null => joinSpans(set.parts.map(({ span }) => span));
+
+  for (const [guid, same] of group(sets, ({ stated }) => stated.guid)) if (guid) for (const set of same) link(same[0], set);
+  for (const same of group(sets, ({ fromPath }) => `${fromPath.folder}\0${fromPath.prefix}`).values()) {
+    // A fixed -o leaves an earlier run's database beside a later run's CSV.
+    linkPairs(same, (a, b) => {
+      const [first, second] = [spanOf(a), spanOf(b)];
+      return !first || !second || overlap(first, second);
+    });
+  }
+  const prints = sets.flatMap((set) => set.parts.map(({ fingerprint }) => ({ set, fingerprint })));
+  for (const [fingerprint, same] of group(prints, (print) => print.fingerprint)) {
+    if (fingerprint)
+      linkPairs(
+        same.map(({ set }) => set),
+        (a, b) => members.get(a)?.every(({ dialect, parts }) => dialect.id !== b.dialect.id || !parts.length) ?? false,
+      );
+  }
+  return [...new Set(members.values())];
+}
+
+function precedenceOf({ segment }: LoadedFile, family: string): number {
+  return segment.manifest.dialect.precedence?.[family === 'kernel' || family === 'copy' ? family : 'other'] ?? 0;
+}
+
+/** More events win, then a trace over a counter file, and then the dialect with the higher precedence. */
+function compareParts(a: Part, b: Part): number {
+  const isOfCounters = ({ tracks }: Part): number => Number(tracks[0].stored.fromCounters ?? false);
+  return (
+    b.count - a.count || isOfCounters(a) - isOfCounters(b) || precedenceOf(b.source, b.family) - precedenceOf(a.source, a.family)
+  );
+}
+
+function toProcess(sets: FileSet[], repeats: Repeat[]): Process {
+  const kept: Part[] = [];
+  for (const part of sets.flatMap(({ parts }) => parts).toSorted(compareParts)) {
+    const same = kept.find(({ family, span }) => family === part.family && (!span || !part.span || overlap(span, part.span)));
+    if (same) repeats.push({ dropped: part.source, kept: same.source, family: part.family });
+    else kept.push(part);
+  }
+  const tracks = kept.flatMap((part) => part.tracks);
+  const counterFiles = groups(
+    sets.flatMap(({ counters }) => counters),
+    ({ track }) => track.source,
+  ).map(([, counters]) => counters);
+  const valueCount = (counters: SourceCounter[]): number => sum(counters, ({ stored }) => stored.dispatches);
+  const { folder, prefix, pass, host: pathHost } = (sets.find(({ dialect }) => !dialect.isConverted) ?? sets[0]).fromPath;
+  const stated = sets.map((set) => set.stated);
+  const span = joinSpans(tracks.map((track) => track.span));
+  return {
+    keys: sets.map(({ key }) => key),
+    folder,
+    prefix,
+    pid: [...stated, ...tracks.map(({ stored }) => stored)].find(({ pid }) => pid !== undefined)?.pid,
+    host: stated.find(({ host }) => host)?.host ?? null,
+    pathHost,
+    pass,
+    agents: sets.find(({ agents }) => agents.length)?.agents ?? [],
+    tracks,
+    counters: counterFiles.toSorted((a, b) => valueCount(b) - valueCount(a))[0] ?? [],
+    curves: groups(
+      sets.flatMap(({ curves }) => curves),
+      ({ stored }) => stored.section,
+    ).flatMap(([, same]) => {
+      const best = greatest(same, ({ source }) => precedenceOf(source, 'other'))?.source;
+      return same.filter(({ source }) => source === best);
+    }),
+    samples: greatest(
+      sets.flatMap(({ files }) => files).filter(({ segment }) => segment.manifest.pcSamples),
+      ({ segment }) => segment.manifest.pcSamples,
+    ),
+    rank: stated.find(({ rank }) => rank !== undefined)?.rank,
+    pathRank: sets[0].fromPath.rank,
+    span,
+    place: span ?? joinSpans(tracks.map(({ extent }) => extent)),
+    modifiedMs:
+      max(
+        sets.flatMap(({ files }) => files),
+        ({ file }) => file.modifiedMs,
+      ) ?? 0,
+  };
+}
+
+export function processesOf(files: LoadedFile[]): { processes: Process[]; repeats: Repeat[] } {
+  const repeats: Repeat[] = [];
+  return { processes: linkSets(fileSetsOf(files)).map((sets) => toProcess(sets, repeats)), repeats };
+}

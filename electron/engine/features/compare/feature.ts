@@ -1,0 +1,26 @@
+import type { RunQuery } from '../../../../shared/contract/common';
+import type { compareRequests } from '../../../../shared/contract/compare';
+import { runsOf, type Context, type RunContext } from '../../query/context';
+import type { Feature, Services } from '../../query/feature';
+import { counterDiff, diff } from './diff';
+
+/** Either run can be of either capture. */
+function inBothRuns<Asked extends { before: RunQuery; after: RunQuery }, Result>(
+  { contextOf }: Services,
+  answer: (sides: RunContext[], query: Asked) => Result,
+): (context: Context, query: Asked) => Result | null {
+  return ({ signal }, query) => {
+    const sides = [query.before, query.after].flatMap((side) => {
+      const context = contextOf(side.run, signal);
+      return runsOf(context, side.run).map((run) => ({ ...context, run }));
+    });
+    return sides.length === 2 ? answer(sides, query) : null;
+  };
+}
+
+export const compareFeature: Feature<typeof compareRequests> = (services) => ({
+  answers: {
+    diff: inBothRuns(services, diff),
+    counterDiff: inBothRuns(services, counterDiff),
+  },
+});

@@ -1,0 +1,12 @@
+import type { kernelsRequests } from '../../../../shared/contract/kernels';
+import { inRun, type Feature } from '../../query/feature';
+import { dispatches, histogram } from './dispatches';
+import { stats } from './stats';
+
+export const kernelsFeature: Feature<typeof kernelsRequests> = () => ({
+  answers: {
+    stats: inRun(stats),
+    histogram: inRun(histogram),
+    dispatches: inRun(dispatches),
+  },
+});

@@ -1,0 +1,202 @@
+import { greatest, sum } from 'd3-array';
+import { compareText, listed } from '../../../../shared/base/text';
+import type {
+  CountedKernel,
+  CountedKernels,
+  KernelMetrics,
+  KernelQuery,
+  MetricFlag,
+  MetricsQuery,
+  MetricValue,
+} from '../../../../shared/contract/metrics';
+import { hardwareNames, metrics, type Metric } from '../../../../shared/metrics/metrics';
+import { figuresOf, recipeFor, workOut, type Recipe } from '../../../../shared/metrics/recipes';
+import type { Scope } from '../../capture/counters/scopes';
+import { hasRoundedTimes } from '../../capture/runs/model';
+import type { RunContext } from '../../query/context';
+import { labelOf } from '../../query/labels';
+import { ceilingsOf, peakOf } from './ceilings';
+import { kernelKey, kernelValues, type KernelValues, type Sample } from './kernelValues';
+
+interface Setting {
+  arch: string;
+  samples: Sample[];
+  timing: Sample;
+  figures: Map<string, number>;
+  /** Why there is no T, if there is none. */
+  noDuration?: string;
+  scope?: Scope;
+}
+
+/** rocprofv3 adds up a counter's instances, so its `X` is `X_sum`. */
+function spellingIn({ counters }: Sample, name: string): string | undefined {
+  return [name, name.replace(/_sum$/, '')].find((spelling) => counters.has(spelling));
+}
+
+function sameDispatches(a: Sample, b: Sample): boolean {
+  return a.grids.size === b.grids.size && [...a.grids].every(([grid, count]) => b.grids.get(grid) === count);
+}
+
+function settingOf({ run, capture }: RunContext, kernel: KernelValues, siblings: boolean): Setting {
+  const arch = kernel.gpu?.arch ?? '';
+  const own = kernel.samples.filter(({ source }) => !source?.sibling);
+  const timing = kernel.timing ?? own[0];
+  const samples = siblings ? kernel.samples : own;
+  const figures = figuresOf(arch, kernel.gpu?.hardware ?? {});
+  const rounded = [...new Set(run.tracks.map(({ process }) => process))].some(hasRoundedTimes);
+  const noDuration = rounded
+    ? 'The capture’s times are rounded, so it has no durations.'
+    : timing.totalNs
+      ? undefined
+      : 'The capture has no duration for this kernel.';
+  if (!noDuration) figures.set('T', timing.totalNs / timing.timed);
+  const [process] = own.at(0)?.source?.processes ?? run.processes;
+  return {
+    arch,
+    samples,
+    timing,
+    figures,
+    noDuration,
+    scope: capture.scopes.find(({ processes }) => processes.includes(process)),
+  };
+}
+
+/** A joined file does not say which pass a column is from, but the input files do, if each counter was asked for once. */
+function fromOnePass(used: Set<Sample>, names: string[], scope: Scope | undefined): boolean {
+  if (used.size !== 1 || ![...used][0].source?.joined || names.length < 2) return used.size <= 1;
+  const passes = new Set(names.flatMap((name) => scope?.passes.filter(({ requested }) => requested.has(name)) ?? []));
+  return passes.size === 1;
+}
+
+/** Whether matrix instructions ran, other than for integers. Nothing if no counter says. */
+function ranMatrixFloats(samples: Sample[]): boolean | undefined {
+  const totalOf = (name: string): number | undefined =>
+    samples.find(({ counters }) => counters.has(name))?.counters.get(name)?.sum;
+  const signs = ['SQ_INSTS_MFMA', 'SQ_VALU_MFMA_BUSY_CYCLES', 'SQ_INSTS_VALU_MFMA_F8', 'SQ_INSTS_VALU_MFMA_F6F4'].map(totalOf);
+  if (signs.some(Boolean)) return !totalOf('SQ_INSTS_VALU_MFMA_MOPS_I8');
+  return signs[0] === 0 || signs[1] === 0 ? false : undefined;
+}
+
+/** The counters that a sum over only some matrix types lacks, if its 0 may hide all the work. */
+function missedMatrixWork(
+  { id, variants }: Metric,
+  recipe: Recipe,
+  values: Map<string, number>,
+  { arch, samples }: Setting,
+): string[] {
+  if (!recipe.partialTerms.some((formula) => workOut({ ...recipe, formula }, values) === 0)) return [];
+  // Beside vector work, a doubt alone does not void a total.
+  if (!(ranMatrixFloats(samples) ?? id === 'mfmaGflops')) return [];
+  return (recipeFor(variants, arch, () => true)?.counters ?? []).filter(
+    (name) => !samples.some((sample) => spellingIn(sample, name)),
+  );
+}
+
+function metricValue(metric: Metric, setting: Setting): MetricValue {
+  const { id, unit, variants } = metric;
+  const { arch, samples, timing, figures, noDuration, scope } = setting;
+  const none = { id, value: null, lacks: [], peak: null, formulas: [], inputs: [], flags: [], notes: [] };
+  const has = (name: string): boolean => samples.some((sample) => spellingIn(sample, name));
+  const recipe = recipeFor(variants, arch, has);
+  if (!recipe)
+    return { ...none, unavailable: arch ? `There is no formula for ${arch}.` : 'The GPU’s architecture is not known.' };
+
+  // As many inputs as possible from one pass, since runs differ. A real pass is preferred to a joined file only if it has more.
+  const main = greatest(samples, (sample) => recipe.counters.filter((name) => spellingIn(sample, name)).length);
+  const values = new Map(figures);
+  const used = new Set<Sample>();
+  const inputs = recipe.counters.map((name): MetricValue['inputs'][number] => {
+    const sample = [...(main ? [main] : []), ...samples].find((one) => spellingIn(one, name));
+    const total = sample?.counters.get(spellingIn(sample, name) ?? '');
+    if (!sample || !total) return { name, value: null, from: 'not collected' };
+    used.add(sample);
+    values.set(name, total.sum / total.count);
+    return { name, value: total.sum / total.count, from: sample.source?.label ?? '' };
+  });
+  for (const name of recipe.figures)
+    inputs.push({
+      name,
+      value: figures.get(name) ?? null,
+      from: name === 'T' ? 'mean duration in ns, on the timeline' : 'the GPU',
+    });
+
+  const lacks = recipe.counters.filter((name) => !has(name));
+  const described = {
+    ...none,
+    inputs,
+    lacks,
+    peak: peakOf(id, arch, figures),
+    formulas: [recipe.formula, ...[...recipe.terms].map(([name, formula]) => `${name} = ${formula}`)],
+    notes: [...new Set(recipe.notes)],
+  };
+  const absentFigure = recipe.figures.find((name) => !figures.has(name));
+  const value = workOut(recipe, values);
+  if (lacks.length) return { ...described, unavailable: `It lacks ${listed(lacks)}.` };
+  const missed = missedMatrixWork(metric, recipe, values, setting);
+  if (missed.length)
+    return {
+      ...described,
+      lacks: missed,
+      unavailable: `It lacks ${listed(missed)}, and the matrix types that were counted show no work.`,
+    };
+  if (absentFigure)
+    return {
+      ...described,
+      unavailable:
+        absentFigure === 'T'
+          ? noDuration
+          : `The capture does not give ${hardwareNames[absentFigure as keyof typeof hardwareNames]}.`,
+    };
+  if (!Number.isFinite(value)) return { ...described, unavailable: 'Its denominator is zero.' };
+
+  const compared = [...used, ...(recipe.figures.includes('T') ? [timing] : [])];
+  const flags: Record<MetricFlag, boolean> = {
+    acrossPasses: !fromOnePass(used, recipe.counters, scope),
+    xcdSum: recipe.terms.has('CYCLES') && figures.get('XCDS') !== 1,
+    // Packed instructions can pass the vector peak, and caches the memory's.
+    impossible:
+      value < 0 ||
+      (unit === '%' && value > 100 + 1e-6) ||
+      (['lanes', 'waves'].includes(unit) && value > (described.peak ?? Infinity) + 1e-6),
+    byKernel: compared.some((sample) => !sameDispatches(sample, compared[0])),
+  };
+  return { ...described, value, flags: (Object.keys(flags) as MetricFlag[]).filter((flag) => flags[flag]) };
+}
+
+function toCounted(context: RunContext, kernel: KernelValues, { timing, samples }: Setting): CountedKernel {
+  const { name, gpu } = kernel;
+  return {
+    name,
+    label: labelOf(context, 'kernel', name),
+    arch: gpu?.arch ?? null,
+    dispatches: sum(timing.grids.values()),
+    totalNs: timing.totalNs,
+    byKernelOnly: samples.some((sample) => !sameDispatches(sample, timing)),
+  };
+}
+
+export async function countedKernels(context: RunContext, { siblings }: MetricsQuery): Promise<CountedKernels> {
+  const all = [...(await kernelValues(context)).values()];
+  const kernels = all.map((kernel) => toCounted(context, kernel, settingOf(context, kernel, siblings)));
+  return {
+    kernels: kernels.toSorted((a, b) => b.totalNs - a.totalNs || compareText(a.name, b.name)),
+    siblings: [...new Set(all.flatMap(({ samples }) => samples.flatMap(({ source }) => source?.sibling?.info.name ?? [])))],
+  };
+}
+
+export async function kernelMetrics(context: RunContext, { name, arch, siblings }: KernelQuery): Promise<KernelMetrics | null> {
+  const kernel = (await kernelValues(context)).get(kernelKey(name, arch));
+  if (!kernel) return null;
+  const setting = settingOf(context, kernel, siblings);
+  const counters = new Map<string, KernelMetrics['counters'][number]>();
+  for (const { counters: totals, source } of setting.samples.toReversed()) {
+    for (const [counter, { sum: total, count }] of totals)
+      counters.set(counter, { name: counter, value: total / count, dispatches: count, from: source?.label ?? '' });
+  }
+  return {
+    ...toCounted(context, kernel, setting),
+    metrics: metrics.map((metric) => metricValue(metric, setting)),
+    counters: [...counters.values()].toSorted((a, b) => compareText(a.name, b.name)),
+    ceilings: ceilingsOf(setting.scope?.ceilings ?? [], setting.arch, setting.figures),
+  };
+}

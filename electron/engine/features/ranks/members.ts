@@ -1,0 +1,63 @@
+import { flatGroup, group, max, min } from 'd3-array';
+import type { TimeRange } from '../../../../shared/base/axis';
+import { compareText } from '../../../../shared/base/text';
+import type { Agent } from '../../../../shared/model/agents';
+import { plainLabel } from '../../../../shared/model/labels';
+import type { Process, RunClock, RunTrack } from '../../capture/runs/model';
+import { perRun } from '../../query/context';
+import { rankLabel } from '../../query/labels';
+import { familyIn } from '../../query/work';
+import { isGpuWork } from '../../store/manifest';
+
+/** One process on one GPU. */
+export interface Member {
+  label: string;
+  rank: number | undefined;
+  process: Process;
+  gpu: Agent;
+  clock: RunClock;
+  work: RunTrack[];
+  /** Its process's threads, and all that the process has on this GPU. */
+  tracks: RunTrack[];
+  span: TimeRange;
+}
+
+export function collectiveNames({ stored, segment }: RunTrack): number[] {
+  return stored.kind === 'kernel' ? segment.manifest.kernelNames.filter((name) => familyIn(segment)(name) === 'collective') : [];
+}
+
+/** By rank, or else by host and GPU. */
+export const membersOf = perRun(({ run }): Member[] => {
+  const clockOf = new Map(run.clocks.flatMap((clock) => clock.counted.map((process) => [process, clock] as const)));
+  const byProcess = group(run.tracks, ({ process }) => process);
+  const working = flatGroup(
+    run.tracks.filter(({ gpu, span, stored }) => gpu && span && isGpuWork(stored)),
+    ({ process }) => process,
+    ({ gpu }) => gpu as Agent,
+  ).filter(([, , work]) => work.some(({ stored }) => stored.kind === 'kernel'));
+  const siblings = group(working, ([process]) => process);
+  return working
+    .map(([process, gpu, work]) => {
+      const rank = process.rank ?? process.pathRank;
+      const parts = [
+        rankLabel(process),
+        process.host,
+        (rank === undefined || !process.host) && `process ${process.pid ?? process.prefix}`.trim(),
+        (rank === undefined || siblings.get(process)?.length !== 1) && (/GPU \d+/.exec(gpu.label)?.[0] ?? gpu.label),
+      ];
+      const edges = work.flatMap(({ span, zeroTicks }) =>
+        span ? [Number(span.start - zeroTicks), Number(span.end - zeroTicks)] : [],
+      );
+      return {
+        label: plainLabel(parts.filter(Boolean).join(' · ')),
+        rank,
+        process,
+        gpu,
+        clock: clockOf.get(process) as RunClock,
+        work,
+        tracks: byProcess.get(process)?.filter((track) => !track.gpu || track.gpu === gpu) ?? [],
+        span: { fromNs: min(edges) ?? 0, toNs: max(edges) ?? 0 },
+      };
+    })
+    .toSorted((a, b) => (a.rank ?? Infinity) - (b.rank ?? Infinity) || compareText(a.gpu.id, b.gpu.id));
+});

@@ -1,0 +1,129 @@
+import { groups } from 'd3-array';
+import { LRUCache } from 'lru-cache';
+import type { TimeRange } from '../../../../shared/base/axis';
+import type { SearchHits, SearchQuery, SearchStep, SearchStepQuery } from '../../../../shared/contract/search';
+import { trackAt, type RunTrack } from '../../capture/runs/model';
+import { nameMatcher } from '../../codecs/demangle';
+import { perRun, type RunContext } from '../../query/context';
+import { refOf } from '../../query/names';
+import { place } from '../../query/placing';
+import { LaneScan } from '../../store/laneScan';
+import { EVENT_DOUBLES, IDS, START, type Page } from '../../store/pages';
+import { searchWaves, stepWaves } from '../waves/search';
+
+const HIT_BUCKETS = 1000;
+const MOST_HITS = 60_000;
+
+/** A track of a file that holds a matching name, with a flag for each of the file's names. */
+interface Candidate {
+  track: RunTrack;
+  isWanted: Uint8Array;
+}
+
+const recentCandidates = perRun(() => new LRUCache<string, Candidate[]>({ max: 2 }));
+
+function candidatesOf(context: RunContext, text: string): Candidate[] {
+  const [recent, matches] = [recentCandidates(context), nameMatcher(text)];
+  const candidates =
+    recent.get(text) ??
+    groups(context.run.tracks, ({ segment }) => segment).flatMap(([{ names }, tracks]) => {
+      const isWanted = new Uint8Array(names.length);
+      for (let id = 0; id < names.length; id++) if (matches(names[id])) isWanted[id] = 1;
+      return isWanted.includes(1) ? tracks.map((track) => ({ track, isWanted })) : [];
+    });
+  recent.set(text, candidates);
+  return candidates;
+}
+
+/** Counts a page's matches that start in a range, and keeps the first of each bucket. */
+function noteHits(
+  { doubles, words }: Page,
+  limit: number,
+  offsetNs: number,
+  isWanted: Uint8Array,
+  { fromNs, toNs }: TimeRange,
+  firsts: Float64Array,
+): number {
+  const scale = HIT_BUCKETS / Math.max(HIT_BUCKETS, toNs - fromNs);
+  let count = 0;
+  for (let at = 0; at < limit; at += EVENT_DOUBLES) {
+    const start = doubles[at + START] + offsetNs;
+    if (!isWanted[words[2 * (at + IDS)]] || start < fromNs || start > toNs) continue;
+    const bucket = ((start - fromNs) * scale) | 0;
+    if (start < firsts[bucket]) firsts[bucket] = start;
+    count++;
+  }
+  return count;
+}
+
+export async function search(context: RunContext, query: SearchQuery): Promise<SearchHits> {
+  if (context.run.engine) return searchWaves(context, query);
+  const range = { fromNs: Math.round(query.range.fromNs), toNs: Math.round(query.range.toNs) };
+  const [scan, firsts, hits] = [
+    new LaneScan(context.signal),
+    new Float64Array(HIT_BUCKETS + 1),
+    { count: 0, tracks: [] } as SearchHits,
+  ];
+  let room = MOST_HITS;
+  for (const [key, same] of groups(candidatesOf(context, query.text), ({ track }) => track.key)) {
+    firsts.fill(Infinity);
+    for (const { track, isWanted } of same) {
+      for (const lane of track.lanes)
+        await scan.read(
+          lane,
+          range,
+          (page, limit) => (hits.count += noteHits(page, limit, lane.offsetNs, isWanted, range, firsts)),
+        );
+    }
+    const timesNs = room > 0 ? firsts.filter((ns) => ns < Infinity) : new Float64Array();
+    if (timesNs.length) hits.tracks.push({ track: key, timesNs });
+    room -= timesNs.length;
+  }
+  return hits;
+}
+
+/** Matches are in order of their start, then of their track, then of their row. */
+interface Key {
+  start: number;
+  place: number;
+  row: number;
+}
+
+/** The match after or before an event or a time. It wraps around at the ends. */
+export async function searchStep(context: RunContext, query: SearchStepQuery): Promise<SearchStep | null> {
+  if (context.run.engine) return stepWaves(context, query);
+  const { text, after, fromNs, direction } = query;
+  const candidates = candidatesOf(context, text);
+  const current = after && place(context, after);
+  const index = current ? candidates.findIndex(({ track }) => track === trackAt(context.run, current)) : -1;
+  const from: Key =
+    current && index >= 0
+      ? { start: current.startNs, place: index, row: current.row }
+      : { start: Math.round(current?.startNs ?? fromNs), place: -direction * Infinity, row: 0 };
+  const [next, first] = [0, 1].map((): Key => ({ start: direction * Infinity, place: -1, row: 0 }));
+  let [ahead, count] = [0, 0];
+
+  function take({ doubles, words }: Page, limit: number, offsetNs: number, own: number): void {
+    const { isWanted } = candidates[own];
+    for (let at = 0; at < limit; at += EVENT_DOUBLES) {
+      if (!isWanted[words[2 * (at + IDS)]]) continue;
+      const start = doubles[at + START] + offsetNs;
+      const row = words[2 * (at + IDS) + 1];
+      const isAhead = direction * (start - from.start || own - from.place || row - from.row) > 0;
+      const best = isAhead ? next : first;
+      count++;
+      if (isAhead) ahead++;
+      if (direction * (start - best.start || own - best.place || row - best.row) >= 0) continue;
+      best.start = start;
+      best.place = own;
+      best.row = row;
+    }
+  }
+
+  const scan = new LaneScan(context.signal);
+  for (const [own, { track }] of candidates.entries())
+    for (const lane of track.lanes) await scan.read(lane, undefined, (page, limit) => take(page, limit, lane.offsetNs, own));
+  const [found, left] = ahead ? [next, ahead] : [first, count];
+  const event = count ? place(context, refOf(candidates[found.place].track, found.row, found.start)) : undefined;
+  return event ? { event, position: direction > 0 ? count - left + 1 : left } : null;
+}

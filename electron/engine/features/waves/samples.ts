@@ -1,0 +1,75 @@
+import { rollups, sum } from 'd3-array';
+import { cutEnd } from '../../../../shared/base/text';
+import type { PlacedEvent } from '../../../../shared/contract/events';
+import type { SampleLink, SampleRow, Samples, SampleSet, SamplesQuery } from '../../../../shared/contract/waves';
+import type { LoadedFile, Process } from '../../capture/runs/model';
+import { shortKey } from '../../codecs/hash';
+import type { Context } from '../../query/context';
+import { sqlInteger, withEvents } from '../../query/tables';
+import { readParquet } from '../../store/duckdb';
+import type { SampleFields } from '../../store/manifest';
+
+const keyOf = ({ file }: LoadedFile): string => shortKey('samples', file.path);
+
+export function sampleSetsOf(processes: Process[]): SampleSet[] {
+  const files = new Set(processes.flatMap(({ samples }) => samples ?? []));
+  return [...files].map((source) => ({ key: keyOf(source), file: source.name, count: source.segment.manifest.pcSamples }));
+}
+
+export async function sampleLinkOf(
+  context: Context,
+  { samples }: Process,
+  event: PlacedEvent,
+  dispatch: number,
+): Promise<SampleLink | undefined> {
+  if (!samples || event.kind !== 'kernel' || dispatch < 0) return undefined;
+  const [{ count }] = await context.sql<{ count: number }>(
+    `SELECT count(*)::DOUBLE AS count FROM ${readParquet(samples.segment.parquetFiles('pcs'))} WHERE dispatch = ${sqlInteger(dispatch)}`,
+  );
+  return count ? { set: keyOf(samples), dispatch, kernel: event.label, count } : undefined;
+}
+
+export async function pcSamples(
+  context: Context,
+  { set, dispatch, wholeKernel, by, offset, limit }: SamplesQuery,
+): Promise<Samples | null> {
+  const process = context.capture.processes.find(({ samples }) => samples && keyOf(samples) === set);
+  if (!process?.samples) return null;
+  const { segment } = process.samples;
+  const kernels = process.tracks.filter(({ stored }) => stored.kind === 'kernel');
+  const own = sqlInteger(dispatch ?? 0);
+  const siblings = (): string =>
+    `${withEvents(kernels)}, named AS (SELECT text, dispatch FROM events JOIN names USING (segment, name))
+    SELECT dispatch FROM named WHERE text IN (SELECT text FROM named WHERE dispatch = ${own})`;
+  const chosen = dispatch === null ? 'true' : `dispatch IN (${wholeKernel && kernels.length ? siblings() : own})`;
+  const counted = await context.sql<{ json: string; samples: number }>(
+    `SELECT json, sum(samples)::DOUBLE AS samples
+    FROM (SELECT fields AS id, count(*) AS samples FROM ${readParquet(segment.parquetFiles('pcs'))} WHERE ${chosen} GROUP BY id)
+    JOIN ${readParquet(segment.parquetFiles('fields'))} USING (id) GROUP BY json ORDER BY json`,
+  );
+  const all = counted.map(({ json, samples }) => ({ ...(JSON.parse(json) as SampleFields), samples }));
+  const total = (some: typeof all): number => sum(some, ({ samples }) => samples);
+  const toRow = (same: typeof all): SampleRow => ({
+    instruction: by === 'instruction' ? cutEnd(same[0].instruction, 600) : '',
+    source: by === 'reason' ? '' : cutEnd(same[0].line, 600),
+    samples: total(same),
+    reasons: rollups(same, total, ({ reason }) => reason)
+      .filter(([reason]) => reason)
+      .toSorted(([, a], [, b]) => b - a),
+  });
+  const rows = rollups(
+    all,
+    toRow,
+    ({ instruction, line, reason }) => ({ instruction: `${line}\n${instruction}`, source: line, reason })[by],
+  )
+    .map(([, row]) => row)
+    .toSorted((a, b) => b.samples - a.samples);
+  return {
+    rows: rows.slice(offset, offset + limit),
+    rowCount: rows.length,
+    total: total(all),
+    most: rows.at(0)?.samples ?? 0,
+    hasReasons: all.some(({ reason }) => reason),
+    hasSource: all.some(({ line }) => line),
+  };
+}

@@ -1,0 +1,188 @@
+import { realpathSync, statSync, type BigIntStats } from 'node:fs';
+import { chmod, copyFile, truncate } from 'node:fs/promises';
+import { pathToFileURL } from 'node:url';
+import Database from 'libsql';
+import { cutEnd, formatCount, printable } from '../../../../shared/base/text';
+import { errorText } from '../../../../shared/model/diagnostics';
+import { headOf, isGzipped } from '../../codecs/content';
+import { isOfMachine } from '../../codecs/failures';
+import { scratchCopy } from './plainPath';
+import type { Sink } from './sink';
+import type { Source } from './source';
+
+export const WRITER_FILES = ['-journal', '-wal'];
+const JOURNAL_HEADER_BYTES = 28;
+const [ROWS_BETWEEN_DRAINS, PREVIEW_ROWS] = [4096, 20_000];
+
+/** What SQLite gives for a column. Any column can hold any of them. */
+export type SqlValue = bigint | number | string | null;
+
+export function numberOf(value: SqlValue | undefined): number | undefined {
+  return typeof value === 'bigint' || typeof value === 'number' ? Number(value) : undefined;
+}
+
+export function textOf(value: SqlValue | undefined): string {
+  return String(value ?? '');
+}
+
+export function isSqlite(head: Buffer): boolean {
+  return head.toString('latin1', 0, 16) === 'SQLite format 3\0';
+}
+
+/** The statements that made a database's tables are in its first pages. */
+export function hasTable(head: Buffer, name: string): boolean {
+  return isSqlite(head) && new RegExp(`CREATE TABLE ["'\`]?${name}["'\`]? ?\\(`).test(head.toString('latin1'));
+}
+
+function statedPages({ head }: Source): { pageBytes: number; pages: number } {
+  const [pageBytes, pages] = head.length >= 32 ? [head.readUInt16BE(16), head.readUInt32BE(28)] : [0, 0];
+  return { pageBytes: pageBytes === 1 ? 65_536 : pageBytes, pages };
+}
+
+/** A writer that keeps its journal between transactions fills the header with zeros. */
+async function holdsTransaction(journal: string): Promise<boolean> {
+  return (await headOf(journal, JOURNAL_HEADER_BYTES)).some(Boolean);
+}
+
+/** Opens the database in a way that can never write beside it. */
+async function openDatabase(source: Source, sink: Sink): Promise<{ database: Database.Database; size: number }> {
+  const { default: Sqlite } = await import('libsql');
+  const leftovers: { ending: string; path: string }[] = [];
+  for (const file of writerFilesOf(source.path, WRITER_FILES))
+    if (file.ending === '-wal' || (await holdsTransaction(file.path))) leftovers.push(file);
+  const { pageBytes } = statedPages(source);
+  let { size } = statSync(source.path);
+  if (!leftovers.length && !(size % pageBytes) && !(await isGzipped(source.path)))
+    return { database: new Sqlite(`${pathToFileURL(source.path).href}?mode=ro&immutable=1`), size };
+
+  // Unpacking, dropping a part of a page and undoing an unfinished transaction all need a copy.
+  const path = await scratchCopy(source, source.path, sink);
+  ({ size } = statSync(path));
+  // SQLite would fill a cut page with zeros, and so change the rows in it.
+  if (size % pageBytes) await truncate(path, size - (size % pageBytes));
+  for (const { ending, path: original } of leftovers) {
+    await copyFile(original, path + ending);
+    await chmod(path + ending, 0o600);
+  }
+  if (leftovers.some(({ ending }) => ending === '-journal')) {
+    sink.problem({
+      code: 'truncated-file',
+      cause: 'The database has an unfinished transaction, so only what its writer had committed was read.',
+      remedy: 'If the profiler is still running, wait. Otherwise it was killed while writing: record again.',
+    });
+  }
+  return { database: new Sqlite(path), size };
+}
+
+/** A database's real tables, which SQL names as `{table}`. A view is SQL that came from the capture, and is never run. */
+export class Tables {
+  readonly names: string[];
+  /** Called as rows are read. */
+  onRows?: (count: number) => void;
+  private readonly database: Database.Database;
+  private readonly sink: Sink;
+  private readonly isPreview: boolean;
+
+  constructor(database: Database.Database, sink: Sink, isPreview: boolean) {
+    this.database = database;
+    this.sink = sink;
+    this.isPreview = isPreview;
+    const listed = this.rows("SELECT name FROM sqlite_master WHERE type = 'table' AND rootpage > 0");
+    this.names = [...listed].map(([name]) => String(name)).filter((name) => /^\w+$/.test(name));
+  }
+
+  has(table: string): boolean {
+    return this.names.includes(table);
+  }
+
+  /** Text travels as bytes, since libsql aborts the process on any that is not UTF-8. */
+  *rows(sql: string, width?: number): Generator<SqlValue[]> {
+    const checked = sql.replace(/\{(\w+)\}/g, (_, table: string) => {
+      if (!this.has(table)) throw new Error(`it has no table ${table}`);
+      return `"${table}"`;
+    });
+    const names = Array.from({ length: width ?? this.database.prepare(checked).columns().length }, (_, index) => `c${index}`);
+    const values = names.map((name) => `iif(typeof(${name}) = 'text', CAST(${name} AS BLOB), ${name})`);
+    const statement = this.database.prepare(`WITH wanted(${names.join()}) AS (${checked}) SELECT ${values.join()} FROM wanted`);
+    for (const row of statement.raw(true).safeIntegers(true).iterate() as Iterable<(SqlValue | Buffer)[]>) {
+      for (let column = 0; column < row.length; column++)
+        if (row[column] && typeof row[column] === 'object') row[column] = String(row[column]);
+      yield row as SqlValue[];
+    }
+  }
+
+  columns(table: string): string[] {
+    if (!this.has(table)) throw new Error(`it has no table ${table}`);
+    return [...this.rows(`SELECT name FROM pragma_table_info('${table}')`)].map(([name]) => String(name));
+  }
+
+  /** Near enough, and without reading the table. */
+  count(table: string): number {
+    return Number([...this.rows(`SELECT max(rowid) FROM {${table}}`)][0][0]);
+  }
+
+  /** `width` is needed for `SELECT *`, whose columns have the capture's names. */
+  async each(sql: string, take: (row: SqlValue[]) => void, width?: number): Promise<void> {
+    let count = 0;
+    for (const row of this.rows(this.isPreview ? `${sql} LIMIT ${PREVIEW_ROWS}` : sql, width)) {
+      take(row);
+      if (++count % ROWS_BETWEEN_DRAINS) continue;
+      this.onRows?.(ROWS_BETWEEN_DRAINS);
+      await this.sink.drain();
+    }
+  }
+}
+
+type Step = () => void | Promise<void>;
+
+/** Runs the steps that `plan` makes. Damage to one table must not cost the others. A preview takes only the first rows of each. */
+export async function readDatabase(source: Source, sink: Sink, plan: (tables: Tables) => Step[]): Promise<void> {
+  const { database, size } = await openDatabase(source, sink);
+  const { pageBytes, pages } = statedPages(source);
+  const statedSize = pageBytes * pages;
+  const remedy = 'If the profiler is still writing, wait. Otherwise copy the file again, or record again.';
+  if (size < statedSize)
+    sink.problem({
+      code: 'truncated-file',
+      cause: `The database ends at byte ${formatCount(size)} of ${formatCount(statedSize)}, so events may be missing.`,
+      remedy,
+    });
+  const steps: Step[] = [
+    () => {
+      // With this SQLite reads what is there of a file that is shorter than its header says. It writes nothing.
+      database.exec('PRAGMA writable_schema = ON');
+      const tables = new Tables(database, sink, source.preview);
+      let rows = 0;
+      // Rows take about this many bytes each.
+      tables.onRows = (count) => source.progress(Math.min(0.95, (150 * (rows += count)) / size));
+      steps.push(...plan(tables));
+    },
+  ];
+  try {
+    for (const step of steps) {
+      try {
+        await step();
+      } catch (error) {
+        if (isOfMachine(error)) throw error;
+        const cause = `Part of the database cannot be read (${printable(cutEnd(errorText(error), 200))}), so events may be missing.`;
+        if (size >= statedSize) sink.problem({ code: 'truncated-file', cause, remedy });
+      }
+    }
+  } finally {
+    database.close();
+  }
+}
+
+/** Those that hold anything, by their endings. SQLite keeps them beside the file itself, and not beside a link to it. */
+export function writerFilesOf(path: string, endings: string[]): { ending: string; path: string; stats: BigIntStats }[] {
+  const real = realpathSync(path);
+  return endings.flatMap((ending) => {
+    const stats = statSync(real + ending, { bigint: true, throwIfNoEntry: false });
+    return stats?.size ? [{ ending, path: real + ending, stats }] : [];
+  });
+}
+
+/** Whether it is named like a file that SQLite keeps beside a database. */
+export function isWriterFile(path: string): boolean {
+  return /-(journal|wal|shm)$/.test(path);
+}

@@ -1,0 +1,75 @@
+import { cutEnd, printable } from '../../../../shared/base/text';
+import type { Problem } from '../../../../shared/model/diagnostics';
+import type { Dialect } from '../../store/manifest';
+import { parseOutputName } from '../common/fileNames';
+import type { Format } from '../common/format';
+import { byEnding, withoutHeader } from '../common/misnamed';
+import { isSqlite, readDatabase, WRITER_FILES, type Tables } from '../common/sqlite';
+import { recordTables } from './records';
+import { TableSet } from './tableSet';
+
+const dialect: Dialect = { id: 'rocpd', title: 'rocpd', precedence: { kernel: 3, copy: 4, other: 5 } };
+
+const KNOWN_MAJOR = '3';
+const DISPATCH_TABLE = 'rocpd_kernel_dispatch';
+
+const FOREIGN = 'It is an SQLite database without the tables of rocprofv3, rocprof v1 or rocmProfileData.';
+
+/** Another program's database may be written for days, and is not waited for. A new one has no tables yet, so there the name decides. */
+function isForeign(head: Buffer, path: string): boolean {
+  if (head.includes('rocpd_')) return false;
+  return head.includes('CREATE TABLE') || !/(results|rocpd).*\.db$/i.test(path);
+}
+
+function refusal(tables: Tables): Problem | undefined {
+  const versions = tables.names
+    .filter((name) => name.startsWith('rocpd_metadata'))
+    .flatMap((name) =>
+      [...tables.rows(`SELECT value FROM {${name}} WHERE tag = 'schema_version'`)].map(([value]) => String(value)),
+    );
+  const unknown = versions.find((version) => version.split('.')[0] !== KNOWN_MAJOR);
+  if (unknown !== undefined) {
+    const cause = `The database has rocpd schema ${printable(cutEnd(unknown, 20))}, and Tracelane reads schema ${KNOWN_MAJOR}.x.`;
+    return {
+      code: 'unsupported-format',
+      severity: 'error',
+      cause,
+      remedy: 'Convert it with "rocpd convert -f csv", or record with --output-format csv.',
+    };
+  }
+  if (versions.length && tables.names.some((name) => name.startsWith(DISPATCH_TABLE))) return undefined;
+  return {
+    code: 'unsupported-format',
+    cause: FOREIGN,
+    remedy: 'Open the *_results.db of ROCm 7.',
+  };
+}
+
+export const rocpdFormat: Format = {
+  name: 'rocpd',
+  misnamed: (path) => (parseOutputName(path).kind ? byEnding('.db', withoutHeader)(path) : undefined),
+  recognise: (head, path) =>
+    isSqlite(head) && !isForeign(head, path)
+      ? { dialect, content: 'database', urgency: 1, writerFiles: WRITER_FILES }
+      : undefined,
+  nearMiss: (head) => (isSqlite(head) ? FOREIGN : undefined),
+  read: (source, sink) =>
+    readDatabase(source, sink, (tables) => {
+      const refused = refusal(tables);
+      if (refused) return [() => sink.problem(refused)];
+      // A merged database has a set of tables for each of its parts.
+      const suffixes = tables.names
+        .filter((name) => name.startsWith(DISPATCH_TABLE))
+        .map((name) => name.slice(DISPATCH_TABLE.length));
+      return suffixes.flatMap((suffix) => {
+        const set = new TableSet(tables, suffix, sink);
+        const held = recordTables.filter(({ table, isOptional }) => !isOptional || set.has(table));
+        const events = (source.preview ? held.slice(0, 1) : held).map((table) => () => set.readEvents(table));
+        return [
+          () => set.readDescriptions(),
+          ...events,
+          ...(source.preview ? [] : [() => set.readCounters(), () => set.readSeries()]),
+        ];
+      });
+    }),
+};

@@ -1,0 +1,138 @@
+import { intervalOf, offsetOfTicks, Remembered } from '../common/intervals';
+import { tellRecording } from '../common/recordingFacts';
+import { NO_FIELDS, NO_ID, type Sink } from '../common/sink';
+import { numberOf, textOf, type SqlValue, type Tables } from '../common/sqlite';
+import { agentOf, dispatchTrack, type RecordTable } from './records';
+
+const properties = ['cu_count', 'num_xcc', 'max_engine_clk_fcompute', 'max_waves_per_cu', 'device_id'].map(
+  (name) => `CASE WHEN json_valid(extdata) THEN json_extract(extdata, '$.${name}') END`,
+);
+
+/** Reads one set of rocpd tables: those whose names end in the same id. The process's environment is never selected. */
+export class TableSet {
+  private readonly tables: Tables;
+  private readonly suffix: string;
+  private readonly sink: Sink;
+  private readonly processes = new Map<SqlValue, number>();
+
+  constructor(tables: Tables, suffix: string, sink: Sink) {
+    this.tables = tables;
+    this.suffix = suffix;
+    this.sink = sink;
+  }
+
+  has(table: string): boolean {
+    return this.tables.has(`rocpd_${table}${this.suffix}`);
+  }
+
+  readDescriptions(): void {
+    const [[command] = [], [release] = []] = [
+      ['info_process', 'command'],
+      ['info_node', 'release'],
+    ].map(([table, column]) =>
+      this.tables.columns(`rocpd_${table}${this.suffix}`).includes(column)
+        ? [...this.rows(`SELECT "${column}" FROM {${table}} LIMIT 1`)][0]
+        : [],
+    );
+    tellRecording(this.sink, textOf(command ?? null), [['Linux', textOf(release ?? null)]]);
+    for (const [guid, pid, host] of this.rows(
+      'SELECT p.guid, p.pid, n.hostname FROM {info_process} p LEFT JOIN {info_node} n ON n.id = p.nid AND n.guid = p.guid',
+    )) {
+      this.processes.set(
+        guid,
+        this.sink.process({ guid: textOf(guid).toLowerCase(), pid: numberOf(pid), host: textOf(host) || undefined }),
+      );
+    }
+    for (const [guid, id, logicalId, type, name, product, ...figures] of this.rows(
+      `SELECT guid, id, logical_index, type, name, product_name, ${properties.join()} FROM {info_agent}`,
+    )) {
+      const [cus, xcds, clockMhz, wavesPerCu, deviceId] = figures.map((figure) => numberOf(figure) || undefined);
+      this.sink.about.agent({
+        hardware: { cus, xcds, clockMhz, wavesPerCu, deviceId },
+        process: this.process(guid),
+        nodeId: Number(id),
+        logicalId: Number(logicalId ?? id),
+        type: textOf(type),
+        name: textOf(name),
+        product: textOf(product),
+      });
+    }
+  }
+
+  readEvents(table: RecordTable): Promise<void> {
+    const { sink } = this;
+    // The CSV's Correlation_Id is the event's stack_id. Its correlation_id is an external one.
+    const sql = `SELECT r.guid, e.stack_id, ${table.dispatch ?? 'NULL'}, ${table.timing ?? 'r.start, r."end", r.tid'}, ${table.columns}
+      FROM {${table.table}} r LEFT JOIN {event} e ON e.id = r.event_id AND e.guid = r.guid ${table.joins} WHERE ${table.where ?? 'true'}`;
+    return this.tables.each(this.named(sql), ([guid, correlation, dispatch, startTicks, endTicks, thread, ...values]) => {
+      const event = table.read(values, this.process(guid), numberOf(thread));
+      const interval = intervalOf(sink, startTicks, endTicks);
+      if (!interval) return;
+      const fields = event.fields ? sink.fields(event.fields) : NO_FIELDS;
+      const ids = [correlation, thread, dispatch].map((id) => numberOf(id) ?? NO_ID);
+      sink.event(sink.track(event.track), sink.name(event.name), interval[0], interval[1], ids[0], ids[1], ids[2], fields);
+    });
+  }
+
+  readCounters(): Promise<void> {
+    const sql = `SELECT k.guid, k.dispatch_id, p.name, v.total, k.agent_id, k.queue_id, k.stream_id FROM {kernel_dispatch} k
+      JOIN (
+        SELECT guid, event_id, pmc_id, total(value) AS total FROM {pmc_event} ${this.isStreamed() ? 'WHERE sample_id IS NULL' : ''} GROUP BY event_id, guid, pmc_id
+      ) v ON v.event_id = k.event_id AND v.guid = k.guid
+      JOIN {info_pmc} p ON p.id = v.pmc_id AND p.guid = v.guid`;
+    return this.tables.each(this.named(sql), ([guid, dispatch, name, total, ...place]) =>
+      this.sink.counters.add(
+        this.sink.track(dispatchTrack(this.process(guid), place)),
+        Number(dispatch),
+        textOf(name),
+        Number(total),
+      ),
+    );
+  }
+
+  /** Values sampled over time, such as a GPU's power or its streamed counters, summed over their hardware instances. */
+  async readSeries(): Promise<void> {
+    const { sink } = this;
+    const curves = new Remembered<string>();
+    const links = this.isStreamed()
+      ? ['s.id = v.sample_id', 's.event_id = v.event_id AND v.sample_id IS NULL']
+      : ['s.event_id = v.event_id'];
+    const unit = this.tables.columns(`rocpd_info_pmc${this.suffix}`).includes('units') ? 'p.units' : 'NULL';
+    for (const link of links) {
+      const sql = `SELECT s.guid, p.name, ${unit}, n.string, a.id, s.timestamp, total(v.value) FROM {pmc_event} v JOIN {sample} s ON ${link} AND s.guid = v.guid
+        JOIN {info_pmc} p ON p.id = v.pmc_id AND p.guid = v.guid LEFT JOIN {info_agent} a ON a.id = p.agent_id AND a.guid = p.guid AND a.type = 'GPU'
+        LEFT JOIN {track} t ON t.id = s.track_id AND t.guid = s.guid LEFT JOIN {string} n ON n.id = t.name_id AND n.guid = t.guid
+        GROUP BY s.guid, s.track_id, v.pmc_id, s.timestamp`;
+      await this.tables.each(this.named(sql), ([guid, counter, units, track, agent, time, value]) => {
+        const name = !track || track === counter ? textOf(counter) : `${textOf(counter)} · ${textOf(track)}`;
+        const curve = curves.get(`${guid} ${agent} ${name}`, () =>
+          sink.curves.series({
+            process: this.process(guid),
+            agent: agent === null ? undefined : agentOf(agent),
+            section: 'Counters',
+            name,
+            unit: textOf(units) || undefined,
+          }),
+        );
+        sink.curves.sample(curve, offsetOfTicks(sink, time) ?? NaN, Number(value));
+      });
+    }
+  }
+
+  /** From schema 3.0.3 the counter values also hold streamed samples, which are not a dispatch's totals. */
+  private isStreamed(): boolean {
+    return this.tables.columns(`rocpd_pmc_event${this.suffix}`).includes('sample_id');
+  }
+
+  private named(sql: string): string {
+    return sql.replace(/\{(\w+)\}/g, `{rocpd_$1${this.suffix}}`);
+  }
+
+  private rows(sql: string): Iterable<SqlValue[]> {
+    return this.tables.rows(this.named(sql));
+  }
+
+  private process(guid: SqlValue): number {
+    return this.processes.get(guid) ?? this.sink.process({ guid: textOf(guid).toLowerCase() });
+  }
+}

@@ -1,0 +1,33 @@
+import type { Cells } from '../common/cells';
+import type { Ranges } from '../common/ranges';
+import { callTrack, sampleFields } from '../common/rocprofTracks';
+import { NO_ID, type Sink } from '../common/sink';
+import type { Field } from './layouts';
+
+/** A sample is no event: it says only where one wave was at one instant. */
+export function pcSampleRows(cells: Cells<Field>, sink: Sink): () => void {
+  sink.process({});
+  const fieldsOfRow = cells.memo(['instruction', 'comment', 'issued', 'stallReason'], () => {
+    const reason = cells.text('stallReason');
+    return sink.fields(sampleFields(cells.text('instruction'), cells.text('comment'), cells.optional('issued') === 1, reason));
+  });
+  return () => {
+    const [dispatch, fields] = [cells.integer(cells.columns.dispatch), fieldsOfRow()];
+    if (!cells.fault) sink.waves.pcSample(dispatch, fields);
+  };
+}
+
+/** rocprofv2 says of a marker's row neither its thread nor whether it is a mark, a push or a pop. An end has no message. */
+export function v2MarkerRows(cells: Cells<Field>, sink: Sink, ranges: Ranges): () => void {
+  const track = sink.track(callTrack(sink.process({}), 'marker', undefined, undefined));
+  return () => {
+    const [id, message] = [cells.integer(cells.columns.rangeId), cells.text('message')];
+    cells.readInterval();
+    if (cells.fault) return;
+    if (message) ranges.begin(String(id), { track, name: sink.name(message), start: cells.start, thread: NO_ID });
+    else ranges.end(String(id), cells.start);
+  };
+}
+
+export const UNPAIRED_V2_MARKERS =
+  'Beginnings and ends of ranges do not match. rocprofv2 writes a mark like a push, so a mark can have taken the end of the range around it.';

@@ -1,0 +1,217 @@
+import type { EventFields } from '../../../../shared/model/fields';
+import type { TrackRecord } from '../../store/manifest';
+import { intervalOf, Remembered } from '../common/intervals';
+import { numberOf, objectOf, textOf, type Json } from '../common/json';
+import { tellRecording } from '../common/recordingFacts';
+import {
+  allocationTrack,
+  apiTrack,
+  copyName,
+  copyTrack,
+  dimensions,
+  kernelTrack,
+  sampleFields,
+  scratchTrack,
+} from '../common/rocprofTracks';
+import { NO_FIELDS, NO_ID, type Sink } from '../common/sink';
+
+/** Most ids are wrapped in an object. */
+const idOf = (value: unknown): number | undefined => numberOf(typeof value === 'object' ? objectOf(value).handle : value);
+
+function sizeOf(value: unknown): string | undefined {
+  const { x, y, z } = objectOf(value);
+  return dimensions([x, y, z].map(numberOf));
+}
+
+export type Description = 'pid' | 'host' | 'command' | 'release';
+
+interface KernelSymbol {
+  name: string;
+  registers: EventFields;
+}
+
+/** One process of the file: the tables that name things, and the records that refer to them. */
+export class JsonProcess {
+  private readonly sink: Sink;
+  private readonly process: number;
+  private pid?: number;
+  private readonly told = { command: '', release: '' };
+  private readonly nodes = new Map<number | undefined, string>();
+  private readonly symbols = new Map<unknown, KernelSymbol>();
+  private readonly counterNames = new Map<number | undefined, string>();
+  private readonly kinds: { kind: string; operations: unknown[] }[] = [];
+  private readonly messages = new Map<unknown, string>();
+  private readonly instructions: string[] = [];
+  private readonly comments: string[] = [];
+  private readonly known = new Remembered<string>();
+
+  /** What is taken from each element of a table, by its path within the process. */
+  readonly tables: Partial<Record<string, (item: Json, raw: unknown) => unknown>> = {
+    agents: (agent) => this.agent(agent),
+    counters: ({ id, name }) => this.counterNames.set(idOf(id), textOf(name)),
+    kernel_symbols: (symbol) =>
+      this.symbols.set(symbol.kernel_id, {
+        name: textOf(symbol.formatted_kernel_name) || textOf(symbol.kernel_name),
+        registers: {
+          vgprs: numberOf(symbol.arch_vgpr_count),
+          accumVgprs: numberOf(symbol.accum_vgpr_count),
+          sgprs: numberOf(symbol.sgpr_count),
+        },
+      }),
+    'strings.buffer_records': ({ kind, operations }) =>
+      this.kinds.push({ kind: textOf(kind), operations: Array.isArray(operations) ? operations : [] }),
+    'strings.marker_api': ({ key, value }) => this.messages.set(key, textOf(value)),
+    'strings.pc_sample_instructions': (_, text) => this.instructions.push(textOf(text)),
+    'strings.pc_sample_comments': (_, text) => this.comments.push(textOf(text)),
+  };
+
+  constructor(sink: Sink, index: number) {
+    this.sink = sink;
+    this.process = sink.process({ guid: index ? `process ${index}` : undefined });
+  }
+
+  /** Whether records can be named yet. The profiler writes the tables first, but a tool that sorts keys does not. */
+  get hasTables(): boolean {
+    return this.kinds.length > 0 && this.symbols.size > 0;
+  }
+
+  describe(key: Description, value: unknown): void {
+    if (key === 'command' || key === 'release') {
+      this.told[key] = [value].flat().map(textOf).join(' ');
+      return tellRecording(this.sink, this.told.command, [['Linux', this.told.release]]);
+    }
+    if (key === 'pid') this.pid = numberOf(value);
+    this.sink.about.amendProcess(this.process, key === 'pid' ? { pid: this.pid } : { host: textOf(value) || undefined });
+  }
+
+  record(table: string, record: Json): void {
+    if (table === 'kernel_dispatch') this.dispatch(record, record, false);
+    else if (table === 'counter_collection') this.counters(record);
+    else if (table.startsWith('pc_sample')) this.pcSample(record);
+    else this.operation(table, record);
+  }
+
+  private agent(agent: Json): void {
+    const nodeId = numberOf(agent.node_id) ?? 0;
+    const [cus, xcds, clockMhz, wavesPerCu, deviceId] = [
+      agent.cu_count,
+      agent.num_xcc,
+      agent.max_engine_clk_fcompute,
+      agent.max_waves_per_cu,
+      agent.device_id,
+    ].map((figure) => numberOf(figure) || undefined);
+    this.nodes.set(idOf(agent.id), `Node ${nodeId}`);
+    this.sink.about.agent({
+      process: this.process,
+      nodeId,
+      logicalId: numberOf(agent.logical_node_id) ?? nodeId,
+      type: ['UNK', 'CPU', 'GPU'][Number(agent.type)] ?? 'UNK',
+      name: textOf(agent.name),
+      product: textOf(agent.product_name),
+      hardware: { cus, xcds, clockMhz, wavesPerCu, deviceId },
+    });
+  }
+
+  private agentOf(id: unknown): string {
+    return this.nodes.get(idOf(id)) ?? `Handle ${idOf(id)}`;
+  }
+
+  private event(record: Json, track: number, name: string, fields: number, thread: unknown, dispatch = NO_ID): void {
+    const interval = intervalOf(this.sink, record.start_timestamp ?? 0, record.end_timestamp ?? 0);
+    const correlation = numberOf(objectOf(record.correlation_id).internal) ?? NO_ID;
+    if (interval)
+      this.sink.event(
+        track,
+        this.sink.name(name),
+        interval[0],
+        interval[1],
+        correlation,
+        numberOf(thread) ?? NO_ID,
+        dispatch,
+        fields,
+      );
+  }
+
+  private dispatch(record: Json, outer: Json, fromCounters: boolean): { track: number; dispatch: number } {
+    const { sink, known } = this;
+    const info = objectOf(record.dispatch_info);
+    const [agent, queue, stream] = [this.agentOf(info.agent_id), idOf(info.queue_id), idOf(outer.stream_id)];
+    const track = known.get(`${agent} ${queue} ${stream} ${fromCounters}`, () =>
+      sink.track({ ...kernelTrack(this.process, agent, queue, stream), fromCounters: fromCounters || undefined }),
+    );
+    const symbol = this.symbols.get(info.kernel_id);
+    const [grid, workgroup] = [sizeOf(info.grid_size), sizeOf(info.workgroup_size)];
+    const [ldsBytes, scratchBytes] = [numberOf(info.group_segment_size), numberOf(info.private_segment_size)];
+    const fields = known.get(`${grid} ${workgroup} ${ldsBytes} ${scratchBytes} ${textOf(info.kernel_id)}`, () =>
+      sink.fields({ grid, workgroup, ldsBytes, scratchBytes, ...symbol?.registers }),
+    );
+    const dispatch = numberOf(info.dispatch_id) ?? NO_ID;
+    this.event(record, track, symbol?.name ?? `kernel ${textOf(info.kernel_id)}`, fields, outer.thread_id, dispatch);
+    return { track, dispatch };
+  }
+
+  /** There is a value for each hardware instance. */
+  private counters(record: Json): void {
+    const { track, dispatch } = this.dispatch(objectOf(record.dispatch_data), record, true);
+    const sums = new Map<number | undefined, number>();
+    for (const item of Array.isArray(record.records) ? record.records : []) {
+      const { counter_id: id, value } = objectOf(item);
+      sums.set(idOf(id), (sums.get(idOf(id)) ?? 0) + (numberOf(value) ?? NaN));
+    }
+    for (const [id, sum] of sums)
+      if (!Number.isNaN(sum)) this.sink.counters.add(track, dispatch, this.counterNames.get(id) ?? `counter_${id}`, sum);
+  }
+
+  private pcSample({ record, inst_index: index }: Json): void {
+    const { dispatch_id: dispatch, wave_issued: issued, snapshot } = objectOf(record);
+    const reason = objectOf(snapshot).stall_reason;
+    const fields = this.known.get(`sample ${textOf(index)} ${textOf(issued)} ${textOf(reason)}`, () =>
+      this.sink.fields(
+        sampleFields(this.instructions[Number(index)] ?? '', this.comments[Number(index)] ?? '', Boolean(issued), textOf(reason)),
+      ),
+    );
+    this.sink.waves.pcSample(numberOf(dispatch) ?? NO_ID, fields);
+  }
+
+  private operation(table: string, record: Json): void {
+    const { sink, process } = this;
+    const { kind = table, operations = [] } = this.kinds[Number(record.kind)] ?? {};
+    const operation = textOf(operations[Number(record.operation)]) || `${kind} ${textOf(record.operation)}`;
+    const emit = (key: string, track: () => TrackRecord, name: string, fields?: EventFields): void =>
+      this.event(
+        record,
+        this.known.get(key, () => sink.track(track())),
+        name,
+        fields ? sink.fields(fields) : NO_FIELDS,
+        record.thread_id,
+      );
+    const [bytes, shortName] = [
+      numberOf(record.allocation_size) || undefined,
+      operation.replace(/^(MEMORY_ALLOCATION|SCRATCH_MEMORY)_/, ''),
+    ];
+    if (table === 'memory_copy') {
+      const agents = { source: this.agentOf(record.src_agent_id), destination: this.agentOf(record.dst_agent_id) };
+      const fields = { ...agents, bytes: numberOf(record.bytes), stream: idOf(record.stream_id) };
+      emit(
+        `${operation} ${agents.source} ${agents.destination}`,
+        () => copyTrack(process, operation, agents),
+        copyName(operation),
+        fields,
+      );
+    } else if (table === 'memory_allocation') {
+      const agent = bytes === undefined ? undefined : this.agentOf(record.agent_id);
+      emit(table, () => allocationTrack(process), shortName, { address: textOf(record.address), bytes, agent });
+    } else if (table === 'scratch_memory') {
+      const agent = this.agentOf(record.agent_id);
+      emit(`${table} ${agent}`, () => scratchTrack(process, agent), shortName, { bytes });
+    } else {
+      const thread = numberOf(record.thread_id);
+      const message = table === 'marker_api' ? this.messages.get(objectOf(record.correlation_id).internal) : undefined;
+      const listed = Array.isArray(record.args) ? record.args.map(objectOf) : [];
+      const fields = listed.length
+        ? { arguments: listed.map(({ name, value }): [string, string] => [textOf(name), textOf(value)]) }
+        : undefined;
+      emit(`${kind} ${thread}`, () => apiTrack(process, kind, this.pid, thread), message ?? operation, fields);
+    }
+  }
+}

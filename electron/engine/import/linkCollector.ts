@@ -1,0 +1,42 @@
+import type { LinkSink } from '../formats/common/sink';
+import { NO_WAIT } from '../store/manifest';
+import type { EventBatch } from './batch';
+import { SideTable } from './sideTable';
+
+/** 52 bits, so that millions of ids need no table. */
+function numberFor(text: string): number {
+  let [low, high] = [0x811c9dc5, 0x1b873593];
+  for (let at = 0; at < text.length; at++) {
+    low = Math.imul(low ^ text.charCodeAt(at), 0x01000193);
+    high = Math.imul(high ^ text.charCodeAt(at) ^ (high >>> 13), 0x5bd1e995);
+  }
+  return (high >>> 12) * 2 ** 32 + (low >>> 0);
+}
+
+export class LinkCollector implements LinkSink {
+  readonly flows = new SideTable('flows', ['id', 'thread', 'time', 'phase']);
+  private readonly events: EventBatch;
+  /** Few formats have them, so they are kept beside the batch and cost the others nothing. */
+  private readonly waits = new Map<number, number>();
+
+  constructor(events: EventBatch) {
+    this.events = events;
+  }
+
+  launchWait(waitNs: number): void {
+    this.waits.set(this.events.length - 1, waitNs);
+  }
+
+  flow(id: string, thread: number, time: number, phase: number): void {
+    this.flows.add(numberFor(id), thread, time, phase);
+  }
+
+  /** A wait for each row of the batch, which is about to be written. Nothing if no row has one. */
+  takeWaits(): Float64Array | undefined {
+    if (!this.waits.size) return undefined;
+    const column = new Float64Array(this.events.length).fill(NO_WAIT);
+    for (const [row, waitNs] of this.waits) column[row] = waitNs;
+    this.waits.clear();
+    return column;
+  }
+}

@@ -1,0 +1,48 @@
+import type { Capture } from '../capture/capture';
+import type { Run } from '../capture/runs/model';
+import type { LaneSource } from '../store/derivedLanes';
+import type { SqlOptions } from '../store/duckdb';
+import type { Lane } from '../store/lane';
+import { engineRun } from './engineRun';
+import type { ProviderIn } from './trackProvider';
+
+/** What a query may use. It sees one state of the capture from its start to its end. */
+export interface Context {
+  capture: Capture;
+  trackProviders: TrackProvider[];
+  /** Aborted when the answer is no longer wanted. */
+  signal?: AbortSignal;
+  sql<Row>(text: string, parameters?: SqlOptions['parameters']): Promise<Row[]>;
+  /** Goes on if the request is cancelled, for a result that later requests share. */
+  lastingSql: Context['sql'];
+  lastingColumns: Context['columns'];
+  stream<Row extends unknown[]>(text: string): AsyncIterable<Row[]>;
+  /** For millions of rows. Every column must be a DOUBLE, and never NULL. */
+  columns(text: string): AsyncIterable<Float64Array[]>;
+  /** Lanes that are written once and kept in the cache. `identity` must cover all that they depend on. */
+  derive(identity: unknown, write: LaneSource): Promise<Lane[][]>;
+}
+
+export interface RunContext extends Context {
+  run: Run;
+}
+
+export type TrackProvider = ProviderIn<RunContext>;
+
+/** Works something out once for each state of a run. A failure is not kept. */
+export function perRun<Value>(compute: (context: RunContext) => Value): (context: RunContext) => Value {
+  const values = new WeakMap<Run, Value>();
+  return (context) => {
+    if (!values.has(context.run)) {
+      const value = compute(context);
+      values.set(context.run, value);
+      if (value instanceof Promise) value.catch(() => values.delete(context.run));
+    }
+    return values.get(context.run) as Value;
+  };
+}
+
+export function runsOf({ capture }: Context, key: string | undefined): Run[] {
+  const runs = capture.runs.filter(({ info }) => key === undefined || info.key === key);
+  return runs.length || key === undefined ? runs : [engineRun(capture, key) ?? []].flat();
+}

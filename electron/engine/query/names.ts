@@ -1,0 +1,38 @@
+import type { EventRef } from '../../../shared/contract/common';
+import type { RunTrack } from '../capture/runs/model';
+import type { Segment } from '../store/segment';
+
+/** Works something out once for each name of a file, when it is first asked for. */
+export function perName<Value>(compute: (name: string) => Value): (segment: Segment) => (name: number) => Value {
+  const known = new WeakMap<Segment, (name: number) => Value>();
+  return (segment) => {
+    const values: Value[] = [];
+    const lookUp = known.get(segment) ?? ((name: number): Value => (values[name] ??= compute(segment.names[name])));
+    known.set(segment, lookUp);
+    return lookUp;
+  };
+}
+
+export function refOf({ key, zeroTicks }: RunTrack, row: number, startNs: number): EventRef {
+  return { track: key, row, startTicks: String(zeroTicks + BigInt(startNs)) };
+}
+
+/** Remembers the largest of the events that it is shown. */
+export class Longest {
+  ns = -0.5;
+  private track?: RunTrack;
+  private row = 0;
+  private startNs = 0.5;
+
+  note(ns: number, event: { track: RunTrack; row: number; start: number }): void {
+    if (ns <= this.ns) return;
+    this.ns = ns;
+    this.track = event.track;
+    this.row = event.row;
+    this.startNs = event.start;
+  }
+
+  get target(): { event?: EventRef } {
+    return { event: this.track && refOf(this.track, this.row, this.startNs) };
+  }
+}

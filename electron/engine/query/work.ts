@@ -1,0 +1,112 @@
+import type { TimeRange } from '../../../shared/base/axis';
+import { familyOf, type Family } from '../../../shared/model/families';
+import type { RunTrack } from '../capture/runs/model';
+import { readableName } from '../codecs/demangle';
+import { isCall, NO_WAIT } from '../store/manifest';
+import type { RunContext } from './context';
+import { hostThreadsOf, type HostLane, type HostThread } from './hostThreads';
+import { perName } from './names';
+import type { WorkingGpu } from './workingGpus';
+import { workRows } from './workRows';
+
+export const [COMPUTE, COMMUNICATION, COPY] = [0, 1, 2];
+
+export const familyIn = perName((name) => familyOf(readableName(name)));
+
+/** A kernel, a copy or a fill, with its launch. A sweep reuses one object. */
+export class Work {
+  track!: RunTrack;
+  /** An index into the working GPUs. */
+  gpu = 0;
+  row = 0;
+  name = 0;
+  /** Only a kernel has one. */
+  family: Family | undefined;
+  layer = COMPUTE;
+  start = 0.5;
+  end = 0.5;
+  /** Its part of the range, if `isInside`. */
+  from = 0.5;
+  to = 0.5;
+  isInside = true;
+  /** Of the HIP call that launched it, or failing that of any call. NaN if none was recorded. */
+  callStart = 0.5;
+  callEnd = 0.5;
+  thread: HostThread | undefined;
+  hipCall: HostLane | undefined;
+  /** What its thread was inside at the launch, outermost first. */
+  scopes: HostLane[] = [];
+}
+
+/** Visits the GPUs' work in order of its start. It holds none of it. */
+export async function sweepWork(
+  context: RunContext,
+  gpus: WorkingGpu[],
+  range: TimeRange | undefined,
+  visit: (work: Work) => void,
+): Promise<void> {
+  const { run } = context;
+  const threads = hostThreadsOf(run);
+  const places = gpus.flatMap(({ tracks }, gpu) =>
+    tracks.map((track) => ({
+      track,
+      gpu,
+      layer: track.stored.kind === 'copy' ? COPY : COMPUTE,
+      familyOf: track.stored.kind === 'kernel' ? familyIn(track.segment) : undefined,
+    })),
+  );
+  if (!places.length) return;
+  const callTracks = run.tracks.filter(({ stored }) => isCall(stored));
+  const callThreads = callTracks.map(({ process, stored }) => threads.get(process)?.get(stored.thread));
+  const { fromNs, toNs } = range ?? { fromNs: -Infinity, toNs: Infinity };
+  const [work, noScopes] = [new Work(), [] as HostLane[]];
+  /** Without a call, `time` is the work's `launchWait`, and `length` is the thread. */
+  const found = { workPlace: -1, callPlace: -1, time: 0.5, length: 0.5 };
+
+  function finishWork(): void {
+    const { workPlace, callPlace, time, length } = found;
+    if (workPlace < 0) return;
+    if (callPlace >= 0) {
+      work.callStart = time;
+      work.callEnd = time + length;
+      work.thread = callThreads[callPlace];
+    } else {
+      work.callStart = work.callEnd = time === NO_WAIT ? NaN : work.start - time;
+      work.thread = Number.isNaN(work.callStart) ? undefined : threads.get(work.track.process)?.get(length);
+    }
+    work.hipCall = work.thread?.hipCallAround(work);
+    if (work.hipCall) {
+      work.callStart = work.hipCall.start;
+      work.callEnd = work.hipCall.end;
+    }
+    work.scopes = work.thread?.scopesAt(work) ?? noScopes;
+    visit(work);
+  }
+
+  function take([starts, durations, placeIds, rows, names, callPlaces, times, lengths]: Float64Array[]): void {
+    for (let at = 0; at < starts.length; at++) {
+      // If several calls have its id, it comes once with each, and the nearest is taken.
+      if (placeIds[at] !== found.workPlace || rows[at] !== work.row) {
+        finishWork();
+        const place = places[(found.workPlace = placeIds[at] | 0)];
+        work.track = place.track;
+        work.gpu = place.gpu;
+        work.row = rows[at] >>> 0;
+        work.name = names[at] | 0;
+        work.family = place.familyOf?.(work.name);
+        work.layer = work.family === 'collective' ? COMMUNICATION : place.layer;
+        work.start = starts[at];
+        work.end = starts[at] + durations[at];
+        work.from = Math.max(work.start, fromNs);
+        work.to = Math.min(work.end, toNs);
+        work.isInside = work.to > work.from || (work.to === work.from && durations[at] === 0);
+      } else if (Math.abs(work.start - times[at]) >= Math.abs(work.start - found.time)) continue;
+      found.callPlace = callPlaces[at] | 0;
+      found.time = times[at];
+      found.length = lengths[at];
+    }
+  }
+
+  for await (const columns of workRows(context, gpus, callTracks, range)) take(columns);
+  finishWork();
+}

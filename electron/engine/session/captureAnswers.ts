@@ -1,0 +1,38 @@
+import { join, resolve } from 'node:path';
+import type { OpenQuery } from '../../../shared/contract/capture';
+import type { RequestName } from '../../../shared/contract/engine';
+import type { Answers } from '../query/feature';
+import { writeSample } from '../samples/sample';
+import { areDefinitions, keepPaste } from '../sources/additions';
+import type { FeatureRequest } from './features';
+import { indexed } from './indexed';
+import type { Workspace } from './workspace';
+
+/** The requests about what is open. `releaseFeatures` is called before another capture takes its place. */
+export function captureAnswers(workspace: Workspace, releaseFeatures: () => void): Answers<Exclude<RequestName, FeatureRequest>> {
+  const { cache } = workspace;
+  const whole = (paths: string[]): string[] => paths.map((path) => resolve(path));
+
+  function open(query: OpenQuery): void {
+    releaseFeatures();
+    workspace.open({ ...query, paths: whole(query.paths) });
+  }
+
+  return {
+    open: (_, query) => open(query),
+    openOther: (_, { paths }) => workspace.openOther(whole(paths)),
+    close: () => open({ paths: [] }),
+    settled: () => workspace.main.settled(),
+    cancelImport: () => workspace.main.files.cancel(),
+    resumeImport: () => workspace.main.resume(),
+    // Only a capture on another machine has a link to lose.
+    reconnect: () => {},
+    setOffsets: (_, { run, offsets }) => workspace.sessionOf(run).setOffsets(run, offsets),
+    indexed: () => indexed(workspace.main),
+    writeSample: () => writeSample(join(cache.root, 'sample')),
+    cacheUse: () => cache.use(workspace.openKeys),
+    clearCache: () => cache.clear(workspace.openKeys).then(() => cache.use(workspace.openKeys)),
+    keepPaste: (_, { text }) => keepPaste(join(cache.root, 'pasted'), text),
+    areDefinitions: (_, { paths }) => areDefinitions(paths),
+  };
+}

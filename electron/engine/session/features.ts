@@ -1,0 +1,40 @@
+import { analysisFeature } from '../features/analysis/feature';
+import { compareFeature } from '../features/compare/feature';
+import { countersFeature } from '../features/counters/feature';
+import { eventsFeature } from '../features/events/feature';
+import { exportFeature } from '../features/export/feature';
+import { kernelsFeature } from '../features/kernels/feature';
+import { metricsFeature } from '../features/metrics/feature';
+import { plannerFeature } from '../features/planner/feature';
+import { ranksFeature } from '../features/ranks/feature';
+import { reportFeature } from '../features/report/feature';
+import { screenshotFeature } from '../features/screenshot/feature';
+import { searchFeature } from '../features/search/feature';
+import { sqlFeature } from '../features/sql/feature';
+import { summaryFeature } from '../features/summary/feature';
+import { timelineFeature } from '../features/timeline/feature';
+import { wavesFeature } from '../features/waves/feature';
+
+export const features = [
+  kernelsFeature,
+  countersFeature,
+  plannerFeature,
+  metricsFeature,
+  wavesFeature,
+  analysisFeature,
+  ranksFeature,
+  timelineFeature,
+  eventsFeature,
+  searchFeature,
+  compareFeature,
+  sqlFeature,
+  summaryFeature,
+  screenshotFeature,
+  exportFeature,
+  reportFeature,
+];
+
+type NamesIn<Started> = Started extends { answers: infer Own } ? keyof Own : never;
+
+/** The requests that a feature answers. The compiler has the session answer all others. */
+export type FeatureRequest = NamesIn<ReturnType<(typeof features)[number]>>;

@@ -1,0 +1,129 @@
+import { dirname } from 'node:path';
+import type { CaptureState, OpenQuery } from '../../../shared/contract/capture';
+import { OTHER_CAPTURE } from '../../../shared/contract/compare';
+import type { EngineEvents } from '../../../shared/contract/engine';
+import { estimateOffsets } from '../features/ranks/offsets';
+import type { ImportPool } from '../import/pool';
+import type { Context } from '../query/context';
+import { removeFolder, type Cache } from '../store/cache';
+import { CacheDamage } from '../store/checksums';
+import { Database } from '../store/duckdb';
+import { releasePages } from '../store/pages';
+import type { Estimator } from './alignment';
+import { contextOf } from './contexts';
+import { Session } from './session';
+
+/** Loading DuckDB and pruning the cache both block. The first picture needs neither, but the first click needs DuckDB. */
+const TIDY_DELAY_MS = 700;
+
+/** What one engine has open: a capture, perhaps a second to compare it with, and the importers and the database that they share. */
+export class Workspace {
+  readonly cache: Cache;
+  main: Session;
+  private other?: Session;
+  private readonly pool: ImportPool;
+  private readonly database: Database;
+  private readonly listener?: EngineEvents;
+  private readonly chores = new Set<Promise<unknown>>();
+  private tidyTimer?: NodeJS.Timeout;
+
+  private readonly estimate: Estimator = (capture, run, signal) =>
+    estimateOffsets({ ...contextOf(this.main, this.database, signal), capture, run });
+
+  constructor(cache: Cache, pool: ImportPool, listener: EngineEvents | undefined) {
+    this.cache = cache;
+    this.pool = pool;
+    this.listener = listener;
+    this.database = new Database(cache.workPath());
+    this.main = new Session([], { cache, pool });
+    if (listener) pool.warmUp();
+  }
+
+  get sessions(): Session[] {
+    return this.other ? [this.main, this.other] : [this.main];
+  }
+
+  /** The folders of the cache that are in use. */
+  get openKeys(): Set<string> {
+    return new Set(this.sessions.flatMap(({ claims }) => claims.keys));
+  }
+
+  sessionOf(run: string | undefined): Session {
+    return (run?.startsWith(OTHER_CAPTURE) && this.other) || this.main;
+  }
+
+  contextOf(run: string | undefined, signal?: AbortSignal): Context {
+    return contextOf(this.sessionOf(run), this.database, signal);
+  }
+
+  open({ paths, runKeys, shard }: OpenQuery): void {
+    const { cache, pool, listener } = this;
+    this.inBackground(...this.sessions.map((session) => session.close()));
+    this.other = undefined;
+    releasePages();
+    const estimate = shard && shard.count > 1 ? undefined : this.estimate;
+    this.main = new Session(paths, { cache, pool, listener, runKeys, shard, estimate });
+    if (paths.length && listener) this.inBackground(this.main.settled().then(() => this.tidySoon()));
+    listener?.captureChanged(this.main.state());
+    listener?.progressChanged(null);
+  }
+
+  openOther(paths: string[]): Promise<CaptureState> {
+    if (!this.other || JSON.stringify(this.other.paths) !== JSON.stringify(paths)) {
+      this.inBackground(this.other?.close());
+      this.other = new Session(paths, { cache: this.cache, pool: this.pool, runPrefix: OTHER_CAPTURE, estimate: this.estimate });
+    }
+    return this.other.settled();
+  }
+
+  /** Opens a folder for as long as `read` takes, and leaves nothing of it in the cache. */
+  async reopen<Result>(
+    folder: string,
+    signal: AbortSignal | undefined,
+    read: (context: Context) => Promise<Result>,
+  ): Promise<Result> {
+    const session = new Session([folder], { cache: this.cache, pool: this.pool });
+    signal?.addEventListener('abort', () => session.files.cancel());
+    try {
+      await session.settled();
+      signal?.throwIfAborted();
+      return await read(contextOf(session, this.database, signal));
+    } finally {
+      await session.close();
+      const { openKeys } = this;
+      for (const key of session.claims.keys) if (!openKeys.has(key)) await removeFolder(this.cache.folderOf(key));
+    }
+  }
+
+  /** Mends the cache after a request has failed. It says whether there was anything to mend. */
+  async repair(error: unknown): Promise<boolean> {
+    if (error instanceof CacheDamage) await removeFolder(dirname(error.damagedPath));
+    releasePages();
+    return (await Promise.all(this.sessions.map((session) => session.repair()))).includes(true);
+  }
+
+  /** Closing waits for it. */
+  inBackground(...work: unknown[]): void {
+    const chore = Promise.allSettled(work).then(() => void this.chores.delete(chore));
+    this.chores.add(chore);
+  }
+
+  async close(): Promise<void> {
+    await Promise.all(this.sessions.map((session) => session.close()));
+    while (this.chores.size) await Promise.allSettled(this.chores);
+    clearTimeout(this.tidyTimer);
+    // Hundreds of tasks must not all list a shared cache, nor delete each other's work.
+    if (this.cache.hasGrown && !this.main.options.shard) await this.cache.prune();
+    this.pool.close();
+    await this.database.close();
+    releasePages();
+  }
+
+  private tidySoon(): void {
+    clearTimeout(this.tidyTimer);
+    this.tidyTimer = setTimeout(
+      () => this.inBackground(this.database.open(), this.cache.hasGrown && this.cache.prune()),
+      TIDY_DELAY_MS,
+    );
+  }
+}
