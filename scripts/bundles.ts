@@ -34,7 +34,7 @@ const bundles: BuildOptions[] = [
     },
   },
   {
-    entryPoints: { app: 'renderer/app/main.tsx' },
+    entryPoints: { app: 'renderer/shell/main.tsx' },
     bundle: true,
     minify: true,
     target: 'chrome140',

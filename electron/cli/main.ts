@@ -7,7 +7,7 @@ import { countersCommand } from './commands/counters';
 import { exportCommand } from './commands/export';
 import { indexCommand } from './commands/indexing';
 import { metricsCommand } from './commands/metrics';
-import { runOpen } from './commands/open';
+import { openWindow } from './commands/open';
 import { planCommand } from './commands/planner';
 import { ranksCommand } from './commands/ranks';
 import { reportCommand } from './commands/report';
@@ -27,7 +27,7 @@ const program = addCaptureOptions(new Command('tracelane'))
   .enablePositionalOptions()
   .showHelpAfterError('See tracelane --help.')
   .exitOverride()
-  .action(runOpen);
+  .action(openWindow);
 for (const command of [
   summaryCommand,
   analyzeCommand,

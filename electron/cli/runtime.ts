@@ -5,6 +5,7 @@ import { dirname, join } from 'node:path';
 import { errorText } from '../../shared/model/diagnostics';
 import { userCacheFolder } from '../engine/store/cache';
 import { warn } from './output';
+import { installPackages, isRoot } from './systemPackages';
 
 export const ELECTRON_VERSION = '41.1.0';
 /** conda-forge has no Electron of its own, but this package holds the whole distribution of that version. */
@@ -20,7 +21,6 @@ const executables: Partial<Record<NodeJS.Platform, string>> = {
   win32: 'electron.exe',
 };
 const executableIn = (folder: string): string => join(folder, executables[process.platform] ?? 'electron');
-const isRoot = (): boolean => process.getuid?.() === 0;
 
 export function hasDisplay(): boolean {
   return process.platform !== 'linux' || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY);
@@ -29,19 +29,6 @@ export function hasDisplay(): boolean {
 /** Chromium refuses to start its sandbox as root. Everyone else keeps it. */
 export function sandboxFlags(): string[] {
   return isRoot() ? ['--no-sandbox'] : [];
-}
-
-/** Installs Debian packages when root; otherwise says how. */
-export function installPackages(packages: string[]): void {
-  if (!isRoot())
-    throw new Error(`Some system packages are missing. On Debian or Ubuntu, run: sudo apt-get install ${packages.join(' ')}`);
-  warn(`Installing ${packages.join(', ')}`);
-  const options = {
-    stdio: ['ignore', 'ignore', 'inherit'],
-    env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' },
-  } satisfies Parameters<typeof execFileSync>[2];
-  execFileSync('apt-get', ['update', '-qq'], options);
-  execFileSync('apt-get', ['install', '-y', '-qq', '--no-install-recommends', ...packages], options);
 }
 
 /** Has `fetch` put a distribution together in a scratch folder, and moves it to `target` when it is whole. */

@@ -86,6 +86,10 @@ export function serveDesktop(window: BrowserWindow, file: SettingsFile, first: O
     loadView: (capturePath) => views.load(capturePath),
     keepView: ({ capturePath, view }) => views.save(capturePath, view),
     readViewFile: (path) => readStored(viewFormat, path),
+    listViews(viewCommands) {
+      menus.addViews(viewCommands);
+      menus.setBar(file.settings);
+    },
     disableCommands: (ids) => menus.disable(ids),
     showMenu: ({ context, x, y }) => menus.popUp(context, x, y),
     zoomPage: (step) =>

@@ -27,6 +27,8 @@ async function start(): Promise<void> {
   nativeTheme.themeSource = settings.settings.theme;
   const window = createWindow();
   open = serveDesktop(window, settings, first);
+  // Only a parent with a channel can ask, as `npm run dev` does. The new page starts a new engine.
+  process.on('message', (message) => message === 'reload' && window.reload());
   await window.loadURL(PAGE_URL);
 }
 

@@ -1,7 +1,7 @@
 import { groups } from 'd3-array';
 import { Menu, type BrowserWindow, type MenuItemConstructorOptions } from 'electron';
-import { commandList, type Command, type CommandId, type MenuContext } from '../../shared/contract/commands';
-import type { DesktopEvent, Settings } from '../../shared/contract/desktop';
+import { allCommands, type Command, type MenuContext } from '../../shared/contract/commands';
+import type { DesktopEvent, DesktopQuery, Settings } from '../../shared/contract/desktop';
 
 const isMac = process.platform === 'darwin';
 const separator = { type: 'separator' } as const;
@@ -10,6 +10,7 @@ const separator = { type: 'separator' } as const;
 export class Menus {
   private readonly window: BrowserWindow;
   private readonly send: (event: DesktopEvent) => void;
+  private commands = allCommands([]);
   private disabled = new Set<string>();
 
   constructor(window: BrowserWindow, send: (event: DesktopEvent) => void) {
@@ -22,10 +23,14 @@ export class Menus {
     });
   }
 
+  addViews(viewCommands: DesktopQuery<'listViews'>): void {
+    this.commands = allCommands(viewCommands);
+  }
+
   setBar({ recent }: Settings): void {
     const itemsOf = (menu: Command['menu']): MenuItemConstructorOptions[] =>
       this.items(
-        commandList.filter((command) => command.menu === menu),
+        this.commands.filter((command) => command.menu === menu),
         (id) => this.send({ type: 'command', id }),
       );
     const recentItems = recent.map((paths) => ({
@@ -46,17 +51,17 @@ export class Menus {
 
   disable(ids: string[]): void {
     this.disabled = new Set(ids);
-    for (const { id } of commandList) {
+    for (const { id } of this.commands) {
       const item = Menu.getApplicationMenu()?.getMenuItemById(id);
       if (item) item.enabled = !this.disabled.has(id);
     }
   }
 
   /** Offers only what applies. `x` and `y` are in the page's pixels. */
-  popUp(context: MenuContext, x: number, y: number): Promise<CommandId | undefined> {
+  popUp(context: MenuContext, x: number, y: number): Promise<string | undefined> {
     const { window } = this;
     const zoom = window.webContents.getZoomFactor();
-    const offered = commandList.filter(({ id, on }) => on?.includes(context) && !this.disabled.has(id));
+    const offered = this.commands.filter(({ id, on }) => on?.includes(context) && !this.disabled.has(id));
     return new Promise((resolve) =>
       Menu.buildFromTemplate(this.items(offered, resolve)).popup({
         window,
@@ -68,7 +73,7 @@ export class Menus {
     );
   }
 
-  private items(some: Command[], choose: (id: CommandId) => void): MenuItemConstructorOptions[] {
+  private items(some: Command[], choose: (id: string) => void): MenuItemConstructorOptions[] {
     return groups(some, ({ group }) => group).flatMap(([, members], index) => [
       ...(index ? [separator] : []),
       ...members.map(({ id, title, keys }) => ({

@@ -96,20 +96,6 @@ export const commands = {
     back: { title: 'Back', keys: ['Alt+Left'], needs: 'earlier', on: ['tracks'] },
     forward: { title: 'Forward', keys: ['Alt+Right'], needs: 'later' },
   }),
-  ...grouped('View', 'Views', 'capture', {
-    showTimeline: { title: 'Show timeline', keys: ['Ctrl+1'], needs: undefined },
-    showCounters: { title: 'Show counters', keys: ['Ctrl+2'], needs: undefined },
-    showKernels: { title: 'Show kernels', keys: ['Ctrl+3'] },
-    showMetrics: { title: 'Show metrics and counter values', keys: ['Ctrl+4'] },
-    showPlanner: { title: 'Show the pass planner', keys: ['Ctrl+5'], needs: undefined },
-    showProblems: { title: 'Show problems and files', keys: ['Ctrl+6'] },
-    showWaves: { title: 'Show waves and instructions', keys: ['Ctrl+7'] },
-    showCapture: { title: 'Show what the capture holds', keys: ['Ctrl+8'] },
-    showAnalysis: { title: 'Show the analysis', keys: ['Ctrl+9'] },
-    showRanks: { title: 'Show ranks and host clocks', keys: ['Ctrl+K'] },
-    showCompare: { title: 'Compare runs, captures or ranges', keys: ['Ctrl+D'] },
-    showSql: { title: 'Show the SQL console', keys: ['Ctrl+L'] },
-  }),
   ...grouped('View', 'Looks', undefined, {
     themeSystem: { title: 'Theme: follow the system' },
     themeLight: { title: 'Theme: light' },
@@ -126,5 +112,15 @@ export const commands = {
 };
 
 export type CommandId = keyof typeof commands;
-export type Command = CommandInfo & { id: CommandId };
-export const commandList: Command[] = Object.entries(commands).map(([id, info]) => ({ id: id as CommandId, ...info }));
+export type Command = CommandInfo & { id: string };
+
+/** With a command for each view, which the window's list of views gives. */
+export function allCommands(viewCommands: Pick<Command, 'id' | 'title' | 'keys' | 'needs'>[]): Command[] {
+  const own = Object.entries(commands).map(([id, info]): Command => ({ id, ...info }));
+  const afterHistory = own.findLastIndex(({ id }) => id === 'forward') + 1;
+  return own.toSpliced(
+    afterHistory,
+    0,
+    ...viewCommands.map((command): Command => ({ ...command, menu: 'View', group: 'Views' })),
+  );
+}

@@ -1,6 +1,5 @@
 import * as z from 'zod';
 import type { Parsed } from '../base/storedFormat';
-import type { CommandId } from './commands';
 import { pathList } from './common';
 import { runIdentity, savedView, VIEW_ENDING, type SavedRun, type SavedView } from './savedView';
 
@@ -31,6 +30,7 @@ export const desktopSchemas = {
   findRun: z.object({ paths: pathList, run: runIdentity }),
   keepView: z.object({ capturePath: z.string(), view: savedView }),
   readViewFile: z.string(),
+  listViews: z.array(z.object({ id: z.string(), title: z.string(), keys: z.array(z.string()).optional() })),
   disableCommands: z.array(z.string()),
   showMenu: z.object({ context: z.enum(['tracks', 'figure']), x: z.int(), y: z.int() }),
   zoomPage: z.enum(['larger', 'smaller', 'actual']),
@@ -55,9 +55,11 @@ interface DesktopReplies {
   findRun: SavedRun | undefined;
   keepView: void;
   readViewFile: Parsed<SavedView>;
+  /** Their commands, for the menu. */
+  listViews: void;
   disableCommands: void;
   /** When it has closed: the command that was chosen. */
-  showMenu: CommandId | undefined;
+  showMenu: string | undefined;
   zoomPage: void;
 }
 
@@ -66,7 +68,7 @@ export type DesktopQuery<Name extends DesktopRequest> = z.infer<(typeof desktopS
 export type DesktopReply<Name extends DesktopRequest> = DesktopReplies[Name];
 
 export type DesktopEvent =
-  { type: 'command'; id: CommandId } | { type: 'open'; paths: string[]; run?: number } | { type: 'settings'; settings: Settings };
+  { type: 'command'; id: string } | { type: 'open'; paths: string[]; run?: number } | { type: 'settings'; settings: Settings };
 
 /** Posted to the page along with a port to the engine. */
 export interface EngineHandover {

@@ -23,7 +23,6 @@ export const storedPlaces = [
   'capture',
   'problems',
 ] as const;
-export type Tab = string;
 
 const ticks = z.string().regex(/^-?\d{1,20}$/);
 

@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { chmodSync, existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { basename, dirname, join, resolve } from 'node:path';
-import { installPackages } from '../../electron/cli/runtime';
+import { installPackages } from '../../electron/cli/systemPackages';
 import { writeFile } from './rocprofCsv';
 
 const SSHD = '/usr/sbin/sshd';

@@ -5,27 +5,24 @@ import { expect, test } from 'vitest';
 import { writeFile } from '../builders/rocprofCsv';
 import { newFolder } from './harness';
 
-test('the linter refuses each import that the architecture forbids, and no other', () => {
+test('the linter refuses Node, Electron and React where they do not belong', () => {
   const forbidden = [
     ['shared/model', 'node:fs'],
     ['shared/model', 'react'],
-    ['shared/model', '../../electron/engine/engine'],
-    ['renderer/app', '../../electron/engine/engine'],
-    ['renderer/app', 'electron'],
+    ['shared/model', '../../electron/engine/session/engine'],
+    ['renderer/core', '../../electron/engine/session/engine'],
+    ['renderer/core', 'electron'],
     ['renderer/ui', 'node:fs'],
-    ['renderer/views/kernels', '../timeline/store'],
-    ['renderer/views/kernels', '../../../electron/engine/engine'],
-    ['electron/main', '../../renderer/app/store'],
+    ['renderer/views/kernels', '../../../electron/engine/session/engine'],
+    ['electron/main', '../../renderer/core/store'],
     ['electron/engine', 'electron'],
     ['electron/cli', '../main/page'],
-    ['electron/engine/readers/rocpd', '../rocprofv3-csv/cells'],
-    ['electron/engine/readers/rocpd', 'electron'],
+    ['electron/engine/formats/rocpd', 'electron'],
   ];
   const allowed = [
-    ['shared/draw', '../model/text'],
-    ['renderer/views/kernels', '../../app/store'],
+    ['shared/draw', '../base/text'],
+    ['renderer/views/kernels', '../../core/store'],
     ['electron/main', 'electron'],
-    ['electron/engine/readers/rocpd', '../reader'],
   ];
   const folder = newFolder();
   copyFileSync('.oxlintrc.json', join(folder, '.oxlintrc.json'));

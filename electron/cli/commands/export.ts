@@ -11,7 +11,7 @@ interface Options extends CaptureOptions, RangeOptions {
   format: ExportFormat;
 }
 
-function run(paths: string[], options: Options): Promise<void> {
+function act(paths: string[], options: Options): Promise<void> {
   return withCapture(paths, options, async (opened) => {
     const { engine, state, shown } = opened;
     const range = closedRange(options, shown?.unit === 'cycles');
@@ -38,4 +38,4 @@ export const exportCommand: Command = addRangeOptions(addCaptureOptions(new Comm
     new Option('--format <FORMAT>', 'chrome opens in Perfetto').choices(Object.keys(exportFormats)).makeOptionMandatory(),
   )
   .requiredOption('-o, --output <FILE>', 'the file to write')
-  .action(run);
+  .action(act);

@@ -10,15 +10,15 @@ import { serveStdio } from '../../engine/remote/stdio';
 import { print, UsageError, warn } from '../output';
 import { findElectron, hasDisplay, sandboxFlags } from '../runtime';
 import type { CaptureOptions } from '../withCapture';
-import { runSummary } from './summary';
+import { summarise } from './summary';
 
 /** Opens the window. Without a display, or asked for JSON, prints the summary instead. */
-export async function runOpen(paths: string[], options: CaptureOptions & { engine?: 'watch' | 'once' }): Promise<void> {
+export async function openWindow(paths: string[], options: CaptureOptions & { engine?: 'watch' | 'once' }): Promise<void> {
   if (options.engine) return serveStdio(__dirname, options.engine === 'watch');
   const noneExists = paths.length > 0 && !paths.some((path) => existsSync(path) || parseRemote(path));
   if (noneExists) warn(`"${paths[0]}" is neither a path that exists nor a command. See tracelane --help.`);
   if (options.json || noneExists || !hasDisplay()) {
-    if (paths.length || options.json) return runSummary(paths, options);
+    if (paths.length || options.json) return summarise(paths, options);
     return print(
       'There is no display, so no window can open. Give a PATH to print its summary:',
       '',

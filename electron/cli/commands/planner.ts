@@ -40,7 +40,7 @@ function printPlan({ passes, fewest, notes, input, extra, command }: Plan, writt
   );
 }
 
-async function run(words: string[], { arch, output, definitions = [], schema, json }: Options): Promise<void> {
+async function act(words: string[], { arch, output, definitions = [], schema, json }: Options): Promise<void> {
   const names = words.flatMap((word) => word.split(/[\s,]+/)).filter(Boolean);
   const isMetric = (name: string): boolean => metrics.some(({ id }) => id === name);
   await withCapture(definitions, {}, async ({ engine, state }) => {
@@ -118,4 +118,4 @@ export const planCommand: Command = new Command('plan')
     new Option('--schema <SCHEMA>', 'of the extra-counter file: map for ROCm 6, list from ROCm 7').choices(['map', 'list']),
   )
   .option('--json', 'print one JSON object')
-  .action(run);
+  .action(act);

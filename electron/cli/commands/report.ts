@@ -50,7 +50,7 @@ function ownNotes({ paths, report }: CaptureState, model: TimelineModel | undefi
   return { ...view, runs, choices: {} };
 }
 
-function run(paths: string[], options: Options): Promise<void> {
+function act(paths: string[], options: Options): Promise<void> {
   const { output: path, anonymize = false, replaceNames = false, theme } = options;
   return withCapture(paths, options, async (opened) => {
     const { engine, state, shown } = opened;
@@ -106,4 +106,4 @@ export const reportCommand: Command = addRangeOptions(addCaptureOptions(new Comm
     parseView,
   )
   .addOption(new Option('--theme <THEME>', 'colours of the pictures').choices(['light', 'dark']).default('light'))
-  .action(run);
+  .action(act);

@@ -31,7 +31,7 @@ function parseSize(text: string): Options['size'] {
   return { width, height };
 }
 
-async function run(paths: string[], options: Options): Promise<void> {
+async function act(paths: string[], options: Options): Promise<void> {
   const { output, view, size, theme, foldGaps } = options;
   await withCapture(paths, options, async (opened) => {
     const { engine, state, run: picked, shown } = opened;
@@ -79,4 +79,4 @@ export const screenshotCommand: Command = addRangeOptions(addCaptureOptions(new 
   .addOption(new Option('--scale <N>', 'pixel density of a PNG').choices(['1', '2']).default('1'))
   .addOption(new Option('--theme <THEME>', 'colours').choices(['light', 'dark']).default('light'))
   .option('--fold-gaps', 'fold long idle gaps into marked breaks')
-  .action(run);
+  .action(act);

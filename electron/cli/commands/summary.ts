@@ -104,7 +104,7 @@ function printKernels(kernels: Summary['kernels'], unit: TimeUnit): void {
     print(`  and ${formatCount(kernels.length - LISTED_KERNELS)} more; --json lists all, by their full names`);
 }
 
-export function runSummary(paths: string[], options: CaptureOptions): Promise<void> {
+export function summarise(paths: string[], options: CaptureOptions): Promise<void> {
   return withCapture(paths, options, async ({ engine, state, run }) => {
     const summary = await engine.request('summary', { run: run?.key });
     if (options.json) return printJson({ ...toJson(summary), logs: state.logs }, state.diagnostics);
@@ -117,4 +117,4 @@ export function runSummary(paths: string[], options: CaptureOptions): Promise<vo
 export const summaryCommand: Command = addCaptureOptions(new Command('summary'))
   .description('runs, span, agents, event counts, kernels and problems')
   .argument('<PATH...>', 'folders or files')
-  .action(runSummary);
+  .action(summarise);

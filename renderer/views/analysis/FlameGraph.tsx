@@ -4,8 +4,9 @@ import { formatShare, plural } from '../../../shared/base/text';
 import { formatDuration } from '../../../shared/base/timeText';
 import type { Analysis, FlameNode } from '../../../shared/contract/analysis';
 import { themes } from '../../../shared/draw/theme';
-import { useApp } from '../../app/store';
-import { chooseTracks, useTimeline } from '../../tracks/store';
+import { navigate } from '../../core/views';
+import { useTimeline } from '../../timeline/following';
+import { chooseTracks } from '../../timeline/store';
 import { show } from './store';
 
 const ROW_HEIGHT = 20;
@@ -32,8 +33,8 @@ function boxesOf(node: FlameNode, focus: number[], path: number[] = [], left = 0
 }
 
 function project(): void {
-  chooseTracks(() => ({ projected: true }));
-  useApp.setState({ tab: 'timeline' });
+  chooseTracks(useTimeline, () => ({ projected: true }));
+  navigate({ place: 'timeline' });
 }
 
 export function FlameGraph({ analysis: { flame } }: { analysis: Analysis }): ReactNode {

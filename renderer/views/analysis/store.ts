@@ -1,8 +1,9 @@
 import { create } from 'zustand';
 import type { TimeRange } from '../../../shared/base/axis';
 import type { Target } from '../../../shared/contract/common';
-import { onNewCapture, revealTarget, useApp } from '../../app/store';
-import { useTimeline } from '../../tracks/store';
+import { onNewCapture, useApp } from '../../core/store';
+import { revealTarget } from '../../parts/links';
+import { useTimeline } from '../../timeline/following';
 
 export const pages = {
   overview: 'Overview',

@@ -3,10 +3,10 @@ import { useState, type ReactNode } from 'react';
 import type { WaveTraceInfo } from '../../../shared/contract/waves';
 import { recordCommands } from '../../../shared/model/recording';
 import { describeRecording } from '../../../shared/present/recording';
-import { useApp } from '../../app/store';
-import { useQuery } from '../../app/useQuery';
+import { useApp } from '../../core/store';
+import { useQuery } from '../../core/useQuery';
+import { FileTable } from '../../parts/FileTable';
 import { CommandLine } from '../../ui/Copy';
-import { FileTable } from '../../ui/FileTable';
 import { FactSection } from '../../ui/widgets';
 
 function WholeRun({ waveTraces }: { waveTraces: WaveTraceInfo[] }): ReactNode {

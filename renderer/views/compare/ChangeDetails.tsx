@@ -3,7 +3,7 @@ import { formatValue } from '../../../shared/base/text';
 import { formatDuration } from '../../../shared/base/timeText';
 import type { CompareSide, Diff, KernelChange } from '../../../shared/contract/compare';
 import { changeLabel, formatChange } from '../../../shared/present/changes';
-import { useQuery } from '../../app/useQuery';
+import { useQuery } from '../../core/useQuery';
 import { useCompare, type SideName } from './store';
 
 const MOST_CANDIDATES = 500;

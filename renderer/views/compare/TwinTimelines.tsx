@@ -4,7 +4,7 @@ import { Axis, type TimeRange } from '../../../shared/base/axis';
 import { moved, padded, type Move } from '../../../shared/base/navigation';
 import type { CompareSide } from '../../../shared/contract/compare';
 import type { TimelineModel } from '../../../shared/contract/timeline';
-import { useQuery } from '../../app/useQuery';
+import { useQuery } from '../../core/useQuery';
 import { SideTimeline } from './SideTimeline';
 import { sideNames, useCompare, type Anchor, type SideName } from './store';
 

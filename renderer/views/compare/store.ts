@@ -1,6 +1,6 @@
 import { create } from 'zustand';
 import type { CompareSide } from '../../../shared/contract/compare';
-import { onNewCapture } from '../../app/store';
+import { onNewCapture } from '../../core/store';
 
 export const sideNames = ['before', 'after'] as const;
 export type SideName = (typeof sideNames)[number];

@@ -4,8 +4,8 @@ import type { CounterCell, MatrixColumn, MatrixRow } from '../../../shared/contr
 import { channelOf } from '../../../shared/counters/names';
 import { stateNotes } from '../../../shared/present/counterNotes';
 import { headlineArchs, type CounterLine } from '../../../shared/present/matrixView';
-import { planFor, plot } from '../../app/store';
-import { useQuery } from '../../app/useQuery';
+import { useQuery } from '../../core/useQuery';
+import { planFor, plot } from '../../parts/links';
 import { CommandLine } from '../../ui/Copy';
 import { Facts, type Fact } from '../../ui/widgets';
 import { ChannelMap } from './ChannelMap';

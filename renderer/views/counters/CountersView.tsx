@@ -11,15 +11,15 @@ import {
   headlineArchs,
   type MatrixLine,
 } from '../../../shared/present/matrixView';
-import { useApp } from '../../app/store';
-import { useQuery } from '../../app/useQuery';
+import { useApp } from '../../core/store';
+import { useQuery } from '../../core/useQuery';
 import { CommandLine } from '../../ui/Copy';
 import { VirtualTable, type Column } from '../../ui/VirtualTable';
 import { CounterDetails } from './CounterDetails';
 import { CounterProblems } from './CounterProblems';
 import { MatrixTools } from './MatrixTools';
 import { StateMark } from './StateMark';
-import { showsAllRuns, useCounters } from './store';
+import { MATRIX_TITLE, showsAllRuns, useCounters } from './store';
 
 function agentColumn({ id, label }: MatrixColumn, index: number, wide: boolean): Column<MatrixLine, never> {
   const [first, second] = columnTitle(label);
@@ -96,7 +96,7 @@ function Matrix({ matrix, run, allRuns }: { matrix: CounterMatrix; run: string |
         <div className="fill">
           <CounterProblems matrix={matrix} run={run} />
           <VirtualTable
-            label="Counter matrix"
+            label={MATRIX_TITLE}
             columns={[
               nameColumn,
               ...columns.map((column, index) => agentColumn(column, index, hasChannels(index))),

@@ -2,7 +2,9 @@ import { create } from 'zustand';
 import type { CaptureState } from '../../../shared/contract/capture';
 import type { MatrixChoices } from '../../../shared/contract/counters';
 import type { CountersPicture } from '../../../shared/contract/screenshot';
-import { onNewCapture, useApp } from '../../app/store';
+import { onNewCapture, useApp } from '../../core/store';
+
+export const MATRIX_TITLE = 'Counter matrix';
 
 interface CounterChoices {
   /** Only what the user has changed; the rest depends on what the run holds. */

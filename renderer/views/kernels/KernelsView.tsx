@@ -1,7 +1,7 @@
 import './kernels.css';
 import type { ReactNode } from 'react';
+import { KindPicker, StatsTable, useKinds } from '../../parts/StatsTable';
 import { SearchBox } from '../../ui/SearchBox';
-import { KindPicker, StatsTable, useKinds } from '../../ui/StatsTable';
 import { NameDetails } from './NameDetails';
 import { useKernels } from './store';
 

@@ -1,7 +1,7 @@
 import { create } from 'zustand';
 import type { NameStats } from '../../../shared/contract/kernels';
 import type { EventKind } from '../../../shared/model/events';
-import { onNewCapture, useApp } from '../../app/store';
+import { onNewCapture, useApp } from '../../core/store';
 
 interface KernelChoices {
   kind: EventKind;

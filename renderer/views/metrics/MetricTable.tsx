@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { formatShare, formatValue } from '../../../shared/base/text';
 import { metricFlags } from '../../../shared/contract/metrics';
 import { counterNote } from '../../../shared/present/counterNotes';
-import { planFor } from '../../app/store';
+import { planFor } from '../../parts/links';
 import { VirtualTable, type Column } from '../../ui/VirtualTable';
 import { Facts, Meter } from '../../ui/widgets';
 import { amountText, figureText, Flags, shareOfPeak, type Figure } from './figures';

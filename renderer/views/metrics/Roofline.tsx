@@ -3,7 +3,7 @@ import { scaleLog, type ScaleLogarithmic } from 'd3-scale';
 import type { ReactNode } from 'react';
 import { formatValue } from '../../../shared/base/text';
 import type { Ceilings } from '../../../shared/contract/metrics';
-import { planFor } from '../../app/store';
+import { planFor } from '../../parts/links';
 import type { Figure } from './figures';
 
 const [WIDTH, HEIGHT, LEFT, RIGHT, TOP, BOTTOM] = [520, 300, 58, 10, 14, 36];

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { formatShare, plural } from '../../../shared/base/text';
-import { planFor } from '../../app/store';
+import { planFor } from '../../parts/links';
 import { Meter } from '../../ui/widgets';
 import { figureText, shareOfPeak, type Figure } from './figures';
 import { openMetric } from './store';

@@ -1,5 +1,5 @@
 import { create } from 'zustand';
-import { onNewCapture } from '../../app/store';
+import { onNewCapture } from '../../core/store';
 
 interface MetricChoices {
   kernel: { name: string; arch: string | null } | null;

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { listed, plural } from '../../../shared/base/text';
 import type { Plan, PlanFile } from '../../../shared/contract/planner';
-import { saveFile } from '../../app/store';
+import { saveFile } from '../../core/saving';
 import { CommandLine, CopyButton } from '../../ui/Copy';
 import { Meter } from '../../ui/widgets';
 import { usePlanner } from './store';

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { formatCount } from '../../../shared/base/text';
 import { profilers } from '../../../shared/contract/planner';
 import { plannableArchs } from '../../../shared/counters/packing';
-import { useQuery } from '../../app/useQuery';
+import { useQuery } from '../../core/useQuery';
 import { SearchBox } from '../../ui/SearchBox';
 import { Choices } from './Choices';
 import { PlanResult } from './PlanResult';

@@ -1,6 +1,7 @@
 import { create } from 'zustand';
 import type { PlanQuery } from '../../../shared/contract/planner';
-import { onNewCapture, useApp } from '../../app/store';
+import type { PlanRequest } from '../../core/location';
+import { onNewCapture } from '../../core/store';
 
 interface PlannerChoices extends Pick<
   PlanQuery,
@@ -27,9 +28,7 @@ onNewCapture(() =>
   usePlanner.setState({ arch: null, profiler: undefined, program: undefined, earlierPasses: undefined, notes: [] }),
 );
 
-useApp.subscribe(({ planned }, previous) => {
-  if (!planned || planned === previous.planned) return;
-  const { arch, counters = [], metrics = [], notes, profiler, program, earlierPasses } = planned;
+export function takePlan({ arch, counters = [], metrics = [], notes, profiler, program, earlierPasses }: PlanRequest): void {
   usePlanner.setState((old) => {
     const kept = notes ? { counters: [], metrics: [] } : old;
     return {
@@ -40,4 +39,4 @@ useApp.subscribe(({ planned }, previous) => {
       notes: notes ?? old.notes,
     };
   });
-});
+}

@@ -1,8 +1,8 @@
 import './problems.css';
 import type { ReactNode } from 'react';
 import { formatCount } from '../../../shared/base/text';
-import { useApp } from '../../app/store';
-import { FileTable } from '../../ui/FileTable';
+import { useApp } from '../../core/store';
+import { FileTable } from '../../parts/FileTable';
 
 export function ProblemsView(): ReactNode {
   const capture = useApp((state) => state.capture);

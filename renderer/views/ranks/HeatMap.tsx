@@ -15,7 +15,7 @@ import {
   sharesAt,
 } from '../../../shared/draw/heatMap';
 import { themes } from '../../../shared/draw/theme';
-import { useApp } from '../../app/store';
+import { useApp } from '../../core/store';
 import { drawOn, useClientSize } from '../../ui/canvas';
 import { openRank, useRanks } from './store';
 

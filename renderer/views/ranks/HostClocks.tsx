@@ -4,8 +4,8 @@ import { formatDuration } from '../../../shared/base/timeText';
 import type { Ranks } from '../../../shared/contract/ranks';
 import { parseClockOffset, referenceOf, type ClockInfo } from '../../../shared/model/clocks';
 import { CLOCK_METHOD, describeMethod, formatClockOffset, offsetRefusal } from '../../../shared/present/clocks';
-import { useApp } from '../../app/store';
-import { useTimeline } from '../../tracks/store';
+import { useApp } from '../../core/store';
+import { useTimeline } from '../../timeline/following';
 import { figure, SortedTable, text } from '../../ui/SortedTable';
 
 type Row = ClockInfo & { how: string; errorNs: number | null; scatterNs: number | null; collectives: number | null };

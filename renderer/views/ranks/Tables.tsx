@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { formatCount, plural } from '../../../shared/base/text';
 import { formatDuration, formatStart } from '../../../shared/base/timeText';
 import type { MatchedCollective, RankRow, Ranks } from '../../../shared/contract/ranks';
-import { revealTarget } from '../../app/store';
+import { revealTarget } from '../../parts/links';
 import { figure, SortedTable, text } from '../../ui/SortedTable';
 import { openRank } from './store';
 

@@ -2,12 +2,12 @@ import './sql.css';
 import type { KeyboardEvent, ReactNode } from 'react';
 import { sqlExamples, sqlViews } from '../../../shared/contract/sql';
 import { SqlResults } from './SqlResults';
-import { runQuery, useSql } from './store';
+import { submitQuery, useSql } from './store';
 
 function runOnEnter(event: KeyboardEvent<HTMLTextAreaElement>): void {
   if (event.key !== 'Enter' || !(event.ctrlKey || event.metaKey)) return;
   event.preventDefault();
-  runQuery(event.currentTarget.value);
+  submitQuery(event.currentTarget.value);
 }
 
 export function SqlView({ run }: { run: string }): ReactNode {
@@ -29,7 +29,7 @@ export function SqlView({ run }: { run: string }): ReactNode {
           text={asked}
           idleNote={wasCancelled ? 'Cancelled.' : 'One SELECT over this run, in DuckDB’s dialect.'}
         >
-          <button className="primary" title="Ctrl+Enter" onClick={() => runQuery(draft)}>
+          <button className="primary" title="Ctrl+Enter" onClick={() => submitQuery(draft)}>
             Run
           </button>
         </SqlResults>
@@ -37,7 +37,7 @@ export function SqlView({ run }: { run: string }): ReactNode {
       <aside className="sql-help">
         <h3>Examples</h3>
         {sqlExamples.map(({ title, text }) => (
-          <button key={title} className="link" onClick={() => runQuery(text)}>
+          <button key={title} className="link" onClick={() => submitQuery(text)}>
             {title}
           </button>
         ))}

@@ -1,6 +1,6 @@
 import { create } from 'zustand';
 import { sqlExamples } from '../../../shared/contract/sql';
-import { onNewCapture } from '../../app/store';
+import { onNewCapture } from '../../core/store';
 
 interface SqlState {
   draft: string;
@@ -11,7 +11,7 @@ interface SqlState {
 
 export const useSql = create<SqlState>(() => ({ draft: sqlExamples[0].text, asked: null, wasCancelled: false }));
 
-export function runQuery(text: string): void {
+export function submitQuery(text: string): void {
   useSql.setState({ draft: text, asked: text, wasCancelled: false });
 }
 

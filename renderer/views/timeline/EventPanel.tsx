@@ -1,19 +1,27 @@
 import type { ReactNode } from 'react';
+import { onCycleAxis } from '../../../shared/base/axis';
 import { formatBytes, formatCount, formatValue, plural } from '../../../shared/base/text';
 import { formatDuration, formatTime } from '../../../shared/base/timeText';
 import type { EventDetails, PlacedEvent } from '../../../shared/contract/events';
+import type { WaveTraceLink } from '../../../shared/contract/waves';
 import { eventFields, type EventFields } from '../../../shared/model/fields';
-import { revealInWaves, useApp, useUnit } from '../../app/store';
-import { goTo } from '../../tracks/navigate';
+import { useUnit } from '../../core/store';
+import { navigate } from '../../core/views';
+import { useTimeline } from '../../timeline/following';
+import { goTo } from '../../timeline/navigate';
 import { FullName } from '../../ui/Copy';
 import { FactSection, Swatch, type Fact } from '../../ui/widgets';
 
 const [LISTED_WORK, LISTED_COUNTERS] = [8, 30];
 
+function revealInWaves({ run, event, cycles }: WaveTraceLink): void {
+  navigate({ place: 'waves', item: { type: 'shader engine', run, event }, range: cycles && onCycleAxis(cycles) });
+}
+
 function Links({ events }: { events: PlacedEvent[] }): ReactNode {
   return events.map((event) => (
     <div key={`${event.track} ${event.row}`}>
-      <button className="link" onClick={() => goTo(event, true)}>
+      <button className="link" onClick={() => goTo(useTimeline, event, true)}>
         {event.label}
       </button>
     </div>
@@ -78,7 +86,7 @@ export function EventPanel({ details }: { details: EventDetails }): ReactNode {
           <button onClick={() => revealInWaves(waveTrace)}>{fields.wave ? 'Show in Waves' : 'Show its waves'}</button>
         )}
         {samples && (
-          <button onClick={() => useApp.setState({ tab: 'waves', waveTrace: samples.set, sampled: samples })}>
+          <button onClick={() => navigate({ place: 'waves', item: { type: 'samples', samples } })}>
             Show its {plural(samples.count, 'PC sample')}
           </button>
         )}

@@ -3,10 +3,10 @@ import type { TimeRange } from '../../../shared/base/axis';
 import { formatShare } from '../../../shared/base/text';
 import { formatDuration, formatRange } from '../../../shared/base/timeText';
 import type { EventKind } from '../../../shared/model/events';
-import { useUnit } from '../../app/store';
-import { useQuery } from '../../app/useQuery';
-import { useTimeline } from '../../tracks/store';
-import { KindPicker, revealLongest, StatsTable, useKinds } from '../../ui/StatsTable';
+import { useUnit } from '../../core/store';
+import { useQuery } from '../../core/useQuery';
+import { KindPicker, revealLongest, StatsTable, useKinds } from '../../parts/StatsTable';
+import { useTimeline } from '../../timeline/following';
 import { Meter } from '../../ui/widgets';
 
 const MOSTLY_IDLE = 0.2;

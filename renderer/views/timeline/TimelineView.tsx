@@ -3,10 +3,12 @@ import type { ReactNode } from 'react';
 import { plural } from '../../../shared/base/text';
 import { recordCommands } from '../../../shared/model/recording';
 import { describeRecording } from '../../../shared/present/recording';
-import { useApp } from '../../app/store';
-import { timelineCommands as commands } from '../../tracks/commands';
-import { chooseTracks, useTimeline } from '../../tracks/store';
-import { TrackArea } from '../../tracks/TrackArea';
+import { useApp } from '../../core/store';
+import { navigate } from '../../core/views';
+import { trackCommands as commands } from '../../timeline/commands';
+import { useTimeline } from '../../timeline/following';
+import { chooseTracks } from '../../timeline/store';
+import { TrackArea } from '../../timeline/TrackArea';
 import { CommandLine } from '../../ui/Copy';
 import { EventPanel } from './EventPanel';
 import { RangePanel } from './RangePanel';
@@ -32,7 +34,7 @@ function Tools(): ReactNode {
         <button
           className="primary"
           title="Only one rank’s tracks are shown"
-          onClick={() => chooseTracks(() => ({ only: undefined }))}
+          onClick={() => chooseTracks(useTimeline, () => ({ only: undefined }))}
         >
           Show all ranks
         </button>
@@ -41,18 +43,18 @@ function Tools(): ReactNode {
         <button
           title="O: shows markers and operators where the work that they launched ran"
           aria-pressed={projected}
-          onClick={commands.project}
+          onClick={() => commands.project(useTimeline)}
         >
           Project onto GPU
         </button>
       )}
-      <button title={noGaps ?? 'P'} disabled={!gapCount} onClick={commands.previousBurst}>
+      <button title={noGaps ?? 'P'} disabled={!gapCount} onClick={() => commands.previousBurst(useTimeline)}>
         Previous {stretch}
       </button>
-      <button title={noGaps ?? 'N'} disabled={!gapCount} onClick={commands.nextBurst}>
+      <button title={noGaps ?? 'N'} disabled={!gapCount} onClick={() => commands.nextBurst(useTimeline)}>
         Next {stretch}
       </button>
-      <button title={noGaps ?? 'G'} disabled={!gapCount} aria-pressed={foldGaps} onClick={commands.foldGaps}>
+      <button title={noGaps ?? 'G'} disabled={!gapCount} aria-pressed={foldGaps} onClick={() => commands.foldGaps(useTimeline)}>
         Fold {isPieced ? 'unrecorded' : 'idle'} gaps
       </button>
     </>
@@ -72,7 +74,7 @@ function Recording({ run }: { run: string }): ReactNode {
         </strong>{' '}
         Nothing else of the program was recorded.
       </span>
-      <button className="link" onClick={() => useApp.setState({ tab: 'capture' })}>
+      <button className="link" onClick={() => navigate({ place: 'capture' })}>
         How to record a whole run
       </button>
     </div>
@@ -94,7 +96,12 @@ export function TimelineView({ run }: { run: string }): ReactNode {
   return (
     <>
       <Recording run={run} />
-      <TrackArea model={model} tools={<Tools />}>
+      <TrackArea
+        store={useTimeline}
+        wholeTitle={model.isExcerpt ? 'The report’s range' : 'Whole run'}
+        model={model}
+        tools={<Tools />}
+      >
         <Panel run={run} />
       </TrackArea>
     </>

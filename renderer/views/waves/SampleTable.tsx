@@ -1,12 +1,12 @@
 import { useState, type ReactNode } from 'react';
 import { formatCount, formatShare, plural } from '../../../shared/base/text';
 import { sampleGroupings, type SampleRow, type Samples, type SampleSet, type SamplesQuery } from '../../../shared/contract/waves';
-import { useApp } from '../../app/store';
-import { useQuery } from '../../app/useQuery';
+import { useQuery } from '../../core/useQuery';
 import { pagedRows, usePaging } from '../../ui/usePaging';
 import { VirtualTable, type Column } from '../../ui/VirtualTable';
 import { CostBar } from './CostBar';
 import { SourceLine } from './SourceLine';
+import { useSubject } from './subject';
 
 const titles = { instruction: 'instruction', source: 'source line', reason: 'stall reason' };
 
@@ -51,7 +51,7 @@ function columnsFor({ total, most, hasReasons, hasSource }: Samples, by: Samples
 
 /** Where PC sampling found the waves. */
 export function SampleTable({ set }: { set: SampleSet }): ReactNode {
-  const link = useApp(({ sampled }) => (sampled?.set === set.key ? sampled : null));
+  const link = useSubject(({ sampled }) => (sampled?.set === set.key ? sampled : null));
   const [scope, setScope] = useState(link ? 'dispatch' : 'all');
   const [by, setBy] = useState<SamplesQuery['by']>('instruction');
   const { page, onScrollTo } = usePaging();

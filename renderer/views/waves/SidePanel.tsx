@@ -6,12 +6,11 @@ import type { EventDetails } from '../../../shared/contract/events';
 import { lineName, type Instructions, type LineRef } from '../../../shared/contract/waves';
 import { classColours } from '../../../shared/draw/theme';
 import { classMeanings } from '../../../shared/model/instructions';
-import { timelineCommands } from '../../tracks/commands';
-import { goTo } from '../../tracks/navigate';
-import { useTimeline } from '../../tracks/store';
+import { trackCommands } from '../../timeline/commands';
+import { goTo } from '../../timeline/navigate';
 import { Facts, Swatch } from '../../ui/widgets';
 import { CostBar } from './CostBar';
-import { chooseLine } from './store';
+import { chooseLine, useWaveTracks } from './store';
 
 const titles = { waves: 'Selected wave', states: 'Selected state', instructions: 'Selected execution' };
 
@@ -31,7 +30,7 @@ function Selection({ details: { event, place, inWave } }: { details: EventDetail
           [
             'Its wave',
             wave && role !== 'waves' && (
-              <button key="wave" className="link" onClick={() => goTo(wave, true)}>
+              <button key="wave" className="link" onClick={() => goTo(useWaveTracks, wave, true)}>
                 {formatRange(wave.startNs, wave.startNs + wave.durationNs, 'cycles')}
               </button>
             ),
@@ -66,10 +65,10 @@ function SelectedLine({
   hasTracks: boolean;
 }): ReactNode {
   const { text, type, hits, latency, source, waitsFor, awaitedBy } = line;
-  const hasWaves = useTimeline(({ model }) => model?.groups.some(({ tracks }) => tracks.some(({ isThin }) => !isThin)));
+  const hasWaves = useWaveTracks(({ model }) => model?.groups.some(({ tracks }) => tracks.some(({ isThin }) => !isThin)));
   const showNext = (): void => {
-    useTimeline.setState({ search: lineName(line) });
-    timelineCommands.nextMatch();
+    useWaveTracks.setState({ search: lineName(line) });
+    trackCommands.nextMatch(useWaveTracks);
   };
   return (
     <section aria-label="Selected instruction">
@@ -130,7 +129,7 @@ function Mix({ mix }: Pick<Instructions, 'mix'>): ReactNode {
 }
 
 export function SidePanel({ table, hasTracks }: { table: Instructions; hasTracks: boolean }): ReactNode {
-  const details = useTimeline((state) => state.details);
+  const details = useWaveTracks((state) => state.details);
   return (
     <aside className="wave-panel">
       {hasTracks && details && <Selection details={details} />}

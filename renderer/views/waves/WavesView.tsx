@@ -5,17 +5,17 @@ import type { EngineInfo, WaveTraceInfo } from '../../../shared/contract/waves';
 import { waveStateColours } from '../../../shared/draw/theme';
 import { waveStates } from '../../../shared/model/instructions';
 import { recordCommands } from '../../../shared/model/recording';
-import { currentEngine, currentSamples, currentTrace, useApp } from '../../app/store';
-import { useQuery } from '../../app/useQuery';
-import { useTimeline } from '../../tracks/store';
-import { TrackArea } from '../../tracks/TrackArea';
+import { useApp } from '../../core/store';
+import { useQuery } from '../../core/useQuery';
+import { TrackArea } from '../../timeline/TrackArea';
 import { CommandLine } from '../../ui/Copy';
 import { usePaging } from '../../ui/usePaging';
 import { Swatch } from '../../ui/widgets';
 import { InstructionTable } from './InstructionTable';
 import { SampleTable } from './SampleTable';
 import { SidePanel } from './SidePanel';
-import { useWaves } from './store';
+import { useWaves, useWaveTracks } from './store';
+import { currentEngine, currentSamples, currentTrace, useCurrent, useSubject } from './subject';
 
 function traceLabel({ dispatch, file, kernel, dispatchCount }: WaveTraceInfo): string {
   return [
@@ -43,7 +43,7 @@ function Pickers({ chosen, waveTrace, engine }: { chosen: string; waveTrace?: Wa
         aria-label="Trace"
         title={waveTrace?.file}
         value={chosen}
-        onChange={({ target }) => useApp.setState({ waveTrace: target.value, engine: null })}
+        onChange={({ target }) => useSubject.setState({ source: target.value, engine: null })}
       >
         {waveTraces.map((other) => (
           <option key={other.key} value={other.key}>
@@ -60,7 +60,7 @@ function Pickers({ chosen, waveTrace, engine }: { chosen: string; waveTrace?: Wa
         <select
           aria-label="Shader engine"
           value={engine.run}
-          onChange={({ target }) => useApp.setState({ engine: target.value })}
+          onChange={({ target }) => useSubject.setState({ engine: target.value })}
         >
           {waveTrace.engines.map(({ run, number, waves }) => (
             <option key={run} value={run}>
@@ -136,9 +136,9 @@ function StateLegend(): ReactNode {
 }
 
 export function WavesView(): ReactNode {
-  const [waveTrace, engine] = [useApp(currentTrace), useApp(currentEngine)];
-  const model = useTimeline((state) => state.model);
-  const samples = useApp(currentSamples);
+  const [waveTrace, engine] = [useCurrent(currentTrace), useCurrent(currentEngine)];
+  const model = useWaveTracks((state) => state.model);
+  const samples = useCurrent(currentSamples);
   if (samples)
     return (
       <>
@@ -163,7 +163,12 @@ export function WavesView(): ReactNode {
       {isLoading ? (
         <div className="empty muted">Preparing the waves…</div>
       ) : hasTracks && model ? (
-        <TrackArea model={model} tools={Boolean(engine?.detailedWaves) && <StateLegend />}>
+        <TrackArea
+          store={useWaveTracks}
+          wholeTitle="First wave to last"
+          model={model}
+          tools={Boolean(engine?.detailedWaves) && <StateLegend />}
+        >
           {panel}
         </TrackArea>
       ) : (

@@ -1,8 +1,11 @@
 import { create } from 'zustand';
 import { lineName, type InstructionsQuery, type LineRef } from '../../../shared/contract/waves';
-import { currentTrace, useApp } from '../../app/store';
-import { scrollTo, select } from '../../tracks/navigate';
-import { placementOf, useTimeline } from '../../tracks/store';
+import { noteChange } from '../../core/history';
+import { useApp } from '../../core/store';
+import { FollowingTracks } from '../../timeline/following';
+import { scrollTo, select } from '../../timeline/navigate';
+import { placementOf } from '../../timeline/store';
+import { currentEngine, currentTrace, onSubjectChange, PLACE, useSubject } from './subject';
 
 type WaveChoices = Pick<InstructionsQuery, 'sort' | 'executedOnly' | 'selected'>;
 
@@ -12,23 +15,34 @@ export const useWaves = create<WaveChoices>(() => ({
   selected: null,
 }));
 
+/** They are loaded only while the view is in front. */
+export const waveTracks = new FollowingTracks(PLACE, () => (useApp.getState().place === PLACE && currentEngine()?.run) || null);
+export const useWaveTracks = waveTracks.store;
+
 /** Selects a line, and marks each of its executions on the waves. */
 export function chooseLine(line: LineRef): void {
-  select(null);
+  select(useWaveTracks, null);
   useWaves.setState({ selected: line.line });
-  useTimeline.setState({ search: lineName(line) });
-  const state = useTimeline.getState();
+  useWaveTracks.setState({ search: lineName(line) });
+  const state = useWaveTracks.getState();
   const placement = placementOf(state);
   const group = state.model?.groups.find(({ tracks }) => tracks.some(({ isThin }) => !isThin));
   const row = placement?.layout.scrolling.find(({ key }) => key === group?.key);
-  if (row && placement && row.top > state.scrollTop + placement.scrolling.height / 2) scrollTo(row.top);
+  if (row && placement && row.top > state.scrollTop + placement.scrolling.height / 2) scrollTo(useWaveTracks, row.top);
 }
 
-useTimeline.subscribe(({ details }, previous) => {
+useWaveTracks.subscribe(({ details }, previous) => {
   const line = details?.inWave?.instruction?.line;
   if (details !== previous.details && line !== undefined) useWaves.setState({ selected: line });
 });
 
-useApp.subscribe((state, previous) => {
-  if (currentTrace(state)?.key !== currentTrace(previous)?.key) useWaves.setState({ selected: null });
+useSubject.subscribe(() => {
+  waveTracks.follow();
+  noteChange(waveTracks.runOf() ? 'gesture' : 'none');
+});
+
+let shownTrace: string | undefined;
+onSubjectChange(() => {
+  if (currentTrace()?.key !== shownTrace) useWaves.setState({ selected: null });
+  shownTrace = currentTrace()?.key;
 });

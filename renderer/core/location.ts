@@ -1,0 +1,30 @@
+import type { TimeRange } from '../../shared/base/axis';
+import type { EventRef } from '../../shared/contract/common';
+import type { Recollection } from '../../shared/contract/planner';
+import type { SampleLink } from '../../shared/contract/waves';
+
+export interface PlanRequest extends Pick<Recollection, 'profiler' | 'program' | 'earlierPasses'> {
+  /** Empty if it is not known, and null to keep the planner's. */
+  arch: string | null;
+  counters?: string[];
+  metrics?: string[];
+  /** Set if it replaces what is ticked instead of adding to it. */
+  notes?: string[];
+}
+
+/** What a view is asked to show. It passes over a type that it has no use for. */
+export type Item =
+  | { type: 'event'; event: EventRef }
+  | { type: 'counter'; name: string }
+  | { type: 'rank'; tracks: string[] }
+  | { type: 'shader engine'; run: string; event?: EventRef }
+  | { type: 'samples'; samples: SampleLink }
+  | { type: 'plan'; plan: PlanRequest };
+
+/** Somewhere in the window. It is how one view leads to another, which it cannot import. */
+export interface Location {
+  place: string;
+  item?: Item;
+  /** On that view's own axis. */
+  range?: TimeRange;
+}

@@ -1,0 +1,158 @@
+import { useState, type MouseEvent, type ReactNode } from 'react';
+import { cutEnd, formatCount, formatShare } from '../../shared/base/text';
+import { formatDuration, type TimeUnit } from '../../shared/base/timeText';
+import type { NamedQuery, NameStats, StatColumn, StatsQuery } from '../../shared/contract/kernels';
+import { eventKinds, kindTitles, type EventKind } from '../../shared/model/events';
+import { ask } from '../core/engine';
+import { currentRun, useApp, useUnit } from '../core/store';
+import { useQuery } from '../core/useQuery';
+import { pagedRows, usePaging } from '../ui/usePaging';
+import { VirtualTable, type Column, type Sort } from '../ui/VirtualTable';
+import { Meter, Swatch } from '../ui/widgets';
+import { reveal } from './links';
+
+type Scope = Pick<StatsQuery, 'run' | 'kind' | 'byGrid' | 'range' | 'filter'>;
+
+export async function revealLongest({ run, kind, name, grid, range }: NamedQuery): Promise<void> {
+  const page = await ask('dispatches', {
+    run,
+    kind,
+    name,
+    grid,
+    range,
+    sort: { column: 'durationNs', descending: true },
+    offset: 0,
+    limit: 1,
+  });
+  if (page?.rows.length) reveal(page.rows[0]);
+}
+
+/** The kinds of event that the run has, and the wanted one if it is among them. */
+export function useKinds(wanted: EventKind): [kinds: EventKind[], kind: EventKind] {
+  const events = useApp((state) => currentRun(state)?.events);
+  const kinds = eventKinds.filter((kind) => events?.[kind]);
+  return [kinds, kinds.includes(wanted) ? wanted : (kinds[0] ?? wanted)];
+}
+
+export function KindPicker({
+  kinds,
+  kind,
+  onChange,
+}: {
+  kinds: EventKind[];
+  kind: EventKind;
+  onChange(kind: EventKind): void;
+}): ReactNode {
+  return (
+    <select aria-label="Kind of event" value={kind} onChange={({ target }) => onChange(target.value as EventKind)}>
+      {kinds.map((option) => (
+        <option key={option} value={option}>
+          {kindTitles[option]}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+function columnsFor({ run, byGrid, range }: Scope, unit: TimeUnit): Column<NameStats, StatColumn>[] {
+  const format = unit === 'cycles' ? formatCount : formatDuration;
+  const time = (key: 'totalNs' | 'meanNs' | 'medianNs' | 'p95Ns' | 'minNs', title: string): Column<NameStats, StatColumn> => ({
+    key,
+    title,
+    sortKey: key,
+    width: '82px',
+    numeric: true,
+    cell: (row) => <span title={unit === 'cycles' ? undefined : `${formatCount(row[key])} ns`}>{format(row[key])}</span>,
+  });
+  const showLongest = (event: MouseEvent, row: NameStats): void => {
+    event.stopPropagation();
+    void revealLongest({ ...row, run, range });
+  };
+  return [
+    {
+      key: 'label',
+      title: 'Name',
+      sortKey: 'label',
+      width: 'minmax(200px, 1fr)',
+      cell: ({ name, label, demangled = name }) => (
+        <span className="row" title={cutEnd(demangled, 600)}>
+          <Swatch name={name} />
+          <span className="clip stat-name">{label}</span>
+          {demangled !== label && <span className="clip stat-full-name not-in-picture">{demangled.slice(0, 200)}</span>}
+        </span>
+      ),
+    },
+    ...(byGrid
+      ? [{ key: 'grid', title: 'Grid', sortKey: 'grid' as const, width: '150px', cell: ({ grid }: NameStats) => grid }]
+      : []),
+    { key: 'calls', title: 'Calls', sortKey: 'calls', width: '82px', numeric: true, cell: ({ calls }) => formatCount(calls) },
+    time('totalNs', unit === 'cycles' ? 'Cycles' : 'Total'),
+    {
+      key: 'share',
+      title: 'Share',
+      sortKey: 'share',
+      width: '124px',
+      numeric: true,
+      cell: ({ share }) => (
+        <span className="row">
+          <Meter share={share} />
+          <span style={{ width: 42 }}>{formatShare(share)}</span>
+        </span>
+      ),
+    },
+    time('meanNs', 'Mean'),
+    time('medianNs', 'Median'),
+    time('p95Ns', 'p95'),
+    time('minNs', 'Min'),
+    {
+      key: 'maxNs',
+      title: 'Max',
+      sortKey: 'maxNs',
+      width: '88px',
+      numeric: true,
+      cell: (row) => (
+        <button
+          className="link"
+          tabIndex={-1}
+          title="Show the longest on the timeline"
+          onClick={(event) => showLongest(event, row)}
+        >
+          {format(row.maxNs)}
+        </button>
+      ),
+    },
+  ];
+}
+
+export function StatsTable({
+  scope,
+  selected,
+  onActivate,
+}: {
+  scope: Scope;
+  selected?: NameStats | null;
+  onActivate(row: NameStats): void;
+}): ReactNode {
+  const [sort, setSort] = useState<Sort<StatColumn>>({ column: 'totalNs', descending: true });
+  const unit = useUnit();
+  const { page, onScrollTo } = usePaging();
+  const { reply, query, stale } = useQuery('stats', { ...scope, sort, ...page });
+  return (
+    <VirtualTable
+      label={`${kindTitles[scope.kind]} by name`}
+      columns={columnsFor(scope, unit)}
+      {...pagedRows(reply, query?.offset)}
+      onScrollTo={onScrollTo}
+      sort={sort}
+      onSort={setSort}
+      busy={stale}
+      onActivate={onActivate}
+      isSelected={({ name, grid }) => name === selected?.name && grid === selected.grid}
+      emptyText={
+        scope.filter
+          ? 'No name matches the filter.'
+          : `No ${scope.kind} events with a duration ${scope.range ? 'in this range' : 'in this run'}.`
+      }
+    />
+  );
+}

@@ -1,0 +1,72 @@
+import './welcome.css';
+import type { ReactNode } from 'react';
+import { recordCommands } from '../../shared/model/recording';
+import { useApp } from '../core/store';
+import { CommandLine } from '../ui/Copy';
+import { performCommand } from './commands';
+import { openCapture } from './opening';
+
+function Recent({ paths }: { paths: string[] }): ReactNode {
+  const [, folder, name] = /^(.*?)([^/\\]*)$/s.exec(paths[0]) ?? [];
+  return (
+    <li className="row">
+      <button className="link" onClick={() => void openCapture(paths)}>
+        {name}
+        {paths.length > 1 && ` and ${paths.length - 1} more`}
+      </button>
+      <span className="muted clip">{folder}</span>
+    </li>
+  );
+}
+
+export function Welcome(): ReactNode {
+  const recent = useApp(({ settings }) => settings.recent);
+  return (
+    <div className="welcome">
+      <div className="row">
+        <img src="icon.png" alt="" width={48} height={48} />
+        <div>
+          <h1>Tracelane</h1>
+          <p className="muted">See what your AMD GPUs did.</p>
+        </div>
+      </div>
+      <section className="drop-zone" aria-label="Drop zone">
+        <h2>Drop a rocprofv3 folder, a PyTorch trace, an .rgp capture or an archive here</h2>
+        <div className="row">
+          <button className="primary" onClick={() => performCommand('openFolder')}>
+            Open folder…
+          </button>
+          <button onClick={() => performCommand('openFiles')}>Open files…</button>
+          <button onClick={() => performCommand('openRemote')}>Open remote…</button>
+        </div>
+        <p className="muted">
+          Nothing at hand?{' '}
+          <button className="link" onClick={() => performCommand('openSample')}>
+            Open a synthetic sample
+          </button>{' '}
+          with gfx942, gfx950 and counters.
+        </p>
+      </section>
+      <section>
+        <h3>Record a run</h3>
+        <CommandLine text={recordCommands.trace} />
+        <p className="muted">
+          You can open the folder before the run starts. Results show as they land. You can also paste a profiler’s console
+          output.
+        </p>
+      </section>
+      <section aria-label="Recent captures">
+        <h3>Recent captures</h3>
+        {recent.length ? (
+          <ul>
+            {recent.map((paths) => (
+              <Recent key={paths.join('\0')} paths={paths} />
+            ))}
+          </ul>
+        ) : (
+          <p className="muted">None yet.</p>
+        )}
+      </section>
+    </div>
+  );
+}

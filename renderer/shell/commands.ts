@@ -1,0 +1,133 @@
+import './views';
+import { allCommands, type CommandId, type Need } from '../../shared/contract/commands';
+import { performMenusWith } from '../core/contextMenu';
+import { ask } from '../core/engine';
+import { travel, useHistory } from '../core/history';
+import { showFailure } from '../core/notices';
+import { HOME, useApp } from '../core/store';
+import { navigate, views, type View } from '../core/views';
+import { trackCommands } from '../timeline/commands';
+import { frontTracks, hasTracksInFront, tracksByPlace } from '../timeline/following';
+import { holdKey, releaseKeys } from '../timeline/heldKeys';
+import { addToCapture, closeCapture, openCapture, openPasted } from './opening';
+import { copyPicture, copyTable, pictureQuery, subjectsInSight, tableInSight } from './pictures';
+import { saveViewFile } from './savedViews';
+
+const commandOf = ({ place }: View): string => `show${place[0].toUpperCase()}${place.slice(1)}`;
+
+const viewCommands = views.map((view) => ({
+  id: commandOf(view),
+  title: view.command,
+  keys: view.key ? [view.key] : undefined,
+  needs: view.needs === 'nothing' || view.place === HOME ? undefined : ('capture' as const),
+}));
+
+export const commandList = allCommands(viewCommands);
+
+const isTrackCommand = (id: string): id is keyof typeof trackCommands => id in trackCommands;
+
+const actions: Record<Exclude<CommandId, keyof typeof trackCommands>, () => unknown> = {
+  openFolder: async () => openCapture(await window.desktop.request('choosePaths', 'folder')),
+  openFiles: async () => openCapture(await window.desktop.request('choosePaths', 'files')),
+  openRemote: () => useApp.setState({ dialog: 'remote' }),
+  addFiles: async () => addToCapture(await window.desktop.request('choosePaths', 'files')),
+  openSample: async () => openCapture([await ask('writeSample', {})]),
+  closeCapture,
+  settings: () => useApp.setState({ dialog: 'settings' }),
+  exportPicture: () => useApp.setState({ dialog: 'export' }),
+  exportEvents: () => useApp.setState({ dialog: 'events' }),
+  copyPicture: () => copyPicture(pictureQuery(subjectsInSight()[0], { format: 'png', scale: 2 })),
+  copyTable: () => copyTable(tableInSight()),
+  createReport: () => useApp.setState({ dialog: 'report' }),
+  saveView: saveViewFile,
+  openView: async () => openCapture(await window.desktop.request('choosePaths', 'view')),
+  back: () => travel('earlier'),
+  forward: () => travel('later'),
+  larger: () => window.desktop.request('zoomPage', 'larger'),
+  smaller: () => window.desktop.request('zoomPage', 'smaller'),
+  actualSize: () => window.desktop.request('zoomPage', 'actual'),
+  themeSystem: () => window.desktop.request('setTheme', 'system'),
+  themeLight: () => window.desktop.request('setTheme', 'light'),
+  themeDark: () => window.desktop.request('setTheme', 'dark'),
+  palette: () => useApp.setState({ dialog: 'palette' }),
+  shortcuts: () => useApp.setState({ dialog: 'shortcuts' }),
+  search: () => document.querySelector<HTMLInputElement>('input[data-search]')?.select(),
+};
+
+const needs: Record<Need, () => unknown> = {
+  capture: () => useApp.getState().capture,
+  run: () => frontTracks().runOf(),
+  event: () => frontTracks().store.getState().selected,
+  earlier: () => useHistory.getState().earlier.length,
+  later: () => useHistory.getState().later.length,
+  table: () => !useApp.getState().figure || tableInSight(),
+};
+
+export function isEnabled(id: string): boolean {
+  const need = commandList.find((command) => command.id === id)?.needs;
+  return !need || Boolean(needs[need]());
+}
+
+async function perform(id: string): Promise<unknown> {
+  const view = views.find((one) => commandOf(one) === id);
+  if (view) return navigate({ place: view.place });
+  if (!isTrackCommand(id)) return actions[id as keyof typeof actions]();
+  if (!hasTracksInFront()) navigate({ place: HOME });
+  return trackCommands[id](frontTracks().store);
+}
+
+export function performCommand(id: string): void {
+  perform(id).catch(showFailure);
+}
+
+/** Shift is part of a letter's or a named key's chord, but not of a sign's, which it may take to type. */
+function chordOf({ key, ctrlKey, metaKey, shiftKey, altKey }: KeyboardEvent): string {
+  if (altKey && key.startsWith('Arrow')) return `Alt+${key.slice('Arrow'.length)}`;
+  const shifted = shiftKey && (key.length > 1 || /[a-z]/i.test(key));
+  return `${ctrlKey || metaKey ? 'Ctrl+' : ''}${shifted ? 'Shift+' : ''}${key.length === 1 ? key.toUpperCase() : key}`;
+}
+
+function takesText(target: EventTarget | null): boolean {
+  return (
+    target instanceof HTMLTextAreaElement ||
+    (target instanceof HTMLInputElement && ['search', 'text', 'number'].includes(target.type))
+  );
+}
+
+function keepMenusInStep(): void {
+  let told = '';
+  const tell = (): void => {
+    const disabled = commandList.filter(({ needs: need }) => need && !needs[need]()).map(({ id }) => id);
+    if (disabled.join() !== told) void window.desktop.request('disableCommands', disabled);
+    told = disabled.join();
+  };
+  void window.desktop.request('listViews', viewCommands);
+  for (const store of [useApp, useHistory]) store.subscribe(tell);
+  for (const { store } of tracksByPlace.values()) store.subscribe(tell);
+  tell();
+  performMenusWith(performCommand);
+}
+
+export function listenToCommands(): void {
+  keepMenusInStep();
+  window.addEventListener('mouseup', ({ button }) => {
+    if (button >= 3 && !useApp.getState().dialog) performCommand(button === 3 ? 'back' : 'forward');
+  });
+  window.addEventListener('keydown', (event) => {
+    const { dialog } = useApp.getState();
+    const chord = chordOf(event);
+    const command = commandList.find(({ keys }) => keys?.includes(chord));
+    if (!command || dialog || event.defaultPrevented || (event.altKey && /^\w$/.test(event.key))) return;
+    if ((takesText(event.target) && !/Ctrl|F3/.test(chord)) || (isTrackCommand(command.id) && !hasTracksInFront())) return;
+    event.preventDefault();
+    // A step may still be on its way to the event that this key is about.
+    if ((command.needs === 'event' || isEnabled(command.id)) && !holdKey(frontTracks().store, command.id, event))
+      performCommand(command.id);
+  });
+  window.addEventListener('paste', ({ target, clipboardData }) => {
+    const text = clipboardData?.getData('text/plain');
+    if (text && !takesText(target)) void openPasted(text);
+  });
+  window.addEventListener('keyup', ({ code }) => releaseKeys(code));
+  window.addEventListener('blur', () => releaseKeys());
+}

@@ -1,0 +1,97 @@
+import { useEffect, useRef, type KeyboardEvent, type ReactNode } from 'react';
+import { cutEnd } from '../../shared/base/text';
+import type { Note } from '../../shared/contract/timeline';
+import { whenOf } from '../../shared/draw/notes';
+import { fitTo, move, selectRange } from './navigate';
+import { addNote, changeNote, deleteNote, isAt, writeNote } from './notes';
+import { scaleOf, useTracks, useTrackStore, type TrackStore } from './store';
+
+function show(store: TrackStore, { fromNs, toNs }: Note): void {
+  const scale = scaleOf(store.getState());
+  if (toNs === fromNs) return move(store, { pan: scale.x(fromNs) / scale.width - 0.5 });
+  selectRange(store, { fromNs, toNs });
+  fitTo(store, { fromNs, toNs }, 0.25);
+}
+
+function leaveOnEscape(event: KeyboardEvent): void {
+  if (event.key !== 'Escape') return;
+  event.preventDefault();
+  document.querySelector<HTMLElement>('.tracks')?.focus();
+}
+
+function NoteCard({ note, number }: { note: Note; number: number }): ReactNode {
+  const store = useTrackStore();
+  const name = useRef<HTMLInputElement>(null);
+  const unit = useTracks(({ model }) => model?.unit ?? 'ns');
+  const edited = useTracks((state) => (state.edited && isAt(note, state.edited) ? state.edited : null));
+  useEffect(() => {
+    if (!edited) return;
+    name.current?.focus();
+    store.setState({ edited: null });
+  }, [store, edited]);
+  return (
+    <li aria-label={`Note ${number}`} onKeyDown={leaveOnEscape}>
+      <div className="row">
+        <span className="note-number">{number}</span>
+        <input
+          ref={name}
+          type="text"
+          aria-label="Name"
+          placeholder="Name"
+          value={note.name}
+          onChange={({ target }) => changeNote(store, note, { name: target.value })}
+        />
+        <button className="plain" aria-label={`Delete note ${number}`} title="Delete" onClick={() => deleteNote(store, note)}>
+          ×
+        </button>
+      </div>
+      <textarea
+        aria-label="Text"
+        placeholder="What happens here?"
+        value={note.text}
+        onChange={({ target }) => changeNote(store, note, { text: target.value })}
+      />
+      <button className="link clip" title="Show on the timeline" onClick={() => show(store, note)}>
+        {whenOf(note, unit)}
+      </button>
+    </li>
+  );
+}
+
+export function NotesPanel(): ReactNode {
+  const store = useTrackStore();
+  const [notes, deleted] = [useTracks((state) => state.notes), useTracks((state) => state.deleted)];
+  return (
+    <aside className="notes" aria-label="Notes">
+      <div className="toolbar">
+        <h3>Notes</h3>
+        <span className="spacer" />
+        <button title="Shift+M: on the selection, or else on the visible range" onClick={() => writeNote(store)}>
+          Add
+        </button>
+        <button className="plain" aria-label="Close the notes" onClick={() => store.setState({ showsNotes: false })}>
+          ×
+        </button>
+      </div>
+      <ol>
+        {notes.map((note, index) => (
+          <NoteCard key={index} note={note} number={index + 1} />
+        ))}
+        {!notes.length && (
+          <li className="muted">
+            <p>
+              Select an event or a range. <kbd>M</kbd> marks it, and <kbd>Shift+M</kbd> writes a note on it. Notes come back when
+              you reopen the capture, and show in pictures and reports.
+            </p>
+          </li>
+        )}
+      </ol>
+      {deleted && (
+        <div className="banner">
+          <span className="clip spacer">Deleted {cutEnd(deleted.name || deleted.text, 60) || 'a mark'}</span>
+          <button onClick={() => addNote(store, deleted)}>Undo</button>
+        </div>
+      )}
+    </aside>
+  );
+}

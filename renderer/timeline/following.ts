@@ -1,0 +1,145 @@
+import type { CaptureState } from '../../shared/contract/capture';
+import type { Target } from '../../shared/contract/common';
+import { shifted } from '../../shared/present/savedRuns';
+import { ask, latestOnly } from '../core/engine';
+import { noteChange } from '../core/history';
+import { HOME, onNewCapture, useApp } from '../core/store';
+import type { Bookmark } from '../core/views';
+import { bringIntoView, fitTo, loadSelection, scrollTo, select, uncoverTrack } from './navigate';
+import { choicesFor, choicesIn, forgetChoices, keepChoicesOf, restored, savedFor } from './runChoices';
+import { followSearch } from './search';
+import { createTrackStore } from './store';
+
+// Track stores that stay in step with the capture and with a run of it.
+
+/** By the place of the view that shows them. */
+export const tracksByPlace = new Map<string, FollowingTracks>();
+
+onNewCapture(() => {
+  forgetChoices();
+  for (const tracks of tracksByPlace.values()) tracks.reset();
+});
+
+/** Its zoom, notes and selection are kept for each run, saved with the capture, and part of the history. */
+export class FollowingTracks {
+  readonly store = createTrackStore();
+  /** The key of what it draws: a run, or a shader engine. */
+  readonly runOf: () => string | null;
+  private readonly modelSignal = latestOnly();
+  private seen: { capture: CaptureState | null; run: string | null } = { capture: null, run: null };
+  /** The run that the window was waiting for. Its files land one by one, with nothing to say which is the last. */
+  private awaitedRun: string | null = null;
+  private loading: Promise<void> = Promise.resolve();
+
+  constructor(place: string, runOf: () => string | null) {
+    this.runOf = runOf;
+    tracksByPlace.set(place, this);
+    keepChoicesOf(this.store);
+    followSearch(this.store);
+    useApp.subscribe(() => this.follow());
+    this.store.subscribe(({ model, tracks, offsets, view, scrollTop }, previous) => {
+      const isSameModel = model === previous.model;
+      const isOutdated = tracks.projected !== previous.tracks.projected || offsets !== previous.offsets;
+      if (model && isSameModel && isOutdated) this.reload();
+      if (view !== previous.view || !isSameModel || scrollTop !== previous.scrollTop)
+        noteChange(view !== previous.view && isSameModel ? 'gesture' : 'none');
+    });
+  }
+
+  /** Loads the model again if the capture or the run has changed. */
+  follow(): void {
+    const { capture } = useApp.getState();
+    const run = this.runOf();
+    const previous = this.seen;
+    this.seen = { capture, run };
+    if (previous.capture?.settled && !previous.capture.runs.length) this.awaitedRun = run;
+    if (capture && (capture !== previous.capture || run !== previous.run)) this.reload();
+  }
+
+  reload(): void {
+    const run = this.runOf();
+    if (run) this.loading = this.load(run);
+  }
+
+  reset(): void {
+    this.modelSignal();
+    this.loading = Promise.resolve();
+    this.awaitedRun = null;
+    this.store.setState(({ size, tracksHeight }) => ({ ...this.store.getInitialState(), size, tracksHeight }));
+  }
+
+  /** With `highlights`, the range is what is meant, and the event only its edge. */
+  async show({ event, range }: Target, highlights: boolean): Promise<void> {
+    const { store } = this;
+    await this.loaded();
+    select(store, null);
+    if (range) fitTo(store, range, highlights ? 0.3 : event ? 1 : 0.04);
+    if (highlights) store.setState({ highlight: range });
+    const placed = event && (await loadSelection(store, event));
+    if (placed && highlights) uncoverTrack(store, placed);
+    else if (placed) bringIntoView(store, placed, true);
+  }
+
+  bookmark(): Bookmark {
+    const { model: then, view, scrollTop } = this.store.getState();
+    return async () => {
+      await this.loaded();
+      const { model } = this.store.getState();
+      if (!then || model?.run !== then.run) return;
+      const shiftNs = Number(BigInt(then.zeroTicks) - BigInt(model.zeroTicks));
+      this.store.setState({ view: view && shifted(view, shiftNs), scrollTop, hover: null });
+    };
+  }
+
+  /** Waits for the last loading, also where one takes the place of another. */
+  private async loaded(): Promise<void> {
+    for (let awaited; awaited !== this.loading;) await Promise.allSettled([(awaited = this.loading)]);
+  }
+
+  private async load(run: string): Promise<void> {
+    const { store } = this;
+    const { capture } = useApp.getState();
+    const signal = this.modelSignal();
+    const isRead = Boolean(capture?.settled && !capture.provisional);
+    const { projected = false } = choicesIn(run).tracks;
+    let model = await ask('timeline', { run, projected }, signal);
+    const saved = model && capture && isRead ? await savedFor(model, capture.paths) : undefined;
+    if (saved && Boolean(saved.tracks.projected) !== projected)
+      model = await ask('timeline', { run, projected: !projected }, signal);
+    if (!model) return;
+    // An engine is told them whenever it lacks them, as after a restart. The capture then changes, and this runs again.
+    const offsets = saved?.offsets ?? choicesIn(run).offsets;
+    if (JSON.stringify(offsets) !== JSON.stringify(model.offsets)) return ask('setOffsets', { run, offsets });
+    const earlier = saved && (await restored(model, saved, signal));
+    if (signal.aborted) return;
+    const { model: old, details, deleted, showsNotes } = store.getState();
+    const choices = choicesFor(model, earlier, isRead);
+    store.setState({
+      ...choices,
+      follows: choices.follows && (!isRead || capture?.cancelled || run === this.awaitedRun),
+      details: choices.selected && old?.run === run ? details : null,
+      deleted: old?.run === run && old.zeroTicks === model.zeroTicks ? deleted : null,
+      showsNotes: showsNotes || Boolean(saved?.notes.some(({ text }) => text)),
+      hover: null,
+      draft: null,
+      highlight: null,
+      matchPosition: null,
+    });
+    // Until the tracks are laid out, their height is not known, and the page itself limits the scrolling.
+    if (!earlier) scrollTo(store, choices.scrollTop);
+    if (choices.selected) await loadSelection(store, choices.selected);
+  }
+}
+
+/** Those of the chosen run. Other views take their range from these. */
+export const runTracks = new FollowingTracks(HOME, () => useApp.getState().run);
+export const useTimeline = runTracks.store;
+
+/** What commands and pictures are about: the tracks of the view in front, or else the run's. */
+export function frontTracks(): FollowingTracks {
+  return tracksByPlace.get(useApp.getState().place) ?? runTracks;
+}
+
+export function hasTracksInFront(): boolean {
+  return tracksByPlace.has(useApp.getState().place);
+}

@@ -1,0 +1,40 @@
+import type { TimeRange } from '../../../shared/base/axis';
+import { parseCounterTrack } from '../../../shared/contract/timeline';
+import { trackedCounters } from '../../../shared/draw/trackLayout';
+import { HOME } from '../../core/store';
+import type { View } from '../../core/views';
+import { runTracks, useTimeline } from '../../timeline/following';
+import { fitTo } from '../../timeline/navigate';
+import { chooseTracks } from '../../timeline/store';
+import { TimelineView } from './TimelineView';
+
+function showCounter(name: string): void {
+  const { model } = useTimeline.getState();
+  if (!model) return;
+  chooseTracks(useTimeline, (tracks) => ({
+    counters: [...new Set([...trackedCounters(model, tracks), name])],
+    hidden: tracks.hidden.filter((key) => parseCounterTrack(key)?.name !== name),
+  }));
+}
+
+function showOnly(only: string[], range: TimeRange | undefined): void {
+  chooseTracks(useTimeline, ({ hidden }) => ({ only, filter: '', hidden: hidden.filter((key) => !only.includes(key)) }));
+  useTimeline.setState({ scrollTop: 0 });
+  if (range) fitTo(useTimeline, range, 0);
+}
+
+export const timelineView = {
+  place: HOME,
+  title: 'Timeline',
+  command: 'Show timeline',
+  key: 'Ctrl+1',
+  needs: 'run',
+  Page: TimelineView,
+  bookmark: () => runTracks.bookmark(),
+  show({ item, range }) {
+    if (item?.type === 'counter') showCounter(item.name);
+    else if (item?.type === 'rank') showOnly(item.tracks, range);
+    else if (item ?? range)
+      void runTracks.show({ event: item?.type === 'event' ? item.event : undefined, range }, range !== undefined);
+  },
+} as const satisfies View;
