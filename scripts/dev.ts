@@ -3,7 +3,7 @@ import { spawn, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { watch } from 'node:fs';
 import pLimit from 'p-limit';
-import { findElectron, sandboxFlags } from '../electron/cli/runtime';
+import { findElectron, sandboxFlags } from '../electron/cli/common/runtime';
 import { buildAll } from './bundles';
 
 /** An editor saves in several steps. */

@@ -3,15 +3,13 @@ import { execFileSync } from 'node:child_process';
 import { chmodSync, cpSync, existsSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
-import { findElectronFolder, LIBRARIES } from '../electron/cli/runtime';
+import { findElectronFolder, LIBRARIES } from '../electron/cli/common/runtime';
 import { author, description, version } from '../package.json';
 
 const { values, positionals } = parseArgs({ options: { out: { type: 'string', default: 'release' } }, allowPositionals: true });
 const out = resolve(values.out);
-const [app, stage] = [
-  join(out, process.arch === 'x64' ? 'linux-unpacked' : `linux-${process.arch}-unpacked`),
-  join(out, 'stage'),
-];
+const app = join(out, process.arch === 'x64' ? 'linux-unpacked' : `linux-${process.arch}-unpacked`);
+const stage = join(out, 'stage');
 const stem = `tracelane-${version}-linux-${process.arch}`;
 
 const run = (program: string, ...args: string[]): string =>
@@ -47,11 +45,9 @@ const targets: Record<string, () => string> = {
   },
 
   deb() {
-    const [home, share, arch] = [
-      join(stage, 'opt', 'Tracelane'),
-      join(stage, 'usr', 'share'),
-      run('dpkg', '--print-architecture').trim(),
-    ];
+    const home = join(stage, 'opt', 'Tracelane');
+    const share = join(stage, 'usr', 'share');
+    const arch = run('dpkg', '--print-architecture').trim();
     cpSync(app, home, { recursive: true, verbatimSymlinks: true });
     cpSync('assets/linux/tracelane.desktop', join(share, 'applications', 'tracelane.desktop'));
     cpSync('assets/linux/tracelane.xml', join(share, 'mime', 'packages', 'tracelane.xml'));

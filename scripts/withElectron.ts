@@ -1,7 +1,7 @@
 // Runs a command with TRACELANE_ELECTRON naming an Electron that starts, under Xvfb where there is no display.
 import { spawnSync } from 'node:child_process';
-import { findElectron, hasDisplay } from '../electron/cli/runtime';
-import { installPackages } from '../electron/cli/systemPackages';
+import { findElectron, hasDisplay } from '../electron/cli/common/runtime';
+import { installPackages } from '../electron/cli/common/systemPackages';
 
 const env = { ...process.env, TRACELANE_ELECTRON: findElectron(process.cwd()) };
 const command = process.argv.slice(2);

@@ -14,8 +14,8 @@ import { reportCommand } from './commands/report';
 import { screenshotCommand } from './commands/screenshot';
 import { sqlCommand } from './commands/sql';
 import { summaryCommand } from './commands/summary';
-import { exitStatus, UsageError, warn } from './output';
-import { addCaptureOptions } from './withCapture';
+import { exitStatus, UsageError, warn } from './common/output';
+import { addCaptureOptions } from './common/withCapture';
 
 const program = addCaptureOptions(new Command('tracelane'))
   .description(`${description}. Opens the window; without a display, prints the summary.`)

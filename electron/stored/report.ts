@@ -11,12 +11,17 @@ import { eventKinds } from '../../shared/model/events';
 import { factRoles, sectionRoles } from '../../shared/model/facts';
 import { leadToVersion2, partToVersion2 } from './reportMigrations';
 
-export const [LEAD_FILE, PART_FILE, TEXT_FILE] = ['tracelane-report.json', 'tracks.json', 'report.md'];
+export const LEAD_FILE = 'tracelane-report.json';
+export const PART_FILE = 'tracks.json';
+export const TEXT_FILE = 'report.md';
 export const PICTURE_FILES = { timeline: 'timeline.png', counters: 'counters.png' } as const;
 export const partTables = ['events', 'names', 'details', 'counters', 'samples'] as const;
 export type PartTable = (typeof partTables)[number];
 
-const [text, number, flag, index] = [z.string(), z.number(), z.boolean(), z.int().nonnegative()];
+const text = z.string();
+const number = z.number();
+const flag = z.boolean();
+const index = z.int().nonnegative();
 const place = z.object({ file: text, line: number.nullable() });
 const namedCounters = z.object({ nodeId: number.optional(), names: z.array(text), line: number, file: text });
 /** A report may come from anyone, so its commands pass the gate on the way in too. */

@@ -17,7 +17,8 @@ export function rangeNamed(name: RangeName): TimeRange | undefined {
 }
 
 export function RangeChoice({ value, onChange }: { value: RangeName; onChange(name: RangeName): void }): ReactNode {
-  const [range, model] = [rangeNamed(value), useStore(frontTracks().store, (state) => state.model)];
+  const range = rangeNamed(value);
+  const model = useStore(frontTracks().store, (state) => state.model);
   const options = [
     { value: 'visible', label: 'Visible range' },
     { value: 'selected', label: 'Selection', disabled: !rangeNamed('selected') },

@@ -10,10 +10,8 @@ const MOST_LISTED = 400;
 
 /** Which of the window's rows a picture has. `left` are the keys of those that it leaves out. */
 export function TrackChoice({ left, onChange }: { left: TrackChoices['hidden']; onChange(left: string[]): void }): ReactNode {
-  const [model, tracks] = [
-    useStore(frontTracks().store, (state) => state.model),
-    useStore(frontTracks().store, (state) => state.tracks),
-  ];
+  const model = useStore(frontTracks().store, (state) => state.model);
+  const tracks = useStore(frontTracks().store, (state) => state.tracks);
   const rows = useMemo(() => {
     const layout = model && layOutTracks({ ...model, idleGpus: [] }, tracks);
     return [...(layout?.pinned ?? []), ...(layout?.scrolling ?? [])];

@@ -14,7 +14,8 @@ import { canvasDrawings, wholeTables } from '../ui/figure';
 import { recordElement } from './recordElement';
 
 const MOST_ROWS = 100;
-const [ROW_HEIGHT, HEAD_HEIGHT] = [22, 42];
+const ROW_HEIGHT = 22;
+const HEAD_HEIGHT = 42;
 
 export interface Look {
   theme: ThemeName;
@@ -59,7 +60,8 @@ export function figurePicture(figure: HTMLElement, { theme, width, height }: Loo
   const room = height && height - CAPTION_HEIGHT - MARGIN;
   const mostRows = room ? Math.max(1, Math.floor((room - HEAD_HEIGHT) / ROW_HEIGHT)) : MOST_ROWS;
   return withCopy(figure, mostRows, ({ element, rowsLeftOut, firstRow }) => {
-    const [{ style }, resizes] = [element, isResizable(figure)];
+    const { style } = element;
+    const resizes = isResizable(figure);
     const stretches = figure.querySelector('.plot') !== null;
     applyColours(element, theme);
     style.width = `${resizes && width ? width - 2 * MARGIN : Math.max(figure.offsetWidth, resizes ? pictureLimits.leastWidth + 100 : 0)}px`;

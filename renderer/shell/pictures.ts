@@ -71,7 +71,8 @@ export async function copyTable(table: HTMLElement | undefined): Promise<void> {
 }
 
 export async function savePicture(query: ScreenshotQuery): Promise<void> {
-  const [picture, { content, format }] = [await render(query), query];
+  const picture = await render(query);
+  const { content, format } = query;
   const name = `${useApp.getState().capture?.title ?? 'catalogue'}-${content.view === 'figure' ? content.title.slice(0, 40).toLowerCase() : content.view}`;
   if (picture) await saveFile(name, format, 'inert', picture.bytes);
 }

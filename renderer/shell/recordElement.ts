@@ -22,7 +22,8 @@ function linesOf(node: Text): { text: string; box: DOMRect }[] {
   for (let at = 0; at < node.length; at++) {
     part.setStart(node, at);
     part.setEnd(node, at + 1);
-    const [box, last] = [part.getBoundingClientRect(), lines.at(-1)];
+    const box = part.getBoundingClientRect();
+    const last = lines.at(-1);
     if (last && (!box.width || box.top === last.box.top)) last.text += node.data[at];
     else if (box.width) lines.push({ text: node.data[at], box });
   }
@@ -44,12 +45,14 @@ function traceText(painter: Painter, node: Text, style: CSSStyleDeclaration, opa
 }
 
 function traceShape(painter: Painter, shape: SVGGeometryElement, style: CSSStyleDeclaration, opacity: number): void {
-  const [length, matrix] = [shape.getTotalLength(), shape.getScreenCTM() ?? new DOMMatrix()];
+  const length = shape.getTotalLength();
+  const matrix = shape.getScreenCTM() ?? new DOMMatrix();
   const points = range(OUTLINE_POINTS + 1).map((step): Point => {
     const { x, y } = DOMPoint.fromPoint(shape.getPointAtLength((length * step) / OUTLINE_POINTS)).matrixTransform(matrix);
     return [x, y];
   });
-  const [fill, stroke] = [hexOf(style.fill, opacity), hexOf(style.stroke, opacity)];
+  const fill = hexOf(style.fill, opacity);
+  const stroke = hexOf(style.stroke, opacity);
   if (stroke) painter.line(points, stroke, Number.parseFloat(style.strokeWidth) * matrix.a);
   else if (fill) painter.shape(points, fill);
 }
@@ -83,7 +86,8 @@ export function recordElement(
   drawCanvas: (canvas: HTMLCanvasElement, box: DOMRect) => void,
 ): void {
   function visit(element: Element, outerOpacity: number, outerEdge: number): void {
-    const [style, box] = [getComputedStyle(element), element.getBoundingClientRect()];
+    const style = getComputedStyle(element);
+    const box = element.getBoundingClientRect();
     const opacity = outerOpacity * Number(style.opacity);
     if (style.display === 'none' || !opacity) return;
     if (element instanceof HTMLCanvasElement) return drawCanvas(element, box);

@@ -130,7 +130,8 @@ function takeOffered(): void {
 
 /** With `waits`, it is for the capture that is about to be opened. */
 export async function openViewFile(path: string, waits: boolean): Promise<void> {
-  const [parsed, name] = [await window.desktop.request('readViewFile', path), path.replace(/^.*[/\\]/s, '')];
+  const parsed = await window.desktop.request('readViewFile', path);
+  const name = path.replace(/^.*[/\\]/s, '');
   if (!('content' in parsed)) return notify(`${name}: ${parsed.cause} ${parsed.remedy}`, 'error');
   offered = { view: parsed.content, name };
   if (waits) return;

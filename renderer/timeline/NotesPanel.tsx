@@ -60,7 +60,8 @@ function NoteCard({ note, number }: { note: Note; number: number }): ReactNode {
 
 export function NotesPanel(): ReactNode {
   const store = useTrackStore();
-  const [notes, deleted] = [useTracks((state) => state.notes), useTracks((state) => state.deleted)];
+  const notes = useTracks((state) => state.notes);
+  const deleted = useTracks((state) => state.deleted);
   return (
     <aside className="notes" aria-label="Notes">
       <div className="toolbar">

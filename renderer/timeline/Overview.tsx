@@ -32,7 +32,8 @@ function press(store: TrackStore, event: PointerEvent<HTMLElement>): void {
   const state = store.getState();
   const whole = scaleOf(state, wholeRunOf(state));
   const startX = event.nativeEvent.offsetX;
-  const [left, right] = [whole.x(viewOf(state).fromNs), whole.x(viewOf(state).toNs)];
+  const left = whole.x(viewOf(state).fromNs);
+  const right = whole.x(viewOf(state).toNs);
   const onWindow = right - left < whole.width && startX >= left - 3 && startX <= right + 3;
   const centreOn = (x: number): void => {
     const { fromNs, toNs } = viewOf(store.getState());

@@ -66,7 +66,8 @@ function ViewRange(): ReactNode {
 
 export function Toolbar({ children }: { children: ReactNode }): ReactNode {
   const store = useTrackStore();
-  const [noteCount, showsNotes] = [useTracks(({ notes }) => notes.length), useTracks((state) => state.showsNotes)];
+  const noteCount = useTracks(({ notes }) => notes.length);
+  const showsNotes = useTracks((state) => state.showsNotes);
   return (
     <div className="toolbar">
       <Search />

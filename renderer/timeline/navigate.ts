@@ -88,7 +88,8 @@ export function uncoverTrack(store: TrackStore, event: PlacedEvent): void {
 export function bringIntoView(store: TrackStore, event: PlacedEvent, zoom: boolean): void {
   uncoverTrack(store, event);
   const scale = scaleOf(store.getState());
-  const [left, right] = [scale.x(event.startNs), scale.x(event.startNs + event.durationNs)];
+  const left = scale.x(event.startNs);
+  const right = scale.x(event.startNs + event.durationNs);
   const tooNarrow = right - left < LEAST_VISIBLE_PIXELS && (event.durationNs > 0 || scale.nsPerPixel > 100);
   if (zoom && (tooNarrow || right - left > scale.width))
     return fitTo(store, event.durationNs ? rangeOf(event) : { fromNs: event.startNs - 1000, toNs: event.startNs + 1000 }, 5);

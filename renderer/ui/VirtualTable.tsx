@@ -31,7 +31,8 @@ export function sortedBy<Row, Key extends string>(
 ): Row[] {
   if (!sort) return rows;
   return rows.toSorted((first, second) => {
-    const [a, b] = [valueOf(first, sort.column), valueOf(second, sort.column)];
+    const a = valueOf(first, sort.column);
+    const b = valueOf(second, sort.column);
     if (a === null || b === null) return Number(a === null) - Number(b === null);
     return (sort.descending ? -1 : 1) * (typeof a === 'string' ? compareText(a, String(b)) : Number(a) - Number(b));
   });

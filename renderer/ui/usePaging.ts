@@ -1,7 +1,8 @@
 import { useCallback, useState } from 'react';
 import type { Page } from '../../shared/contract/common';
 
-const [STEP, LIMIT] = [50, 200];
+const STEP = 50;
+const LIMIT = 200;
 
 export interface Paging {
   page: { offset: number; limit: number };

@@ -4,7 +4,8 @@ import { noFolds, type Axis, type Folds, type TimeRange } from './axis';
 export const NARROWEST_VIEW_NS = 10;
 
 export function padded({ fromNs, toNs }: TimeRange, share: number, axis: Axis): TimeRange {
-  const [from, to] = [axis.position(fromNs), axis.position(toNs)];
+  const from = axis.position(fromNs);
+  const to = axis.position(toNs);
   const margin = Math.max((to - from) * share, (NARROWEST_VIEW_NS - (to - from)) / 2);
   return { fromNs: axis.time(from - margin), toNs: axis.time(to + margin) };
 }

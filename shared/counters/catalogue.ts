@@ -4,7 +4,9 @@ import { familyOf, levelOf } from './names';
 
 /** Stands for the architecture in a listing that names none. */
 export const ANY_ARCH = '*';
-export const [MIXED_BLOCK, CONSTANT_BLOCK, OTHER_BLOCK] = ['Derived', 'Constants', 'Other'];
+export const MIXED_BLOCK = 'Derived';
+export const CONSTANT_BLOCK = 'Constants';
+export const OTHER_BLOCK = 'Other';
 const LONGEST_CHAIN = 256;
 
 export interface CounterEntry {

@@ -16,7 +16,8 @@ export function parseFormula(text: string): Formula {
   let at = 0;
 
   function chain(wanted: string, operand: () => Formula): Formula {
-    const [operators, operands] = [[wanted[0]], [operand()]];
+    const operators = [wanted[0]];
+    const operands = [operand()];
     while (at < tokens.length && wanted.includes(tokens[at])) {
       operators.push(tokens[at++]);
       operands.push(operand());

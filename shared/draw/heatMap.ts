@@ -6,8 +6,11 @@ import type { Ranks } from '../contract/ranks';
 import { fitText, fonts, type Painter } from './painter';
 import type { Theme } from './theme';
 
-export const [HEAT_LEFT, HEAT_TOP, HEAT_RIGHT] = [200, 20, 16];
-const [TALLEST_ROW, LABEL_HEIGHT] = [26, 14];
+export const HEAT_LEFT = 200;
+export const HEAT_TOP = 20;
+export const HEAT_RIGHT = 16;
+const TALLEST_ROW = 26;
+const LABEL_HEIGHT = 14;
 /** Shares are rounded to so many steps, which lets neighbours be drawn as one. */
 const STEPS = 20;
 
@@ -38,11 +41,11 @@ export function bucketRange({ range, heat }: Ranks, bucket: number): TimeRange {
 
 /** They add up to less than 1 before a rank's first work and after its last, where it is not idle. */
 export function sharesAt(ranks: Ranks, row: number, bucket: number): Record<HeatPart, number> {
-  const [{ heat }, { span }, { fromNs, toNs }] = [ranks, ranks.rows[row], bucketRange(ranks, bucket)];
-  const [busy, communication] = [
-    heat.busy[row * heat.buckets + bucket] / 255,
-    heat.communication[row * heat.buckets + bucket] / 255,
-  ];
+  const { heat } = ranks;
+  const { span } = ranks.rows[row];
+  const { fromNs, toNs } = bucketRange(ranks, bucket);
+  const busy = heat.busy[row * heat.buckets + bucket] / 255;
+  const communication = heat.communication[row * heat.buckets + bucket] / 255;
   const running = (Math.min(toNs, span.toNs) - Math.max(fromNs, span.fromNs)) / (toNs - fromNs);
   return { busy, communication, idle: Math.max(0, running - busy - communication) };
 }
@@ -66,8 +69,11 @@ function mixed(background: string, layers: [colour: string, share: number][]): s
 }
 
 function drawCells(painter: Painter, { ranks, part, width, rowHeight }: HeatScene, theme: Theme): void {
-  const [colours, known, { buckets }] = [heatColours(theme, part), new Map<string, string>(), ranks.heat];
-  const [parts, cellWidth] = [part ? [part] : heatParts, (width - HEAT_LEFT - HEAT_RIGHT) / buckets];
+  const colours = heatColours(theme, part);
+  const known = new Map<string, string>();
+  const { buckets } = ranks.heat;
+  const parts = part ? [part] : heatParts;
+  const cellWidth = (width - HEAT_LEFT - HEAT_RIGHT) / buckets;
   const colourAt = (row: number, bucket: number): string => {
     const shares = sharesAt(ranks, row, bucket);
     const steps = parts.map((one) => Math.round(shares[one] * STEPS));
@@ -81,7 +87,9 @@ function drawCells(painter: Painter, { ranks, part, width, rowHeight }: HeatScen
     return colour;
   };
   for (const row of ranks.rows.keys()) {
-    for (let [first, bucket, colour] = [0, 1, colourAt(row, 0)]; bucket <= buckets; bucket++) {
+    let first = 0;
+    let colour = colourAt(row, 0);
+    for (let bucket = 1; bucket <= buckets; bucket++) {
       const next = bucket < buckets ? colourAt(row, bucket) : '';
       if (next === colour) continue;
       painter.rect(
@@ -91,7 +99,8 @@ function drawCells(painter: Painter, { ranks, part, width, rowHeight }: HeatScen
         rowHeight - Number(rowHeight > 7),
         colour,
       );
-      [first, colour] = [bucket, next];
+      first = bucket;
+      colour = next;
     }
   }
 }
@@ -102,7 +111,8 @@ function drawLabels(painter: Painter, { ranks: { rows, slow, clocks }, rowHeight
   const taken: number[] = [];
   const every = 2 ** Math.max(0, Math.ceil(Math.log2(LABEL_HEIGHT / rowHeight)));
   for (const row of new Set([...slow, ...[...rows.keys()].filter((index) => index % every === 0)])) {
-    const [y, isSlow] = [HEAT_TOP + (row + 0.5) * rowHeight, slow.includes(row)];
+    const y = HEAT_TOP + (row + 0.5) * rowHeight;
+    const isSlow = slow.includes(row);
     if (isSlow)
       painter.shape(
         [
@@ -127,7 +137,8 @@ function drawLabels(painter: Painter, { ranks: { rows, slow, clocks }, rowHeight
 }
 
 export function drawHeatMap(painter: Painter, scene: HeatScene, theme: Theme): void {
-  const [{ ranks, width }, { colours }] = [scene, theme];
+  const { ranks, width } = scene;
+  const { colours } = theme;
   const x = scaleLinear([ranks.range.fromNs, ranks.range.toNs], [HEAT_LEFT, width - HEAT_RIGHT]);
   const times = x.ticks(Math.max(2, (width - HEAT_LEFT) / 130));
   painter.rect(0, 0, width, heatHeight(scene), colours.background);

@@ -8,7 +8,11 @@ import { CAPTION_HEIGHT, drawCaption, fittedText, LINE_HEIGHT, MARGIN, type Shee
 import { stateMarks } from './stateMarks';
 import type { Theme } from './theme';
 
-const [NAME_WIDTH, COLUMN_WIDTH, LEAST_COLUMN_WIDTH, HEADER_HEIGHT, KEY_WIDTH] = [340, 270, 100, 38, 330];
+const NAME_WIDTH = 340;
+const COLUMN_WIDTH = 270;
+const LEAST_COLUMN_WIDTH = 100;
+const HEADER_HEIGHT = 38;
+const KEY_WIDTH = 330;
 const MOST_DEFAULT_PIXELS = 16_000;
 
 export interface MatrixSheetInput {
@@ -38,10 +42,8 @@ export function matrixSheet({ view, choices, title, ...asked }: MatrixSheetInput
   const columnWidth = Math.min(COLUMN_WIDTH, room / columns.length);
   const keyColumns = Math.max(1, Math.floor((width - 2 * MARGIN) / KEY_WIDTH));
   const states = counterStates.filter((state) => view.stateCounts[state]);
-  const [top, footer] = [
-    CAPTION_HEIGHT + 3 * problems.length * LINE_HEIGHT + HEADER_HEIGHT,
-    (Math.ceil(states.length / keyColumns) + 1) * LINE_HEIGHT + MARGIN,
-  ];
+  const top = CAPTION_HEIGHT + 3 * problems.length * LINE_HEIGHT + HEADER_HEIGHT;
+  const footer = (Math.ceil(states.length / keyColumns) + 1) * LINE_HEIGHT + MARGIN;
   const height = asked.height ?? Math.min(MOST_DEFAULT_PIXELS, top + view.lines.length * LINE_HEIGHT + footer);
   const lines = view.lines.slice(0, Math.max(0, Math.floor((height - top - footer) / LINE_HEIGHT)));
   const rowsLeftOut = view.lines.slice(lines.length).filter(({ type }) => type === 'counter').length;
@@ -85,7 +87,8 @@ export function matrixSheet({ view, choices, title, ...asked }: MatrixSheetInput
       fittedText(painter, second, columnLeft(column), top - HEADER_HEIGHT + 26, columnWidth - 8, { colour: colours.muted });
     }
     for (const [index, line] of lines.entries()) {
-      const [y, middle] = [top + index * LINE_HEIGHT, top + (index + 0.5) * LINE_HEIGHT];
+      const y = top + index * LINE_HEIGHT;
+      const middle = top + (index + 0.5) * LINE_HEIGHT;
       if (line.type === 'heading') {
         painter.rect(MARGIN, y, width - 2 * MARGIN, LINE_HEIGHT, colours.raised);
         fittedText(painter, [line.title, line.note].filter(Boolean).join(' · '), MARGIN + 4, middle, width - 3 * MARGIN, {
@@ -113,10 +116,8 @@ export function matrixSheet({ view, choices, title, ...asked }: MatrixSheetInput
       }
     }
     for (const [index, state] of states.entries()) {
-      const [x, y] = [
-        MARGIN + (index % keyColumns) * KEY_WIDTH,
-        height - footer + 16 + Math.floor(index / keyColumns) * LINE_HEIGHT,
-      ];
+      const x = MARGIN + (index % keyColumns) * KEY_WIDTH;
+      const y = height - footer + 16 + Math.floor(index / keyColumns) * LINE_HEIGHT;
       drawMark(painter, state, x + 5, y, theme);
       painter.text(`${state}: ${stateNotes[state]}`, x + 16, y, { colour: colours.text });
     }

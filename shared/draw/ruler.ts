@@ -103,7 +103,8 @@ export function drawBreaks(
   for (const gap of visibleGaps(scale, unrecorded.length ? unrecorded : undefined).toSorted(
     (a, b) => b.toNs - b.fromNs - (a.toNs - a.fromNs),
   )) {
-    const [from, to] = [Math.max(scale.left, scale.x(gap.fromNs)), Math.min(scale.right, scale.x(gap.toNs))];
+    const from = Math.max(scale.left, scale.x(gap.fromNs));
+    const to = Math.min(scale.right, scale.x(gap.toNs));
     const middle = (from + to) / 2;
     painter.rect(from, top, to - from, height, colours.fold);
     if (unrecorded.length) hatch(painter, from, to, top, height, colours.border);

@@ -18,7 +18,8 @@ function escaped(text: string): string {
 }
 
 function box(x: number, y: number, width: number, height: number): string {
-  const [left, top] = [snapped(x), snapped(y)];
+  const left = snapped(x);
+  const top = snapped(y);
   return `x="${left}" y="${top}" width="${Math.max(1, snapped(x + width) - left)}" height="${Math.max(1, snapped(y + height) - top)}"`;
 }
 

@@ -70,7 +70,9 @@ function outline(painter: Painter, { scale, placement }: TimelineScene, event: P
     Math.max(-10, Math.min(scale.right + 10, scale.x(ns))),
   );
   if (top === undefined) return;
-  const [left, right, bottom] = [Math.round(from) - 1, Math.round(Math.max(to, from + 2)), top + placement.laneHeight(event) - 1];
+  const left = Math.round(from) - 1;
+  const right = Math.round(Math.max(to, from + 2));
+  const bottom = top + placement.laneHeight(event) - 1;
   painter.line(
     [
       [left, top],
@@ -91,7 +93,8 @@ function drawArrow(
   [cause, effect]: [PlacedEvent, PlacedEvent],
   colour: string,
 ): void {
-  const [fromTop, toTop] = [placement.laneTop(cause), placement.laneTop(effect)];
+  const fromTop = placement.laneTop(cause);
+  const toTop = placement.laneTop(effect);
   if (fromTop === undefined || toTop === undefined) return;
   const x = (ns: number): number => Math.max(-FAR, Math.min(FAR, scale.x(ns)));
   const leaveNs = Math.max(cause.startNs, Math.min(cause.startNs + cause.durationNs, effect.startNs));
@@ -130,7 +133,8 @@ export function drawTimeline(painter: Painter, scene: TimelineScene, theme: Them
   const rulerTop = placement.top - RULER_HEIGHT;
   const ticks = ticksOf(scale);
   const ranges = scene.ranges.filter(({ fromNs, toNs }) => toNs >= scale.range.fromNs && fromNs <= scale.range.toNs);
-  const [top, height] = [placement.top - headHeight(notes), placement.height + headHeight(notes)];
+  const top = placement.top - headHeight(notes);
+  const height = placement.height + headHeight(notes);
   painter.clipped(scale.left, top, scale.width, height, () => {
     painter.rect(scale.left, top, scale.width, height, colours.background);
     drawRuler(

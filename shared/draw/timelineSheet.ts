@@ -56,7 +56,8 @@ function drawNames(painter: Painter, placement: Placement, gpus: GpuBusy[], { co
       for (const row of section.rows) {
         const top = section.origin + row.top;
         const isGroup = isGroupRow(row);
-        const [left, middle] = [MARGIN + (isGroup ? 4 : 16), top + Math.min(row.height, GROUP_HEIGHT) / 2];
+        const left = MARGIN + (isGroup ? 4 : 16);
+        const middle = top + Math.min(row.height, GROUP_HEIGHT) / 2;
         const busy = gpus.find(({ label }) => label === row.label);
         const note = busy ? `busy ${formatShare(busy.share)}` : row.note;
         if (isGroup) painter.rect(MARGIN, top, PICTURE_NAMES_WIDTH - MARGIN, row.height, colours.panel);
@@ -111,10 +112,8 @@ export function timelineSheet({ scene, width, title, agents, gpus, legend, searc
     painter.rect(MARGIN, bottom, width - 2 * MARGIN, 1, colours.border);
     drawNoteLines(painter, noteLines, bottom + 4, theme);
     for (const [index, { colour, label, totalNs }] of legend.slice(0, 3 * columns).entries()) {
-      const [x, y] = [
-        MARGIN + (index % columns) * LEGEND_COLUMN_WIDTH,
-        legendTop + 16 + Math.floor(index / columns) * LINE_HEIGHT,
-      ];
+      const x = MARGIN + (index % columns) * LEGEND_COLUMN_WIDTH;
+      const y = legendTop + 16 + Math.floor(index / columns) * LINE_HEIGHT;
       painter.rect(x, y - 5, 10, 10, theme.slices[colour]);
       fittedText(
         painter,

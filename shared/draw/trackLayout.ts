@@ -69,7 +69,8 @@ function bottomOf(rows: Row[]): number {
 }
 
 export function layOutTracks(model: TimelineModel, choices: TrackChoices): TrackLayout {
-  const [pinned, scrolling]: Row[][] = [[], []];
+  const pinned: Row[] = [];
+  const scrolling: Row[] = [];
   const rowOfTrack = new Map<string, Row>();
   const tracked = new Set(trackedCounters(model, choices));
   const [hidden, collapsedKeys, pinnedKeys] = [choices.hidden, choices.collapsed, choices.pinned].map((keys) => new Set(keys));

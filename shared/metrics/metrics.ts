@@ -32,7 +32,8 @@ export const hardwareNames = {
   HBM_GBS: 'peak HBM bandwidth',
 };
 
-const [CDNA2, GFX950] = [/^gfx90[8a]$/, /^gfx950$/];
+const CDNA2 = /^gfx90[8a]$/;
+const GFX950 = /^gfx950$/;
 const CDNA3_ON = /^gfx9[45]/;
 const RDNA = /^gfx1\d/;
 const NOT_RDNA = /^(?!gfx1\d)/;

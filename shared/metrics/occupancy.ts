@@ -8,8 +8,11 @@ const ldsPerUnit = new Map([
   ['gfx942', 64 << 10],
   ['gfx950', 160 << 10],
 ]);
-export const [MOST_WAVES, SIMDS] = [8, 4];
-const [REGISTERS, GRANULE, WAVE_SIZE] = [512, 8, 64];
+export const MOST_WAVES = 8;
+export const SIMDS = 4;
+const REGISTERS = 512;
+const GRANULE = 8;
+const WAVE_SIZE = 64;
 
 const sidesOf = (size: string | undefined): number[] => (size ? size.split(' × ').map(Number) : [NaN]);
 const product = (sides: number[]): number => sides.reduce((total, side) => total * side, 1);
@@ -17,7 +20,8 @@ const product = (sides: number[]): number => sides.reduce((total, side) => total
 /** NaN if the capture lacks the sizes. */
 export function workgroupsOf({ groups, grid, workgroup }: EventFields): number {
   if (groups) return product(sidesOf(groups));
-  const [items, sizes] = [sidesOf(grid), sidesOf(workgroup)];
+  const items = sidesOf(grid);
+  const sizes = sidesOf(workgroup);
   return items.length === sizes.length
     ? product(items.map((side, axis) => Math.ceil(side / sizes[axis])))
     : Math.ceil(product(items) / product(sizes));
@@ -29,7 +33,8 @@ export function occupancyOf(
   fields: EventFields,
 ): { waves: number; groupWaves: number; limit: 'registers' | 'LDS' } | undefined {
   const { vgprs = 0, accumVgprs = 0, ldsBytes = 0, workgroup } = fields;
-  const [lds, groupWaves] = [ldsPerUnit.get(arch ?? ''), Math.ceil(product(sidesOf(workgroup)) / WAVE_SIZE)];
+  const lds = ldsPerUnit.get(arch ?? '');
+  const groupWaves = Math.ceil(product(sidesOf(workgroup)) / WAVE_SIZE);
   if (!lds || !groupWaves) return undefined;
   const byRegisters = Math.floor(REGISTERS / (Math.ceil((vgprs + accumVgprs) / GRANULE) * GRANULE));
   const byLds = (Math.floor(lds / ldsBytes) * groupWaves) / SIMDS;

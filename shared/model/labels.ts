@@ -52,7 +52,10 @@ function rarestToken({ tokens }: Parsed, holders: Map<string, number>, siblings:
     const count = holders.get(token) ?? 0;
     const dullness = /^[#\d]/.test(token) ? 2 : Number(PLAIN_WORD.test(token));
     const score = count + dullness * siblings - Math.min(token.length, 99) / 100;
-    if (count < siblings && score < bestScore) [best, bestScore] = [token, score];
+    if (count < siblings && score < bestScore) {
+      best = token;
+      bestScore = score;
+    }
   }
   return best;
 }

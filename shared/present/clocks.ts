@@ -27,11 +27,13 @@ export function formatClockOffset(offsetNs: string): string {
 
 /** Why a host cannot be given an offset against the reference, if it cannot. */
 export function offsetRefusal(clocks: ClockInfo[], host: string, offsetNs: string): string | undefined {
-  const [clock, reference] = [clocks.find((one) => one.host === host), referenceOf(clocks)];
+  const clock = clocks.find((one) => one.host === host);
+  const reference = referenceOf(clocks);
   if (clocks.length < 2) return 'This run has one host, so there is no offset to set.';
   if (!clock) return `This run has no host named ${host}. Its first is ${clocks[0].host}.`;
   if (clock === reference) return `${host} is the reference. Give the other hosts their offsets against it.`;
-  const [first, referenceFirst] = [BigInt(clock.firstNs), BigInt(reference.firstNs)];
+  const first = BigInt(clock.firstNs);
+  const referenceFirst = BigInt(reference.firstNs);
   if (!partsHosts(first, referenceFirst, BigInt(offsetNs))) return undefined;
   return `That puts ${host} over a day away from ${reference.host}. Give what its clock reads less what that of ${reference.host} reads; their first events would meet at ${formatClockOffset(String(first - referenceFirst))}.`;
 }

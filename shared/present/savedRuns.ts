@@ -12,7 +12,8 @@ export type Choices = Omit<SavedRun, 'name' | 'unit' | 'zeroTicks' | 'extent' | 
 
 /** What each row is, in words, by its key. A key holds a path, so it means nothing on another machine. */
 function placesOf({ groups }: TimelineModel): Map<string, string> {
-  const [places, counts] = [new Map<string, string>(), new Map<string, number>()];
+  const places = new Map<string, string>();
+  const counts = new Map<string, number>();
   const add = (key: string, place: string): void => {
     const count = (counts.get(place) ?? 0) + 1;
     counts.set(place, count);
@@ -75,7 +76,8 @@ export function hasSameEnds(run: RunIdentity, saved: SavedRun): boolean {
 
 /** The same, with times that count from a model's zero. */
 export function onZeroOf(model: TimelineModel, saved: SavedRun): SavedRun {
-  const [{ extent, view, range, selection, notes }, shiftNs] = [saved, shiftFrom(saved, model)];
+  const { extent, view, range, selection, notes } = saved;
+  const shiftNs = shiftFrom(saved, model);
   return {
     ...saved,
     zeroTicks: model.zeroTicks,

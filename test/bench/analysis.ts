@@ -1,12 +1,12 @@
 import { median, sum } from 'd3-array';
 import type { Truth } from '../builders/largeTrace';
 import { timedCommand } from './commandLine';
-import { memoryFinding, seconds, type Finding } from './report';
+import { memoryFinding, seconds, type Measurement } from './measurement';
 
 const REPEATS = 3;
 
 /** The events are in the cache. Nothing that these commands work out is kept there, so each run does it all. */
-export async function* benchAnalysis(folder: string, truth: Truth, cache: string): AsyncGenerator<Finding> {
+export async function* benchAnalysis(folder: string, truth: Truth, cache: string): AsyncGenerator<Measurement> {
   await timedCommand(['summary', folder], cache);
   const totalNs = sum(truth.kernels, (kernel) => kernel.totalNs);
   const commands = [

@@ -11,9 +11,9 @@ import { benchCluster } from './cluster';
 import { benchCommandLine, timedCommand } from './commandLine';
 import { benchMatrix, benchWorkloads } from './counters';
 import { benchFormats } from './formats';
+import { largeLimits, printMeasurement, usualLimits, type Measurement, type Subject } from './measurement';
 import { benchPeer } from './peer';
 import { benchQueries } from './queries';
-import { largeLimits, printFinding, usualLimits, type Finding, type Subject } from './report';
 import { benchWatching } from './watching';
 import { benchWaves } from './waves';
 import { benchWindow } from './window';
@@ -29,7 +29,8 @@ const program = new Command()
 const options = program.opts();
 const fromCaller = (path: string): string => resolve(process.env.INIT_CWD ?? '.', path);
 const work = mkdtempSync(join(tmpdir(), 'tracelane-bench-'));
-const [cache, home] = [join(work, 'cache'), join(work, 'home')];
+const cache = join(work, 'cache');
+const home = join(work, 'home');
 
 function subjectOf(name: string, given: unknown, events: number, limits: Subject['limits']): Subject {
   const folder = typeof given === 'string' ? fromCaller(given) : join(work, name);
@@ -46,7 +47,7 @@ let built: Subject | undefined;
 let usualMs: number | undefined;
 const usual = (): Subject => (built ??= subjectOf('10 million', program.args[0], 1e7, usualLimits));
 
-const parts: Record<string, () => AsyncIterable<Finding>> = {
+const parts: Record<string, () => AsyncIterable<Measurement>> = {
   async *command() {
     usualMs = yield* benchCommandLine(usual(), cache, 3);
     yield* benchQueries(usual(), cache);
@@ -86,9 +87,9 @@ try {
   console.log(`${availableParallelism()} cores of ${cpus()[0].model}, Node ${process.version}\n`);
   for (const [name, findings] of Object.entries(parts)) {
     if (options.only && !options.only.split(',').includes(name)) continue;
-    for await (const finding of findings()) {
-      printFinding(finding);
-      if (finding.met === false) process.exitCode = 1;
+    for await (const measurement of findings()) {
+      printMeasurement(measurement);
+      if (measurement.met === false) process.exitCode = 1;
     }
   }
 } finally {

@@ -12,9 +12,11 @@ import { writeLargeTrace } from '../builders/largeTrace';
 import { startSshServer } from '../builders/sshServer';
 import { projectFolder } from '../e2e/launch';
 import { timedCommand } from './commandLine';
-import { memoryFinding, seconds, type Finding, type Subject } from './report';
+import { memoryFinding, seconds, type Measurement, type Subject } from './measurement';
 
-const [WIDTH, HEIGHT, REPEATS] = [1630, 700, 5];
+const WIDTH = 1630;
+const HEIGHT = 700;
+const REPEATS = 5;
 const cli = join(projectFolder, 'dist/cli.cjs');
 
 /** The bytes that the remote engine writes for the whole run, and for the largest of twenty ever closer views. */
@@ -29,7 +31,8 @@ async function viewportBytes(folder: string, work: string, wire: string): Promis
     const written = (): Promise<number> => router.request('facts', { file: null }).then(() => statSync(wire).size);
     const sizes: number[] = [];
     for (let halvings = 0; halvings < 20; halvings++) {
-      const [before, widthNs] = [await written(), model.spanNs / 2 ** halvings];
+      const before = await written();
+      const widthNs = model.spanNs / 2 ** halvings;
       const range = { fromNs: (model.spanNs - widthNs) / 2, toNs: (model.spanNs + widthNs) / 2 };
       await router.request('viewport', {
         run,
@@ -46,14 +49,17 @@ async function viewportBytes(folder: string, work: string, wire: string): Promis
   }
 }
 
-async function* benchWire(usual: Subject, work: string): AsyncGenerator<Finding> {
-  const [cluster, wire, path] = [await startSshServer(join(work, 'ssh')), join(work, 'wire'), process.env.PATH];
+async function* benchWire(usual: Subject, work: string): AsyncGenerator<Measurement> {
+  const cluster = await startSshServer(join(work, 'ssh'));
+  const wire = join(work, 'wire');
+  const path = process.env.PATH;
   cluster.install(`${process.execPath} ${cli} "$@" | tee ${wire}`);
   process.env.PATH = cluster.env.PATH;
   try {
     const tenth = join(work, 'tenth');
     writeLargeTrace(tenth, 5 * Math.round(usual.truth.events.kernel / 10));
-    const [small, large] = [await viewportBytes(tenth, work, wire), await viewportBytes(usual.folder, work, wire)];
+    const small = await viewportBytes(tenth, work, wire);
+    const large = await viewportBytes(usual.folder, work, wire);
     for (const [what, key] of [
       ['the whole run', 'whole'],
       ['the largest of any zoom', 'most'],
@@ -97,8 +103,9 @@ async function shardedMs(folder: string, cache: string, count: number): Promise<
   };
 }
 
-async function* benchShards(work: string): AsyncGenerator<Finding> {
-  const [folder, cache] = [join(work, 'ranks'), join(work, 'shared cache')];
+async function* benchShards(work: string): AsyncGenerator<Measurement> {
+  const folder = join(work, 'ranks');
+  const cache = join(work, 'shared cache');
   for (let rank = 0; rank < 8; rank++) writeLargeTrace(join(folder, `node${rank}`), 2.5e6);
   const runs = [];
   while (runs.length < REPEATS) {
@@ -124,9 +131,10 @@ async function* benchShards(work: string): AsyncGenerator<Finding> {
   rmSync(folder, { recursive: true });
 }
 
-async function* benchRanks(work: string): AsyncGenerator<Finding> {
+async function* benchRanks(work: string): AsyncGenerator<Measurement> {
   const job = simulateJob({ hosts: 32, ranksPerHost: 8, steps: 4000, slowRank: 137, drift: 2e-5 });
-  const [folder, cache] = [writeJob(join(work, 'job'), job.ranks), join(work, 'job cache')];
+  const folder = writeJob(join(work, 'job'), job.ranks);
+  const cache = join(work, 'job cache');
   const cold = await timedCommand(['ranks', folder, '--json'], cache);
   const { ms, peakBytes, output } = await timedCommand(['ranks', folder, '--json'], cache);
   const { slow, hosts } = JSON.parse(output);
@@ -148,7 +156,7 @@ async function* benchRanks(work: string): AsyncGenerator<Finding> {
   yield memoryFinding('ranks: engine and importers', Math.max(peakBytes, cold.peakBytes));
 }
 
-export async function* benchCluster(usual: Subject, work: string): AsyncGenerator<Finding> {
+export async function* benchCluster(usual: Subject, work: string): AsyncGenerator<Measurement> {
   yield* benchWire(usual, work);
   yield* benchShards(work);
   yield* benchRanks(work);

@@ -6,8 +6,8 @@ import { isDeepStrictEqual } from 'node:util';
 import Papa from 'papaparse';
 import type { Truth } from '../builders/largeTrace';
 import { projectFolder } from '../e2e/launch';
+import { memoryFinding, seconds, type Measurement, type Subject } from './measurement';
 import { watchMemory } from './memory';
-import { memoryFinding, seconds, type Finding, type Subject } from './report';
 
 export function timedCommand(args: string[], cache: string): ReturnType<typeof timedNode> {
   return timedNode([join(projectFolder, 'dist/cli.cjs'), ...args], cache);
@@ -43,7 +43,8 @@ const bytesUnder = (folder: string): number =>
   );
 
 function bytesAloneMs(files: string[]): number {
-  const [startedAt, buffer] = [performance.now(), Buffer.allocUnsafe(1 << 20)];
+  const startedAt = performance.now();
+  const buffer = Buffer.allocUnsafe(1 << 20);
   for (const path of files) {
     const file = openSync(path, 'r');
     while (readSync(file, buffer));
@@ -58,7 +59,7 @@ export async function* benchCommandLine(
   cache: string,
   repeats: number,
   usualMs?: number,
-): AsyncGenerator<Finding, number> {
+): AsyncGenerator<Measurement, number> {
   const files = readdirSync(folder)
     .filter((file) => file.endsWith('.csv'))
     .map((file) => join(folder, file));
@@ -66,7 +67,10 @@ export async function* benchCommandLine(
   while (runs.length < repeats) {
     rmSync(cache, { recursive: true, force: true });
     // The first reading is so that no side pays for the disk.
-    const [, bytesMs, baseline] = [bytesAloneMs(files), bytesAloneMs(files), usualMs ? NaN : await baselineMs(files)];
+    // The first reading only fills the page cache.
+    bytesAloneMs(files);
+    const bytesMs = bytesAloneMs(files);
+    const baseline = usualMs ? NaN : await baselineMs(files);
     bytesAloneMs(files);
     const { ms, peakBytes, output } = await timedCommand(['summary', folder, '--json'], cache);
     const answer = JSON.parse(output);
@@ -74,7 +78,8 @@ export async function* benchCommandLine(
     runs.push({ ms, peakBytes, bytesMs, baseline, isExact, ratio: ms / (usualMs ?? baseline) });
   }
   const { ms, bytesMs, baseline, ratio } = runs.toSorted((a, b) => a.ratio - b.ratio)[repeats >> 1];
-  const [most, sourceBytes] = [usualMs ? 12 : 0.4, bytesUnder(folder)];
+  const most = usualMs ? 12 : 0.4;
+  const sourceBytes = bytesUnder(folder);
   if (!usualMs) yield { what: `${name}: baseline`, measured: `${seconds(baseline)} for ${Math.round(sourceBytes / 1e6)} MB` };
   yield {
     what: `${name}: cold open, to totals`,

@@ -4,7 +4,7 @@ import { range } from 'd3-array';
 import { agents, counter, kernel, writeCsvFiles } from '../builders/rocprofCsv';
 import { writeTroubledWorkload } from '../builders/workload';
 import { drawn, drop, launch } from '../e2e/launch';
-import { seconds, type Finding } from './report';
+import { seconds, type Measurement } from './measurement';
 
 /** From the drop on a new window until all files are read and the timeline is drawn. */
 async function openingMs(home: string, folder: string): Promise<number> {
@@ -19,7 +19,7 @@ async function openingMs(home: string, folder: string): Promise<number> {
   return ms;
 }
 
-export async function* benchWorkloads(home: string, parent: string | undefined): AsyncGenerator<Finding> {
+export async function* benchWorkloads(home: string, parent: string | undefined): AsyncGenerator<Measurement> {
   const baseline = await openingMs(home, writeTroubledWorkload(join(home, 'workload')));
   yield { what: 'Window: a tiny built workload opens', measured: seconds(baseline), target: 'under 2 s', met: baseline < 2000 };
   for (const folder of parent ? readdirSync(parent).map((name) => join(parent, name)) : []) {
@@ -29,7 +29,7 @@ export async function* benchWorkloads(home: string, parent: string | undefined):
   }
 }
 
-export async function* benchMatrix(home: string): AsyncGenerator<Finding> {
+export async function* benchMatrix(home: string): AsyncGenerator<Measurement> {
   const dispatches = range(1, 9).map((id) => kernel('k', id * 100, id * 100 + 50, { Agent_Id: `Agent ${id}`, Dispatch_Id: id }));
   writeCsvFiles(join(home, 'matrix', '70'), {
     agent_info: agents(dispatches.map(() => 'gfx942')),

@@ -6,7 +6,7 @@ import { sum } from 'd3-array';
 import { formats, writeFormat } from '../builders/formats';
 import { totalsOf } from '../builders/launches';
 import { timedCommand } from './commandLine';
-import { seconds, type Finding } from './report';
+import { seconds, type Measurement } from './measurement';
 
 /** In a process of its own, without the time to start it or to read the file. */
 function bareParseMs(path: string): number {
@@ -30,7 +30,7 @@ async function measure(format: string, events: number, home: string, withParse: 
   return { ms, parseMs, measured, isSound: isExact && peakBytes < 1e9 };
 }
 
-export async function* benchFormats(home: string, only: string[] = formats): AsyncGenerator<Finding> {
+export async function* benchFormats(home: string, only: string[] = formats): AsyncGenerator<Measurement> {
   for (const format of only) {
     const small = await measure(format, 1e6, home, true);
     yield { what: `${format}: 1 million events`, measured: small.measured, target: 'exact, under 1,000 MB', met: small.isSound };

@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeLargeTrace } from '../builders/largeTrace';
 import { timedCommand, timedNode } from './commandLine';
-import { seconds, type Finding } from './report';
+import { seconds, type Measurement } from './measurement';
 
 const EVENTS = 1_000_000;
 
@@ -13,7 +13,7 @@ const peerProgram = `
   const { parsedTrace } = await analyzeEvents(JSON.parse(readFileSync(process.argv[2], 'utf8')).traceEvents);
   console.log(parsedTrace.traceEvents.filter(({ ph }) => ph === 'X').length);`;
 
-export async function* benchPeer(home: string): AsyncGenerator<Finding> {
+export async function* benchPeer(home: string): AsyncGenerator<Measurement> {
   const [folder, json, cache] = ['trace', 'trace.json', 'cache'].map((name) => join(home, name));
   writeLargeTrace(folder, EVENTS);
   await timedCommand(['export', folder, '--format', 'chrome', '-o', json], cache);

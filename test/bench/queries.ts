@@ -3,9 +3,9 @@ import { buildSync } from 'esbuild';
 import { dependencies } from '../../package.json';
 import { projectFolder } from '../e2e/launch';
 import { timedNode } from './commandLine';
-import { memoryFinding, timeFinding, type Finding, type Subject } from './report';
+import { memoryFinding, timeFinding, type Measurement, type Subject } from './measurement';
 
-export async function* benchQueries({ name, folder, limits }: Subject, cache: string): AsyncGenerator<Finding> {
+export async function* benchQueries({ name, folder, limits }: Subject, cache: string): AsyncGenerator<Measurement> {
   // Bundled as the engine is, and where it finds the native packages.
   const outfile = join(projectFolder, 'node_modules/.cache/timeQueries.cjs');
   buildSync({

@@ -6,7 +6,10 @@ import { Axis, noFolds, TimeScale } from '../../shared/base/axis';
 import { gridFor } from '../../shared/draw/lanes';
 import { defaultTrackChoices, layOutTracks, Placement } from '../../shared/draw/trackLayout';
 
-const [WIDTH, HEIGHT, VIEWS, RANGES] = [1630, 700, 300, 9];
+const WIDTH = 1630;
+const HEIGHT = 700;
+const VIEWS = 300;
+const RANGES = 9;
 const [folder, project] = process.argv.slice(2);
 let seed = 7;
 const random = (): number => (seed = (seed * 48_271) % 2_147_483_647) / 2_147_483_647;
@@ -19,7 +22,9 @@ async function timed(work: () => Promise<unknown>): Promise<number> {
 
 async function measure() {
   const engine = new Engine({ distFolder: join(project, 'dist') });
-  let [run, model, layout] = [];
+  let run;
+  let model;
+  let layout;
   const view = async (fromNs: number, toNs: number, scrolled: number) => {
     const lanes = new Placement(
       layout,
@@ -53,7 +58,8 @@ async function measure() {
     const fromNs = random() * (model.spanNs - widthNs);
     views.push(await timed(() => view(fromNs, fromNs + widthNs, random())));
   }
-  const [statistics, searches] = [[], []];
+  const statistics = [];
+  const searches = [];
   const page = {
     kind: 'kernel',
     byGrid: false,

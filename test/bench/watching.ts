@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import { writeRocpd } from '../builders/rocpd';
 import { agents, kernel, textOf } from '../builders/rocprofCsv';
 import { launch } from '../e2e/launch';
-import { seconds, type Finding } from './report';
+import { seconds, type Measurement } from './measurement';
 
 /** How long the window takes to show each kind of change to a folder. */
-export async function* benchWatching(home: string): AsyncGenerator<Finding> {
+export async function* benchWatching(home: string): AsyncGenerator<Measurement> {
   const folder = join(home, 'watched');
   const file = join(folder, '7_kernel_trace.csv');
   const rows = Array.from({ length: 900 }, (_, at) => kernel('k', at * 10, at * 10 + 5, { Dispatch_Id: at + 1 }));

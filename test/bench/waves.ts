@@ -6,11 +6,11 @@ import { classicRgp, largeCapture } from '../builders/rgp';
 import { writeFiles } from '../builders/threadTrace';
 import { drawn, drop, enginePid, launch } from '../e2e/launch';
 import { timedCommand } from './commandLine';
+import { memoryFinding, seconds, type Measurement } from './measurement';
 import { watchMemory } from './memory';
-import { memoryFinding, seconds, type Finding } from './report';
 import { frameRate } from './window';
 
-export async function* benchWaves(home: string): AsyncGenerator<Finding> {
+export async function* benchWaves(home: string): AsyncGenerator<Measurement> {
   const capture = largeCapture(150e6);
   const path = join(writeFiles(home, { 'large.rgp': classicRgp(capture) }), 'large.rgp');
   const megabytes = statSync(path).size / 1e6;

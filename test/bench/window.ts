@@ -2,11 +2,11 @@ import { expect, type Page } from '@playwright/test';
 import { quantile, sum } from 'd3-array';
 import { clickMenu, drawn, drop, enginePid, launch } from '../e2e/launch';
 import { colourOfName, patchOf } from '../e2e/pixels';
+import { memoryFinding, seconds, timeFinding, type Measurement, type Subject } from './measurement';
 import { watchMemory } from './memory';
-import { memoryFinding, seconds, timeFinding, type Finding, type Subject } from './report';
 
 /** Holds keys for a time each, and times the frames meanwhile. */
-export async function frameRate(page: Page, what: string, holds: [key: string, ms: number][]): Promise<Finding> {
+export async function frameRate(page: Page, what: string, holds: [key: string, ms: number][]): Promise<Measurement> {
   const totalMs = holds.reduce((total, [, ms]) => total + ms, 0);
   const recording = page.evaluate<{ times: number[]; views: number }>(`new Promise((done) => {
     const times = [], views = new Set(), label = document.querySelector('[data-testid=view-range]');
@@ -42,7 +42,7 @@ function drawnAt(page: Page): Promise<number> {
   })`);
 }
 
-export async function* benchWindow({ name, folder, truth, limits }: Subject, home: string): AsyncGenerator<Finding> {
+export async function* benchWindow({ name, folder, truth, limits }: Subject, home: string): AsyncGenerator<Measurement> {
   const { app, page } = await launch(home, [folder]);
   try {
     const peak = watchMemory(await enginePid(app));

@@ -70,7 +70,8 @@ export function simulateJob({ hosts, ranksPerHost, steps, slowRank, kernels = 4,
         );
       return ns + 4000;
     });
-    const [last, transferNs] = [Math.max(...arrivals), step % 4 ? 150_000 : 30_000];
+    const last = Math.max(...arrivals);
+    const transferNs = step % 4 ? 150_000 : 30_000;
     free = arrivals.map((arrival, rank) => {
       waitingNs[rank] += last - arrival;
       return add(rank, COLLECTIVE, arrival, last + transferNs + clockOf(rank).skewNs + 3000 * random());

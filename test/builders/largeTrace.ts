@@ -10,7 +10,9 @@ export interface Truth {
   kernels: { name: string; calls: number; totalNs: number }[];
 }
 
-const [PID, GPUS, LAUNCHES_PER_WRITE] = [31337, 8, 5000];
+const PID = 31337;
+const GPUS = 8;
+const LAUNCHES_PER_WRITE = 5000;
 /** A host that has been up for 150 days, which is past 2^53 ns. */
 const BOOT_TICKS = 150n * 86_400_000_000_000n + 7n;
 
@@ -27,14 +29,17 @@ export function writeLargeTrace(folder: string, eventCount: number): Truth {
   }));
   const needle = { name: 'needle_kernel', calls: 0, totalNs: 0 };
   const freeAt = Array.from({ length: GPUS }, () => 0);
-  let [needleStartNs, seed] = ['', 1];
+  let needleStartNs = '';
+  let seed = 1;
   let pending = ['', '', ''];
 
   mkdirSync(folder, { recursive: true });
   for (const kind of kinds) writeFileSync(pathOf(kind), csvText(rocm7Headers[kind], []));
   for (let launch = 0; launch < launches; launch++) {
     seed = (seed * 48_271) % 2_147_483_647;
-    const [gpu, id, correlation] = [launch % GPUS, seed % kernels.length, 4 * launch + 1];
+    const gpu = launch % GPUS;
+    const id = seed % kernels.length;
+    const correlation = 4 * launch + 1;
     const callNs = freeAt[gpu];
     const call = (domain: string, name: string, offset: number, from: number, to: number): string =>
       `"${domain}","${name}",${PID},${PID + gpu},${correlation + offset},${ticks(callNs + from)},${ticks(callNs + to)}\n`;
@@ -47,7 +52,8 @@ export function writeLargeTrace(folder: string, eventCount: number): Truth {
       pending[2] += call('HSA_CORE_API', name, step + 1, 100 + step * 900, 400 + step * 900 + (seed % 500));
     }
     const kernel = launch === Math.floor(launches * 0.7) ? needle : kernels[id];
-    const [startNs, durationNs] = [callNs + 6000, kernel === needle ? 3 : 3000 + id * 600 + (seed % 4001)];
+    const startNs = callNs + 6000;
+    const durationNs = kernel === needle ? 3 : 3000 + id * 600 + (seed % 4001);
     kernel.calls++;
     kernel.totalNs += durationNs;
     if (kernel === needle) needleStartNs = String(ticks(startNs));

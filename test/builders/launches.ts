@@ -5,7 +5,10 @@ import { BOOT, GEMM, SAXPY } from './rocprofCsv';
 
 export const KERNELS = [SAXPY, GEMM, 'reduce<(op)1, "sum">(int)'];
 export const CALL = 'hipLaunchKernel';
-export const [PID, TID, NODE, QUEUE] = [70, 71, 2, 1];
+export const PID = 70;
+export const TID = 71;
+export const NODE = 2;
+export const QUEUE = 1;
 
 /** Times are nanoseconds after BOOT. */
 export interface Launch {
@@ -18,7 +21,8 @@ export interface Launch {
 
 export function* launches(count: number): Generator<Launch> {
   for (let index = 0; index < count; index++) {
-    const [called, kernelId] = [index * 10_000, index % KERNELS.length];
+    const called = index * 10_000;
+    const kernelId = index % KERNELS.length;
     const start = called + 4000 + (index % 7);
     yield {
       id: index + 1,

@@ -1,8 +1,11 @@
 import { codeObject, KERNEL_ADDRESS, struct } from './codeObject';
 import { Gfx9Tokens, markers, RdnaTokens, type Rdna } from './tokens';
 
-const [API_HASH, INTERNAL_HASH, LOAD_BASE] = [0xe8699afad635bbb0n, 0xf00dfacecafe0001n, 0x800000000000];
-export const [GPU_TICKS, HOST_NS] = [284_439_214_000n, 9_100_000_000_000_000n];
+const API_HASH = 0xe8699afad635bbb0n;
+const INTERNAL_HASH = 0xf00dfacecafe0001n;
+const LOAD_BASE = 0x800000000000;
+export const GPU_TICKS = 284_439_214_000n;
+export const HOST_NS = 9_100_000_000_000_000n;
 
 export interface RgpCapture {
   streams: Buffer[];
@@ -170,7 +173,8 @@ export function rdfFile(chunks: [id: string, header: Buffer, data: Buffer][], pa
 export function rdfRgp(capture: RgpCapture, pack?: (data: Buffer) => Buffer): Buffer {
   const { streams, version, shaderHz = 2e9, bufferBytes = 1 << 30, pipelineName = '' } = capture;
   const { ticks, hostNs, elf, sampleTimes, hitRates, events } = common(capture);
-  const [none, one] = [Buffer.alloc(0), struct(4, [0, 'u32', 1])];
+  const none = Buffer.alloc(0);
+  const one = struct(4, [0, 'u32', 1]);
   const system = {
     cpus: [{ name: 'Test CPU', numPhysicalCores: 8, numLogicalCores: 16, cpuTimeClockFreq: 1e9 }],
     os: { hostname: 'secret-host' },

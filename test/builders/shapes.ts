@@ -22,14 +22,17 @@ export const shapes: Record<string, Shape> = {
   '24 hours': { isSparse: true },
 };
 
-const [GPUS, DAY_NS, LAUNCHES_PER_WRITE] = [8, 86_400e9, 5000];
+const GPUS = 8;
+const DAY_NS = 86_400e9;
+const LAUNCHES_PER_WRITE = 5000;
 const kinds = ['kernel_trace', 'hip_api_trace', 'hsa_api_trace'] as const;
 const hsaCalls = ['hsa_queue_load_read_index_relaxed', 'hsa_queue_add_write_index_screlease', 'hsa_signal_store_screlease'];
 
 /** A fixed shuffle of the numbers below `count`. */
 function shuffled(count: number): Uint32Array {
   const order = new Uint32Array(count).map((_, index) => index);
-  for (let [at, seed] = [count - 1, 1]; at > 0; at--) {
+  let seed = 1;
+  for (let at = count - 1; at > 0; at--) {
     const other = (seed = (seed * 48_271) % 2_147_483_647) % (at + 1);
     [order[at], order[other]] = [order[other], order[at]];
   }
@@ -46,12 +49,14 @@ export function writeShape(
   const threads = processes > 1 ? 1 : GPUS;
   const [periodNs, unitNs] = isSparse ? [Math.floor((DAY_NS * threads) / launches), 1] : [100_000, 300];
   const ticks = (ns: number): bigint => BOOT + BigInt(ns);
-  const [calls, totals] = [new Float64Array(names + 2), new Float64Array(names + 2)];
+  const calls = new Float64Array(names + 2);
+  const totals = new Float64Array(names + 2);
   const nameOf = (id: number): string =>
     ['needle_kernel', 'spanning_kernel'][id - names] ??
     `void shape::layer${id % 12}::tile_kernel<${id}, float, 256>(float*, float const*, int, shape::Tile<${id}>)`;
   const order = isShuffled ? shuffled(launches) : undefined;
-  let [needleNs, endNs] = [0, 0];
+  let needleNs = 0;
+  let endNs = 0;
   mkdirSync(folder, { recursive: true });
 
   for (let process = 0; process < processes; process++) {
@@ -65,10 +70,8 @@ export function writeShape(
     let pending = kinds.map((kind) => csvText(rocm7Headers[kind], []));
     for (let written = 0; written < launches; written++) {
       const launch = order?.[written] ?? written;
-      const [mixed, atNs] = [
-        Math.imul(launch + process * launches, 0x9e3779b1) >>> 8,
-        Math.floor(launch / threads) * periodNs + process,
-      ];
+      const mixed = Math.imul(launch + process * launches, 0x9e3779b1) >>> 8;
+      const atNs = Math.floor(launch / threads) * periodNs + process;
       const callRow = (domain: string, name: string, offset: number, from: number, to: number): string =>
         `"${domain}","${name}",${pid},${pid + (launch % threads)},${4 * launch + 1 + offset},${ticks(atNs + from)},${ticks(atNs + to)}\n`;
       pending[1] += callRow('HIP_RUNTIME_API', 'hipLaunchKernel', 0, 0, 10 * unitNs);

@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { chmodSync, existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { basename, dirname, join, resolve } from 'node:path';
-import { installPackages } from '../../electron/cli/systemPackages';
+import { installPackages } from '../../electron/cli/common/systemPackages';
 import { writeFile } from './rocprofCsv';
 
 const SSHD = '/usr/sbin/sshd';
@@ -32,7 +32,9 @@ export function writeScript(path: string, text: string): void {
 /** Its hosts: `cluster`; `inner`, behind a jump host; `locked`, which refuses the key; and `stranger`, whose key is not known. */
 export async function startSshServer(folder: string) {
   installServer();
-  const [port, home, at] = [await freePort(), join(folder, 'home'), (name: string) => join(folder, name)];
+  const port = await freePort();
+  const home = join(folder, 'home');
+  const at = (name: string) => join(folder, name);
   mkdirSync(home, { recursive: true });
   for (const key of ['host', 'user', 'wrong']) execFileSync('ssh-keygen', ['-q', '-t', 'ed25519', '-N', '', '-f', at(key)]);
   const settings = [

@@ -1,6 +1,7 @@
 import { agents, call, kernel, type Records } from './rocprofCsv';
 
-export const [US, MS] = [1000, 1_000_000];
+export const US = 1000;
+export const MS = 1_000_000;
 
 /** Builds the run of one process on a gfx942 of 304 compute units, an event at a time. */
 export class Story {

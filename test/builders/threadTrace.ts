@@ -4,10 +4,8 @@ import { codeObject, KERNEL_ADDRESS } from './codeObject';
 import { Gfx9Tokens } from './tokens';
 
 const LOAD_BASE = 0x794369c70000;
-export const [detailedSlot, otherSlot] = [
-  { unit: 1, simd: 0, slot: 2 },
-  { unit: 5, simd: 3, slot: 9 },
-];
+export const detailedSlot = { unit: 1, simd: 0, slot: 2 };
+export const otherSlot = { unit: 5, simd: 3, slot: 9 };
 
 /** A loop that loads and waits, and then a barrier. */
 export const program: [text: string, words: number[]][] = [
@@ -42,7 +40,8 @@ export const executions = [
 /** Two waves, from cycle 1,000 + `shift`, on a clock of 2 GHz. */
 export function rawStream({ header = true, ticks = 35_070_204_887_000, khz = 100_000, shift = 0 } = {}): Buffer {
   const tokens = new Gfx9Tokens(header).announce({ khz }).realTime(ticks);
-  const [wave, at] = [detailedSlot, (cycle: number) => tokens.at(cycle + shift)];
+  const wave = detailedSlot;
+  const at = (cycle: number) => tokens.at(cycle + shift);
   at(900).launch({ address: LOAD_BASE + KERNEL_ADDRESS, group: [64, 2, 1], resources: [3, 2 << 15] });
   at(1000).start(wave);
   at(1040).start(otherSlot);
@@ -111,7 +110,8 @@ export function decodedFiles(folder: string, shift = 0): Record<string, string> 
     starts,
     1,
   ];
-  const [begin, end] = [1000 + shift, 1804 + shift];
+  const begin = 1000 + shift;
+  const end = 1804 + shift;
   const files = {
     filenames: {
       version: '3.0.0',

@@ -53,10 +53,8 @@ test('another capture is compared, a renamed kernel paired, and both timelines l
   await expect(before).toContainText('lined up at norm_v1');
   await expect(after).toContainText('lined up at norm_v2');
 
-  const [canvas, markers] = [
-    (await after.locator('canvas').boundingBox())!,
-    (await after.getByText('thread 70 · markers').boundingBox())!,
-  ];
+  const canvas = (await after.locator('canvas').boundingBox())!;
+  const markers = (await after.getByText('thread 70 · markers').boundingBox())!;
   await page.mouse.click(canvas.x + 300, markers.y + 9);
   await expect(after).toContainText('lined up at main');
 });

@@ -7,7 +7,8 @@ import { clickMenu, drawn, launch } from './launch';
 
 test('a remote folder opens, is watched, and keeps its view when the link is killed', async ({ home, capture }) => {
   test.setTimeout(240_000);
-  const [cluster, traces] = [await startSshServer(join(home, 'ssh')), capture({ 70: fullRun() })];
+  const cluster = await startSshServer(join(home, 'ssh'));
+  const traces = capture({ 70: fullRun() });
   const started = await launch(home, [`locked:${traces}`], undefined, cluster.env);
   const { app, page, errors } = started;
   try {

@@ -30,7 +30,8 @@ function packed(home: string, target: string): string {
 
 /** Has a command read a database, and then open it in a window, which notes it among the recent captures once it has been shown. */
 async function expectWorking(home: string, command: string, user: { uid?: number; gid?: number } = {}) {
-  const [traces, own] = [join(home, 'traces'), join(home, 'user')];
+  const traces = join(home, 'traces');
+  const own = join(home, 'user');
   writeRocpd(join(traces, '70_results.db'), fullRun());
   mkdirSync(own);
   chmodSync(own, 0o777);

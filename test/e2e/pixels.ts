@@ -22,10 +22,8 @@ export function patchOf(page: Page, colour: string): Promise<Patch> {
       const patch = { count: 0, left: Infinity, right: -Infinity, top: Infinity, bottom: -Infinity };
       for (let pixel = 0; pixel < data.length / 4; pixel++) {
         if (((data[4 * pixel] << 16) | (data[4 * pixel + 1] << 8) | data[4 * pixel + 2]) !== wanted) continue;
-        const [x, y] = [
-          box.left + (pixel % canvas.width) / devicePixelRatio,
-          box.top + Math.floor(pixel / canvas.width) / devicePixelRatio,
-        ];
+        const x = box.left + (pixel % canvas.width) / devicePixelRatio;
+        const y = box.top + Math.floor(pixel / canvas.width) / devicePixelRatio;
         patch.count++;
         patch.left = Math.min(patch.left, x);
         patch.right = Math.max(patch.right, x);

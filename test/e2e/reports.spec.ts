@@ -36,7 +36,8 @@ test('a note goes into a report, which reopens elsewhere with the note, the view
   const totals = page.getByRole('region', { name: 'Selected range' });
   await expect(totals.getByRole('row')).toHaveText([/Name/, /gemm_f16.*30\.00 µs/, /saxpy/]);
   const figures = () => totals.getByRole('row').or(totals.getByTestId('gpu-busy')).allTextContents();
-  const [before, view] = [await figures(), await viewRange(page).textContent()];
+  const before = await figures();
+  const view = await viewRange(page).textContent();
 
   await page.keyboard.press('Control+b');
   await page.getByLabel('Replace hosts, users and paths').check();
@@ -59,11 +60,9 @@ test('notes, tracks, zoom and the selection come back after a restart, and go to
   capture,
   home,
 }) => {
-  const [mine, theirs, file] = [
-    capture({ 70: fullRun() }),
-    capture({ 70: fullRun() }, 'copy'),
-    join(home, 'look.tracelane-view'),
-  ];
+  const mine = capture({ 70: fullRun() });
+  const theirs = capture({ 70: fullRun() }, 'copy');
+  const file = join(home, 'look.tracelane-view');
   const first = await start([mine]);
   await first.page.mouse.click(...(await pointOn(first.page, QUEUE, 0.5)));
   await expect(first.page.getByTestId('announcer')).toContainText(`Selected kernel ${GEMM}, 30.00 µs, at 40.000 µs, on GPU 0`);

@@ -104,7 +104,8 @@ test('pictures are saved as PNG and SVG or copied, and show what the window show
     return readFileSync(join(home, name));
   };
   const sizeOf = (png: Buffer) => ({ width: png.readUInt32BE(16), height: png.readUInt32BE(20) });
-  const [single, double] = [sizeOf(await save('PNG', 'one.png')), sizeOf(await save('PNG, 2x', 'two.png'))];
+  const single = sizeOf(await save('PNG', 'one.png'));
+  const double = sizeOf(await save('PNG, 2x', 'two.png'));
   expect(double).toEqual({ width: 2 * single.width, height: 2 * single.height });
   await clickMenu(app, 'copyPicture');
   await expect.poll(() => app.evaluate(({ clipboard }) => clipboard.readImage().getSize())).toEqual(double);

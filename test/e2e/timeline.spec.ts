@@ -53,7 +53,8 @@ test('a kernel is drawn at its time, and zooming goes from the run to nanosecond
   capture,
 }) => {
   const { page } = await start([capture({ 70: fullRun() })]);
-  const [[startX, y], [endX]] = [await pointOn(page, QUEUE, 0.4), await pointOn(page, QUEUE, 0.7)];
+  const [startX, y] = await pointOn(page, QUEUE, 0.4);
+  const [endX] = await pointOn(page, QUEUE, 0.7);
   const whole = await patchOf(page, colourOfName(GEMM));
   expect(Math.max(Math.abs(whole.left - startX), Math.abs(whole.right - endX))).toBeLessThan(3);
 

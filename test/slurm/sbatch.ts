@@ -9,7 +9,8 @@ import { writeFile } from '../builders/rocprofCsv';
 import { writeScript } from '../builders/sshServer';
 
 const home = mkdtempSync(join(tmpdir(), 'tracelane-slurm-'));
-const [bin, cli] = [join(home, 'tracelane/bin'), resolve('dist/cli.cjs')];
+const bin = join(home, 'tracelane/bin');
+const cli = resolve('dist/cli.cjs');
 const options = {
   cwd: home,
   encoding: 'utf8',

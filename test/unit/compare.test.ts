@@ -23,7 +23,8 @@ const earlier = {
   'old_norm<a == b>': around(600, 1),
 };
 const later = { steady: around(1200, 5), wild: around(1200, 300), quick: around(800, 5), once: [5000], new_norm: around(200, 1) };
-const [before, after] = [folderOf({ 70: run(earlier) }), folderOf({ 70: run(later) })];
+const before = folderOf({ 70: run(earlier) });
+const after = folderOf({ 70: run(later) });
 const diff = (...args: string[]) => tracelane(['diff', ...args, '--json']);
 const verdicts = (json) => Object.fromEntries(json.kernels.map(({ name, verdict }) => [name, verdict]));
 

@@ -16,7 +16,8 @@ const capture = folderOf({ 'node1/70': records });
 test.each(['chrome', 'csv', 'parquet'])('an export as %s reopens with the same events, GPUs and launches', async (format) => {
   const path = join(newFolder(), `events.${format}`);
   const source = await open(capture);
-  const [events, details] = [await eventsOf(source), await source.detailsOf(GEMM)];
+  const events = await eventsOf(source);
+  const details = await source.detailsOf(GEMM);
   expect(await source.ask('exportEvents', { format, path })).toEqual({ events: 18, leftOut: 0 });
   const copy = await open(path);
   expect([copy.problems, copy.totals, copy.summary.events]).toEqual([[], source.totals, source.summary.events]);

@@ -68,12 +68,14 @@ onLinux('a cache that runs out of room fails whole files by name, keeps nothing 
 });
 
 test('one changed bit in any file of the cache changes no answer', async () => {
-  const [folder, cache] = [folderOf({ 70: { kernel_trace: fullRun().kernel_trace } }), newFolder()];
+  const folder = folderOf({ 70: { kernel_trace: fullRun().kernel_trace } });
+  const cache = newFolder();
   const { engine } = await watch(folder, cache);
   const answers = async (): Promise<unknown[]> => {
     await engine.request('open', { paths: [folder] });
     const run = (await engine.request('settled', {})).newestRun;
-    const [model, summary] = [await engine.request('timeline', { run }), await engine.request('summary', {})];
+    const model = await engine.request('timeline', { run });
+    const summary = await engine.request('summary', {});
     const busy = await engine.request('busy', { run, range: { fromNs: 5, toNs: 60_000 } });
     return [
       model,

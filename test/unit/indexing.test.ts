@@ -29,7 +29,8 @@ test('Slurm’s tasks read each file once, and after a last pass an opening writ
   expect(tasks).toMatchObject([0, 1, 2].map((shard) => ({ shard, shards: 3, files: 4, imported: 4, diagnostics: [] })));
   expect(run(['index', job]).json()).toMatchObject({ shards: 1, files: 12, imported: 0 });
 
-  const [indexed, link] = [entriesOf(cache), join(newFolder(), 'scratch')];
+  const indexed = entriesOf(cache);
+  const link = join(newFolder(), 'scratch');
   symlinkSync(job, link);
   const { engine } = await watch(link, cache);
   const { newestRun, runs } = await engine.request('settled', {});
@@ -39,7 +40,8 @@ test('Slurm’s tasks read each file once, and after a last pass an opening writ
 });
 
 test('databases and archives are found again too', () => {
-  const [{ run }, folder] = [inCache(), newFolder()];
+  const { run } = inCache();
+  const folder = newFolder();
   writeRocpd(join(folder, '70_results.db'), fullRun());
   const counts = (path: string) =>
     [['--shard', '0/2'], ['--shard', '1/2'], []].map((more) => run(['index', path, ...more]).json().imported);
@@ -58,7 +60,8 @@ test('a task that is repeated at the same time harms nothing, and an opening fin
 });
 
 test('a task that is killed while it writes leaves no wrong total', async () => {
-  const [{ cache, run, start }, folder] = [inCache(), newFolder()];
+  const { cache, run, start } = inCache();
+  const folder = newFolder();
   const { events } = writeLargeTrace(folder, 400_000);
   const task = start('index', folder, '--shard', '0/2');
   await expect.poll(() => entriesOf(cache).some((name) => name.startsWith('work-')), { interval: 5, timeout: 30_000 }).toBe(true);
@@ -68,7 +71,8 @@ test('a task that is killed while it writes leaves no wrong total', async () => 
 });
 
 test('exit statuses, and the problems that one shard can tell', () => {
-  const [{ run }, folder] = [inCache(), newFolder()];
+  const { run } = inCache();
+  const folder = newFolder();
   writeFile(folder, '70_kernel_trace.csv', `${textOf('kernel_trace', [kernel('k', 0, 9)])}no row\n`);
   expect(run(['index', folder, '--shard', '0/2']).json().diagnostics).toMatchObject([{ code: 'bad-row', line: 3 }]);
   expect(run(['index', folder, '--shard', '1/2'])).toMatchObject({

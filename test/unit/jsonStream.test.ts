@@ -3,7 +3,9 @@ import { expect, test } from 'vitest';
 import { JsonStream } from '../../electron/engine/codecs/jsonStream';
 
 function streamed(text: string, chunkBytes: number) {
-  const [items, damages, bytes] = [[], [], Buffer.from(text)];
+  const items = [];
+  const damages = [];
+  const bytes = Buffer.from(text);
   const stream = new JsonStream({
     route: (path) => (path === '' ? 'enter' : path === 'events' ? 'items' : 'skip'),
     take: (_, value) => items.push(value),

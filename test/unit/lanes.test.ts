@@ -23,7 +23,8 @@ function build(intervals: Interval[], batchRows: number): Lane[] {
     const batch = new Batch(eventColumns);
     for (const [start, length] of intervals.slice(first, first + batchRows)) {
       const at = batch.addRow();
-      [batch.columns.start[at], batch.columns.duration[at]] = [start, length];
+      batch.columns.start[at] = start;
+      batch.columns.duration[at] = length;
     }
     builder.add(batch, first, 1);
   }

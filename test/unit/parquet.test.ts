@@ -16,7 +16,8 @@ test('DuckDB reads back each value of any width, and finds it by the column’s 
   let count = 0;
   await fc.assert(
     fc.asyncProperty(column, fc.bigInt(0n, 2n ** 62n), fc.string({ unit: 'binary' }), async (numbers, base, text) => {
-      const [path, values] = [join(folder, `${count++}.parquet`), Float64Array.from(numbers)];
+      const path = join(folder, `${count++}.parquet`);
+      const values = Float64Array.from(numbers);
       const small = values.map((value) => Math.abs(value % 2 ** 31));
       const texts = numbers.map((_, row) => text.repeat(row % 3));
       const file = new ParquetFile(path);

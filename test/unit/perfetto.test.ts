@@ -5,8 +5,10 @@ import { pftraceOf, type Message } from '../builders/pftrace';
 import { writeFile } from '../builders/rocprofCsv';
 import { eventsOf, newFolder, open } from './harness';
 
-const [BEGIN, END] = [1, 2];
-const [MONOTONIC, BOOT_TIME] = [3, 6];
+const BEGIN = 1;
+const END = 2;
+const MONOTONIC = 3;
+const BOOT_TIME = 6;
 const message = (fields: Record<number, unknown>): Message =>
   Object.entries(fields).flatMap(([field, value]) => (value === undefined ? [] : [[Number(field), value]])) as Message;
 

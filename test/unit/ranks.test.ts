@@ -109,7 +109,8 @@ test('sequences that differ are named, and what still fits is used', async () =>
 });
 
 test('a host without collectives, or with those of another job, is never shown as aligned', async () => {
-  const [job, other] = [small({ hosts: 4 }), simulateJob({ hosts: 4, ranksPerHost: 2, steps: 60, seed: 77 })];
+  const job = small({ hosts: 4 });
+  const other = simulateJob({ hosts: 4, ranksPerHost: 2, steps: 60, seed: 77 });
   const quiet = job.ranks
     .slice(0, 2)
     .map((rank) => ({ ...rank, kernels: rank.kernels.filter(({ name }) => name !== COLLECTIVE) }));
@@ -153,13 +154,16 @@ test('process groups are matched apart, broadcasts not at all, and another size 
 
 test('an offset set by hand moves its host, is labelled, and goes into a report, which hides the host', async () => {
   const job = small();
-  const [folder, zip, planted] = [writeJob(newFolder(), job.ranks), join(newFolder(), 'a.zip'), job.offsets.node02[0]];
+  const folder = writeJob(newFolder(), job.ranks);
+  const zip = join(newFolder(), 'a.zip');
+  const planted = job.offsets.node02[0];
   const option = (ns: number) => ['--offset', `node02=${ns}ns`];
   const firstOf = (...args: string[]) =>
     tracelane(['sql', ...args, '--json', '--query', 'SELECT min(start_ns) AS ns FROM kernels GROUP BY host ORDER BY host'])
       .json()
       .rows.map(({ ns }) => ns);
-  const [right, late] = [firstOf(folder, ...option(planted)), firstOf(folder, ...option(planted - 7e6))];
+  const right = firstOf(folder, ...option(planted));
+  const late = firstOf(folder, ...option(planted - 7e6));
   expect(late[2] - late[0] - (right[2] - right[0])).toBe(7e6);
   expect(right[2] - right[0]).toBe(
     Math.min(...job.ranks.slice(4).map(({ kernels }) => kernels[0].from)) -

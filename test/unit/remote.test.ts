@@ -31,7 +31,8 @@ afterEach(async () => {
 afterAll(() => cluster.stop());
 
 async function watchRemote(path: string) {
-  const [states, cacheFolder] = [[], newFolder()];
+  const states = [];
+  const cacheFolder = newFolder();
   const router = new Router({
     distFolder,
     cacheFolder,
@@ -62,7 +63,8 @@ test('commands give the same over ssh, also through a jump host and past what a 
 });
 
 test('reports and exports of any size are saved on this machine', async () => {
-  const [here, large] = [newFolder(), newFolder()];
+  const here = newFolder();
+  const large = newFolder();
   const { events } = writeLargeTrace(large, 20_000);
   expect(far('report', `cluster:${traces}`, '-o', join(here, 'bug.zip')).status).toBe(0);
   expect(far('export', `cluster:${large}`, '--format', 'csv', '-o', join(here, 'all.csv')).status).toBe(0);
@@ -77,7 +79,8 @@ test('a path is never shell code, and a host never an option', () => {
   expect(far('summary', `cluster:~/${name}`, '--json').json().events).toEqual(FULL_RUN_EVENTS);
   expect(readdirSync(cluster.home).filter((entry) => /^[xyz]$/.test(entry))).toEqual([]);
 
-  const [before, mark] = [cluster.clients().length, join(newFolder(), 'mark')];
+  const before = cluster.clients().length;
+  const mark = join(newFolder(), 'mark');
   for (const host of [`-oProxyCommand=touch ${mark}`, `cluster;touch ${mark}`, '$(id)@cluster', 'me@-F'])
     expect(far('summary', '--json', '--', `${host}:/x`).json().diagnostics).toMatchObject([{ code: 'unreadable-file' }]);
   expect([cluster.clients().length, existsSync(mark)]).toEqual([before, false]);
@@ -167,7 +170,9 @@ test('a killed connection is made again, with the same run, its offsets, and an 
   await expect.poll(() => latest().runs[0].events.kernel, WAIT).toBe(4 * 8 * 5);
   const offsets = [{ host: 'node01', against: 'node00', offsetNs: String(job.offsets.node01[0] + 500) }];
   await router.request('setOffsets', { run, offsets });
-  const [model, seen, engine] = [await router.request('timeline', { run }), states.length, cluster.enginePid()];
+  const model = await router.request('timeline', { run });
+  const seen = states.length;
+  const engine = cluster.enginePid();
 
   cluster.cutLink();
   expect(await router.request('timeline', { run })).toEqual(model);

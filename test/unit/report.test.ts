@@ -58,7 +58,8 @@ const statsIn = async ({ ask }, range) =>
 test('a report of a whole run reopens with its events, launches, counters and curves', async () => {
   const source = await open(folderOf({ 'node1/70': fullRun() }));
   const seen = async (opened) => {
-    const [{ fields, counters, launchLatencyNs }, { groups }] = [await opened.detailsOf(GEMM), await opened.ask('timeline')];
+    const { fields, counters, launchLatencyNs } = await opened.detailsOf(GEMM);
+    const { groups } = await opened.ask('timeline');
     const rows = groups.map(({ label, busyNs, tracks, curves }) => [
       label,
       busyNs,
@@ -67,7 +68,8 @@ test('a report of a whole run reopens with its events, launches, counters and cu
     ]);
     return [await eventsOf(opened), opened.summary.agents, opened.problems, fields, counters, launchLatencyNs, rows];
   };
-  const [before, { path, entries, markdown }] = [await seen(source), await report(source)];
+  const before = await seen(source);
+  const { path, entries, markdown } = await report(source);
   expect(await seen(await open(path))).toEqual(before);
   expect(Object.keys(entries).slice(0, 4)).toEqual(['counters.png', 'report.md', 'timeline.png', 'tracelane-report.json']);
   expect(markdown).toContain('| GPU | 2 × Test gfx942 (gfx942) |');
@@ -117,8 +119,10 @@ test('any range has the totals that it had in the capture', async () => {
   });
   await fc.assert(
     fc.asyncProperty(fc.integer({ min: 0, max: 99_000 }), fc.integer({ min: 1, max: 50_000 }), async (fromNs, length) => {
-      const [range, source] = [{ fromNs, toNs: Math.min(100_000, fromNs + length) }, await open(folder)];
-      const [before, { path }] = [await statsIn(source, range), await report(source, { range })];
+      const range = { fromNs, toNs: Math.min(100_000, fromNs + length) };
+      const source = await open(folder);
+      const before = await statsIn(source, range);
+      const { path } = await report(source, { range });
       const copy = await open(path);
       expect([await statsIn(copy, range), copy.problems.filter(({ code }) => code !== 'hosts-unaligned')]).toEqual([before, []]);
     }),
@@ -147,7 +151,8 @@ test('counters that did not come back are in the text, and keep their states and
     const { rows, problems, passes } = await ask('counters', { archs: [] });
     return [rows, problems, passes];
   };
-  const [before, { path, markdown }] = [await matrixOf(source), await report(source)];
+  const before = await matrixOf(source);
+  const { path, markdown } = await report(source);
   const copy = await open(path);
   expect([await matrixOf(copy), copy.problems]).toEqual([before, source.problems]);
   expect(markdown).toMatch(/### Missing counters\n\n- \*\*\d+ counters? rejected/);
@@ -351,7 +356,8 @@ test('the command writes a range with the notes of a saved view, and nothing int
     notes: [{ fromNs: 50_000, toNs: 50_000, name: 'here', text: '' }],
   });
   const viewFile = writeFile(newFolder(), 'a.tracelane-view', JSON.stringify({ format: 'tracelane-view', version: 1, ...view }));
-  const [path, files] = [join(newFolder(), 'bug.zip'), readdirSync(folder)];
+  const path = join(newFolder(), 'bug.zip');
+  const files = readdirSync(folder);
   expect(
     tracelane(['report', folder, '-o', path, '--from', '45us', '--to', '55us', '--view', viewFile, '--json']).json(),
   ).toMatchObject({ file: path, events: 3, notes: 1 });

@@ -119,7 +119,8 @@ test('captures of one program share a timeline and its rows, and the time betwee
   expect(model.unrecorded).toEqual([{ fromNs: 3600, toNs: 3e9 - 800 }]);
   expect(model.groups[0].tracks.filter(({ kind }) => kind === 'kernel')).toMatchObject([{ eventCount: 2 }]);
   expect((await ask('busy'))[0].share).toBeCloseTo(4200 / 7500);
-  const [first, second] = [await detailsOf('submit'), await detailsOf('submit', 2)];
+  const first = await detailsOf('submit');
+  const second = await detailsOf('submit', 2);
   expect([first.file, second.file, second.event.track]).toEqual(['b.rgp', 'a.rgp', first.event.track]);
   expect(await ask('neighbour', { track: first.event.track, fromNs: 0, row: first.event.row, direction: 1 })).toEqual(
     second.event,

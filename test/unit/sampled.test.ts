@@ -67,7 +67,8 @@ test('a rocpd database shows its sampled series and graph launches', async () =>
 });
 
 test('a merged database holds the processes of all its parts', async () => {
-  const [first, second] = [join(newFolder(), 'a.db'), join(newFolder(), 'b.db')];
+  const first = join(newFolder(), 'a.db');
+  const second = join(newFolder(), 'b.db');
   writeRocpd(first, fullRun());
   writeRocpd(second, { agent_info: fullRun().agent_info, kernel_trace: [kernel('second part', 100, 700)] });
   const database = new Database(second);

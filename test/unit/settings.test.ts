@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { ELECTRON_VERSION } from '../../electron/cli/runtime';
+import { ELECTRON_VERSION } from '../../electron/cli/common/runtime';
 import { SettingsFile } from '../../electron/stored/settingsFile';
 import { devDependencies } from '../../package.json';
 import { writeFile } from '../builders/rocprofCsv';

@@ -12,7 +12,8 @@ import { distFolder, newFolder } from './harness';
 /** Eighteen parts. Each has a bad row and names of its own, and at every third edge a marker's text goes on over the line break. */
 function writeMarkers(): string {
   const lines = [textOf('marker_api_trace', [])];
-  for (let [row, bytes] = [0, lines[0].length]; bytes < 18.5 * PART_BYTES; bytes += lines.at(-1).length, row++) {
+  let bytes = lines[0].length;
+  for (let row = 0; bytes < 18.5 * PART_BYTES; bytes += lines.at(-1).length, row++) {
     const part = Math.floor((bytes + 1500) / PART_BYTES);
     const straddles = part % 3 === 0 && part > Math.floor(bytes / PART_BYTES);
     const name = straddles ? `${'x'.repeat(1600)}\n"second" line` : `part ${part} ${'y'.repeat(900)}`;
@@ -26,9 +27,11 @@ function writeMarkers(): string {
 }
 
 async function read(path: string, helpers: number, script = 'partReader.cjs') {
-  const [sink, { size }] = [new EventRecorder(), statSync(path)];
+  const sink = new EventRecorder();
+  const { size } = statSync(path);
   const shared = new SharedFile(path, size, sink, { helpers, script: join(distFolder, script) });
-  let [skippedBytes, isFirst] = [0, true];
+  let skippedBytes = 0;
+  let isFirst = true;
   const betweenRows = async (line: number) => {
     // Time for the helpers to start.
     if (helpers && isFirst && sink.baseSeconds >= 0) await sleep(1500, (isFirst = false));

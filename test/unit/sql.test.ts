@@ -56,7 +56,8 @@ test('a result is paged in its order, and says when it is cut', async () => {
 test('a query cannot write, read other files, change a setting or load an extension', async () => {
   const { sql } = await openConsole();
   const scratch = newFolder();
-  const [other, target] = [sqlText(writeFile(scratch, 'other.csv', 'a\nhidden\n')), sqlText(join(scratch, 'out.csv'))];
+  const other = sqlText(writeFile(scratch, 'other.csv', 'a\nhidden\n'));
+  const target = sqlText(join(scratch, 'out.csv'));
   const own = join(
     cacheFolder,
     'segments',

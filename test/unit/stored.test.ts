@@ -142,7 +142,8 @@ test.each([
   ['{"format": "tracelane-view", "vers', 'cut off'],
   ['{"format": "tracelane-view", "version": 1, "tab": "timeline", "runs": 7}', 'field runs'],
 ])('the view %s gets a message and is left as it is', (content, cause) => {
-  const [home, capture] = [newFolder(), '/data/traces'];
+  const home = newFolder();
+  const capture = '/data/traces';
   new ViewFolder(home).save(capture, sampleView());
   expect(new ViewFolder(home).load(capture)).toEqual({ view: sampleView() });
   const path = writeFile(join(home, 'views'), readdirSync(join(home, 'views'))[0], content);

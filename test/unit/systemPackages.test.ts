@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { afterEach, expect, test, vi } from 'vitest';
-import { installPackages } from '../../electron/cli/systemPackages';
+import { installPackages } from '../../electron/cli/common/systemPackages';
 
 const terminal = vi.hoisted(() => ({ typed: '' }));
 vi.mock('node:child_process', () => ({ execFileSync: vi.fn() }));

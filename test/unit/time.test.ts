@@ -25,7 +25,8 @@ test('a folded axis keeps order, keeps lengths outside the gaps, and can be undo
 });
 
 test('zooming keeps the time under the pointer, and stops at the limits', () => {
-  const [axis, limits] = [new Axis(), range(0, 1000)];
+  const axis = new Axis();
+  const limits = range(0, 1000);
   expect(moved(range(100, 500), { zoom: 0.5, anchor: 0.25 }, limits, axis)).toEqual(range(150, 350));
   expect(moved(range(100, 500), { zoom: 100 }, limits, axis)).toEqual(limits);
   expect(moved(range(100, 500), { pan: 9 }, limits, axis)).toEqual(range(600, 1000));

@@ -91,7 +91,8 @@ test.runIf(process.platform === 'linux')('a killed importer costs only its own f
 });
 
 test('the cache is used a second time, and rebuilt when it is damaged', () => {
-  const [folder, cache] = [folderOf({ 70: { kernel_trace: fullRun().kernel_trace } }), newFolder()];
+  const folder = folderOf({ 70: { kernel_trace: fullRun().kernel_trace } });
+  const cache = newFolder();
   const summary = () => tracelane(['summary', folder, '--json'], { TRACELANE_CACHE_DIR: cache }).stdout;
   const first = summary();
   const segment = join(cache, 'segments', readdirSync(join(cache, 'segments'))[0]);

@@ -2,11 +2,12 @@ import { Command } from 'commander';
 import { formatBytes, formatCount, formatShare, formatValue, plural } from '../../../shared/base/text';
 import { formatDuration, formatStart } from '../../../shared/base/timeText';
 import { causeTitles, splitParts, splitTitles, type Analysis, type FlameNode } from '../../../shared/contract/analysis';
-import { addRangeOptions, closedRange, type RangeOptions } from '../offsets';
-import { print, printDiagnostics, printJson, printSection, table } from '../output';
-import { addCaptureOptions, describeChoice, withCapture, type CaptureOptions } from '../withCapture';
+import { addRangeOptions, closedRange, type RangeOptions } from '../common/offsets';
+import { print, printDiagnostics, printJson, printSection, table } from '../common/output';
+import { addCaptureOptions, describeChoice, withCapture, type CaptureOptions } from '../common/withCapture';
 
-const [FLAME_DEPTH, FLAME_SHARE] = [5, 0.03];
+const FLAME_DEPTH = 5;
+const FLAME_SHARE = 0.03;
 
 /** The parts of the JSON that are there even if there is nothing to analyse. */
 const nothing = {

@@ -6,7 +6,7 @@ import type { RunInfo } from '../../../shared/contract/capture';
 import { verdictTitles, type Diff, type KernelChange, type ValueChange } from '../../../shared/contract/compare';
 import { changeLabel, describeDiff, formatChange, formatDelta } from '../../../shared/present/changes';
 import type { Router } from '../../engine/remote/router';
-import { exitStatus, print, printDiagnostics, printJson, table, UsageError, warn } from '../output';
+import { exitStatus, print, printDiagnostics, printJson, table, UsageError, warn } from '../common/output';
 import {
   addCaptureOptions,
   describeChoice,
@@ -16,9 +16,11 @@ import {
   withCapture,
   type CaptureOptions,
   type Opened,
-} from '../withCapture';
+} from '../common/withCapture';
 
-const [LISTED_KERNELS, KERNELS_WITH_VALUES, LISTED_VALUES] = [30, 3, 12];
+const LISTED_KERNELS = 30;
+const KERNELS_WITH_VALUES = 3;
+const LISTED_VALUES = 12;
 
 interface Options extends CaptureOptions {
   map: [string, string][];
@@ -108,7 +110,8 @@ function printDiff(diff: Diff, values: ValueChange[][]): void {
 }
 
 async function compare(sides: [Opened, Opened], options: Options): Promise<void> {
-  const [{ engine }, runs] = [sides[0], sides.flatMap(({ shown }) => shown ?? [])];
+  const { engine } = sides[0];
+  const runs = sides.flatMap(({ shown }) => shown ?? []);
   const diagnostics =
     sides[0].state.paths[0] === sides[1].state.paths[0]
       ? sides[0].state.diagnostics

@@ -4,8 +4,8 @@ import type { CounterMatrix } from '../../../shared/contract/counters';
 import { counterStates } from '../../../shared/counters/states';
 import { matrixCsv, matrixMarkdown } from '../../../shared/present/matrixText';
 import { cellText, chooseMatrix, defaultMatrixChoices, hasValues, type MatrixView } from '../../../shared/present/matrixView';
-import { print, printDiagnostics, printJson, printLogs, table } from '../output';
-import { addCaptureOptions, withCapture, type CaptureOptions } from '../withCapture';
+import { print, printDiagnostics, printJson, printLogs, table } from '../common/output';
+import { addCaptureOptions, withCapture, type CaptureOptions } from '../common/withCapture';
 
 interface Options extends CaptureOptions {
   arch?: string[];

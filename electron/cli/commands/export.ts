@@ -2,9 +2,9 @@ import { resolve } from 'node:path';
 import { Command, Option } from 'commander';
 import { plural } from '../../../shared/base/text';
 import { exportFormats, type ExportFormat } from '../../../shared/contract/export';
-import { addRangeOptions, closedRange, type RangeOptions } from '../offsets';
-import { exitStatus, print, printDiagnostics, printJson, UsageError, warn } from '../output';
-import { addCaptureOptions, describeChoice, withCapture, type CaptureOptions } from '../withCapture';
+import { addRangeOptions, closedRange, type RangeOptions } from '../common/offsets';
+import { exitStatus, print, printDiagnostics, printJson, UsageError, warn } from '../common/output';
+import { addCaptureOptions, describeChoice, withCapture, type CaptureOptions } from '../common/withCapture';
 
 interface Options extends CaptureOptions, RangeOptions {
   output: string;

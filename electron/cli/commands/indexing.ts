@@ -1,8 +1,8 @@
 import { Command, InvalidArgumentError } from 'commander';
 import { formatBytes, formatCount, plural } from '../../../shared/base/text';
 import type { Shard } from '../../../shared/contract/capture';
-import { exitStatus, print, printDiagnostics, printJson, UsageError, warn } from '../output';
-import { addCaptureOptions, withCapture, type CaptureOptions, type Opened } from '../withCapture';
+import { exitStatus, print, printDiagnostics, printJson, UsageError, warn } from '../common/output';
+import { addCaptureOptions, withCapture, type CaptureOptions, type Opened } from '../common/withCapture';
 
 function shardIn(text: string): Shard | undefined {
   const [index, count] = /^(\d{1,7})\/(\d{1,7})$/.exec(text.trim())?.slice(1).map(Number) ?? [];

@@ -3,8 +3,8 @@ import { formatShare, formatValue, listed, plural } from '../../../shared/base/t
 import { formatDuration } from '../../../shared/base/timeText';
 import { metricFlags, type KernelMetrics, type MetricFlag, type MetricValue } from '../../../shared/contract/metrics';
 import { metrics } from '../../../shared/metrics/metrics';
-import { print, printDiagnostics, printJson, table } from '../output';
-import { addCaptureOptions, withCapture, type CaptureOptions } from '../withCapture';
+import { print, printDiagnostics, printJson, table } from '../common/output';
+import { addCaptureOptions, withCapture, type CaptureOptions } from '../common/withCapture';
 
 const LISTED_KERNELS = 10;
 

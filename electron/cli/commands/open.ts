@@ -7,9 +7,9 @@ import { recordCommands } from '../../../shared/model/recording';
 import { parseRemote } from '../../../shared/model/remotePaths';
 import { resolveGiven } from '../../engine/remote/paths';
 import { serveStdio } from '../../engine/remote/stdio';
-import { print, UsageError, warn } from '../output';
-import { findElectron, hasDisplay, sandboxFlags } from '../runtime';
-import type { CaptureOptions } from '../withCapture';
+import { print, UsageError, warn } from '../common/output';
+import { findElectron, hasDisplay, sandboxFlags } from '../common/runtime';
+import type { CaptureOptions } from '../common/withCapture';
 import { summarise } from './summary';
 
 /** Opens the window. Without a display, or asked for JSON, prints the summary instead. */

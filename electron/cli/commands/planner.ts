@@ -4,9 +4,9 @@ import { plural, shellWord } from '../../../shared/base/text';
 import type { Plan, PlanQuery } from '../../../shared/contract/planner';
 import { metrics } from '../../../shared/metrics/metrics';
 import { toDiagnostic } from '../../../shared/model/diagnostics';
-import { exitStatus, print, printDiagnostics, printJson, warn } from '../output';
-import { saveFiles, type OutputFile } from '../saving';
-import { withCapture } from '../withCapture';
+import { exitStatus, print, printDiagnostics, printJson, warn } from '../common/output';
+import { saveFiles, type OutputFile } from '../common/saving';
+import { withCapture } from '../common/withCapture';
 
 interface Options {
   arch: string;

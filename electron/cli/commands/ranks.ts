@@ -3,9 +3,9 @@ import { formatCount } from '../../../shared/base/text';
 import { formatDuration, formatStart } from '../../../shared/base/timeText';
 import type { Ranks } from '../../../shared/contract/ranks';
 import { CLOCK_METHOD, describeClocks, describeMethod, formatClockOffset } from '../../../shared/present/clocks';
-import { addRangeOptions, closedRange, type RangeOptions } from '../offsets';
-import { print, printDiagnostics, printJson, printSection } from '../output';
-import { addCaptureOptions, describeChoice, withCapture, type CaptureOptions } from '../withCapture';
+import { addRangeOptions, closedRange, type RangeOptions } from '../common/offsets';
+import { print, printDiagnostics, printJson, printSection } from '../common/output';
+import { addCaptureOptions, describeChoice, withCapture, type CaptureOptions } from '../common/withCapture';
 
 const nothing = { slow: [], ranks: [], matchedCount: 0, collectives: [], mismatches: [], notes: [], hosts: [] };
 

@@ -8,9 +8,9 @@ import { defaultTrackChoices } from '../../../shared/draw/trackLayout';
 import { findSaved, joinRuns } from '../../../shared/present/savedRuns';
 import { readStored, userDataFolder } from '../../stored/files';
 import { ViewFolder } from '../../stored/viewFolder';
-import { addRangeOptions, closedRange, type RangeOptions } from '../offsets';
-import { exitStatus, print, printDiagnostics, printJson, table, UsageError, warn } from '../output';
-import { addCaptureOptions, describeChoice, withCapture, withOffsets, type CaptureOptions } from '../withCapture';
+import { addRangeOptions, closedRange, type RangeOptions } from '../common/offsets';
+import { exitStatus, print, printDiagnostics, printJson, table, UsageError, warn } from '../common/output';
+import { addCaptureOptions, describeChoice, withCapture, withOffsets, type CaptureOptions } from '../common/withCapture';
 
 interface Options extends CaptureOptions, RangeOptions {
   output: string;

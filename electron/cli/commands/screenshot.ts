@@ -2,10 +2,10 @@ import { extname, resolve } from 'node:path';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { plural } from '../../../shared/base/text';
 import { pictureLimits, type ScreenshotQuery } from '../../../shared/contract/screenshot';
-import { addRangeOptions, rangeIn, type RangeOptions } from '../offsets';
-import { exitStatus, print, printDiagnostics, printJson, UsageError, warn } from '../output';
-import { saveFiles } from '../saving';
-import { addCaptureOptions, describeChoice, withCapture, type CaptureOptions } from '../withCapture';
+import { addRangeOptions, rangeIn, type RangeOptions } from '../common/offsets';
+import { exitStatus, print, printDiagnostics, printJson, UsageError, warn } from '../common/output';
+import { saveFiles } from '../common/saving';
+import { addCaptureOptions, describeChoice, withCapture, type CaptureOptions } from '../common/withCapture';
 
 interface Options extends CaptureOptions, RangeOptions {
   output: { path: string; format: ScreenshotQuery['format'] };

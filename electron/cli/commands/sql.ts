@@ -2,10 +2,11 @@ import { Command, Option } from 'commander';
 import Papa from 'papaparse';
 import { formatCount, plural } from '../../../shared/base/text';
 import { MOST_RESULT_ROWS, sqlViews } from '../../../shared/contract/sql';
-import { print, printDiagnostics, printJson, table, UsageError, warn } from '../output';
-import { addCaptureOptions, withCapture, type CaptureOptions } from '../withCapture';
+import { print, printDiagnostics, printJson, table, UsageError, warn } from '../common/output';
+import { addCaptureOptions, withCapture, type CaptureOptions } from '../common/withCapture';
 
-const [LISTED_ROWS, CELL_WIDTH] = [1000, 100];
+const LISTED_ROWS = 1000;
+const CELL_WIDTH = 100;
 
 interface Options extends CaptureOptions {
   query: string;

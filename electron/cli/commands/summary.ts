@@ -6,8 +6,8 @@ import type { WaveTraceInfo } from '../../../shared/contract/waves';
 import type { EventCounts } from '../../../shared/model/events';
 import { describeRecording } from '../../../shared/present/recording';
 import { readableLabels } from '../../engine/codecs/demangle';
-import { print, printDiagnostics, printJson, printLogs, table } from '../output';
-import { addCaptureOptions, withCapture, type CaptureOptions } from '../withCapture';
+import { print, printDiagnostics, printJson, printLogs, table } from '../common/output';
+import { addCaptureOptions, withCapture, type CaptureOptions } from '../common/withCapture';
 
 const LISTED_KERNELS = 25;
 

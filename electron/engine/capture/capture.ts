@@ -106,10 +106,8 @@ export function assembleCapture({ paths, outcomes, scanProblems, runKeys, offset
   const grouped = [...withEvents.map(({ hosts }) => hosts), ...groupRuns(recorded)];
   const keys = runKeys.assign(grouped);
   const runs = grouped.map((hosts, index) => {
-    const [run, reported] = [
-      buildRun(hosts, index + 1, keys[index], agents, root, offsetsOf(keys[index])),
-      withEvents.at(index)?.run,
-    ];
+    const run = buildRun(hosts, index + 1, keys[index], agents, root, offsetsOf(keys[index]));
+    const reported = withEvents.at(index)?.run;
     return reported ? asReported(run, reported) : run;
   });
   const waveTraceInfos = describeWaveTraces(waveTraces, runs);

@@ -54,7 +54,8 @@ export async function* fileChunks(
 async function* gunzipped(packed: AsyncIterable<Buffer>, { onProblem, isUnlimited }: ContentOptions): AsyncGenerator<Buffer> {
   const gunzip = createGunzip({ chunkSize: 1 << 16 });
   const output: Buffer[] = [];
-  let [packedBytes, unpackedBytes] = [0, 0];
+  let packedBytes = 0;
+  let unpackedBytes = 0;
   let wake = (): void => {};
   gunzip.on('data', (chunk: Buffer) => {
     output.push(chunk);

@@ -5,7 +5,9 @@ export const LONGEST_ROW_BYTES = 16 << 20;
 const MOST_LINES_IN_A_ROW = 1000;
 /** How far ahead the end of a properly quoted text of several lines is looked for. */
 const LOOKAHEAD_BYTES = 1 << 16;
-const [NEEDS_MORE, OPEN_QUOTE, STRAY_QUOTE] = [-1, -2, -3];
+const NEEDS_MORE = -1;
+const OPEN_QUOTE = -2;
+const STRAY_QUOTE = -3;
 
 /** Fields are skipped four bytes at a time, which may read this far past a line's end. */
 const SLACK_BYTES = 4;
@@ -263,7 +265,8 @@ export class CsvScanner {
     }
     if (bytes[end - 1] !== QUOTE) return false;
     const holdsAnotherRow = rowStart?.[0] === QUOTE && bytes.subarray(open + 1, end).includes(rowStart);
-    [starts[textColumn], ends[textColumn]] = [open + 1, end - 1];
+    starts[textColumn] = open + 1;
+    ends[textColumn] = end - 1;
     this.fieldCount = columnCount;
     return !holdsAnotherRow;
   }

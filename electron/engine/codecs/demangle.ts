@@ -4,7 +4,8 @@ import { LRUCache } from 'lru-cache';
 import { textMatcher } from '../../../shared/base/text';
 import { kernelLabels } from '../../../shared/model/labels';
 
-const [MOST_MANGLED_LENGTH, MOST_READABLE_LENGTH] = [1 << 16, 1 << 17];
+const MOST_MANGLED_LENGTH = 1 << 16;
+const MOST_READABLE_LENGTH = 1 << 17;
 const MOST_COMPARED_NAMES = 5000;
 const recent = new LRUCache<string, string>({
   maxSize: 32 << 20,

@@ -3,9 +3,14 @@ import * as z from 'zod';
 import type { EventFields } from '../../../shared/model/fields';
 import type { ByteRange, Fields } from './binary';
 
-const [ELF_MAGIC, AMD_GPU] = [0x464c457f, 224];
-const [SYMBOLS, NOTE, DYNAMIC_SYMBOLS] = [2, 7, 11];
-const [IS_CODE, IS_FUNCTION, METADATA_NOTE] = [4, 2, 32];
+const ELF_MAGIC = 0x464c457f;
+const AMD_GPU = 224;
+const SYMBOLS = 2;
+const NOTE = 7;
+const DYNAMIC_SYMBOLS = 11;
+const IS_CODE = 4;
+const IS_FUNCTION = 2;
+const METADATA_NOTE = 32;
 const MOST_TABLE_BYTES = 64 << 20;
 const MOST_NAME_BYTES = 1 << 16;
 

@@ -1,13 +1,26 @@
 // Streams JSON of any size. It finds where values begin and end, and leaves their parsing to JSON.parse, a batch at a time.
 
-const [QUOTE, BACKSLASH, COMMA, COLON, NEWLINE] = [0x22, 0x5c, 0x2c, 0x3a, 0x0a];
-const [OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] = [0x5b, 0x5d, 0x7b, 0x7d];
-const [MOST_VALUE_BYTES, MOST_DEPTH] = [16 << 20, 256];
+const QUOTE = 0x22;
+const BACKSLASH = 0x5c;
+const COMMA = 0x2c;
+const COLON = 0x3a;
+const NEWLINE = 0x0a;
+const OPEN_ARRAY = 0x5b;
+const CLOSE_ARRAY = 0x5d;
+const OPEN_OBJECT = 0x7b;
+const CLOSE_OBJECT = 0x7d;
+const MOST_VALUE_BYTES = 16 << 20;
+const MOST_DEPTH = 256;
 const BATCH_BYTES = 1 << 17;
 /** A number this long may have more digits than a double, so it is handed over as a string. */
 const LONG_NUMBER = 16;
 
-const [PLAIN, SPACE, STRING, OPEN, CLOSE, SEPARATOR] = [0, 1, 2, 3, 4, 5];
+const PLAIN = 0;
+const SPACE = 1;
+const STRING = 2;
+const OPEN = 3;
+const CLOSE = 4;
+const SEPARATOR = 5;
 const classes = new Uint8Array(256);
 classes.fill(SPACE, 0, 0x21);
 classes[QUOTE] = STRING;
@@ -203,8 +216,10 @@ export class JsonStream {
     }
     this.out[this.length++] = COMMA;
     if (purpose === 'key') {
-      const [key, byte] = [this.parsed(1, this.length - 1), this.starts[1]];
-      [this.length, this.starts] = [1, []];
+      const key = this.parsed(1, this.length - 1);
+      const byte = this.starts[1];
+      this.length = 1;
+      this.starts = [];
       if (typeof key === 'string') this.open[this.open.length - 1].key = key;
       else this.stop(byte);
     } else if (purpose === 'value' || this.length > BATCH_BYTES) {
@@ -222,9 +237,11 @@ export class JsonStream {
 
   private flush(): void {
     const { out, length, starts, listener, path } = this;
-    [this.length, this.starts] = [1, []];
+    this.length = 1;
+    this.starts = [];
     if (!starts.length) return;
-    [out[0], out[length - 1]] = [OPEN_ARRAY, CLOSE_ARRAY];
+    out[0] = OPEN_ARRAY;
+    out[length - 1] = CLOSE_ARRAY;
     const batch = this.parsed(0, length) as unknown[] | undefined;
     if (batch) for (const value of batch) listener.take(path, value);
     for (let index = 0; !batch && index < starts.length; index += 2) {

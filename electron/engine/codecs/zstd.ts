@@ -27,7 +27,8 @@ export function unpackZstd(
   isTooLarge: (bytes: number) => boolean,
 ): { byte: number; why: string } | undefined {
   const output = openSync(path, 'w');
-  let [at, unpacked] = [0, 0];
+  let at = 0;
+  let unpacked = 0;
   const blocks: Uint8Array[] = [];
   const damage = (why: string): { byte: number; why: string } => ({ byte: packed.offset + at, why });
   try {

@@ -37,7 +37,8 @@ export async function memoryCurves(
   baseTicks: bigint,
 ): Promise<StoredCurve[]> {
   const allocating = tracks.flatMap(({ kind, count }, id) => (kind === 'allocation' && count ? [id] : []));
-  const [events, fields] = [tables.written('events'), tables.written('fields')];
+  const events = tables.written('events');
+  const fields = tables.written('fields');
   if (!allocating.length || !events || !fields) return [];
   const curves = new Map<string, { record: CurveRecord; writer: CurveWriter; bytes: number; lastNs: number }>();
   const live = new Map<string, { key: string; bytes: number }>();

@@ -24,8 +24,10 @@ export class LaneBuilder {
 
   add(batch: EventBatch, firstRow: number, trackCount: number): void {
     const { start, duration, name } = batch.columns;
-    if (this.order.length < batch.length)
-      [this.order, this.page] = [new Int32Array(start.length), newPage(start.length * EVENT_DOUBLES)];
+    if (this.order.length < batch.length) {
+      this.order = new Int32Array(start.length);
+      this.page = newPage(start.length * EVENT_DOUBLES);
+    }
     const ends = this.groupByTrack(batch, trackCount);
     const ownOf = (track: number): Int32Array => this.order.subarray(track ? ends[track - 1] : 0, ends[track]);
     for (let track = 0; track < trackCount; track++) sortEvents(ownOf(track), start, duration);

@@ -5,7 +5,8 @@ import { SideTable } from './sideTable';
 
 /** 52 bits, so that millions of ids need no table. */
 function numberFor(text: string): number {
-  let [low, high] = [0x811c9dc5, 0x1b873593];
+  let low = 0x811c9dc5;
+  let high = 0x1b873593;
   for (let at = 0; at < text.length; at++) {
     low = Math.imul(low ^ text.charCodeAt(at), 0x01000193);
     high = Math.imul(high ^ text.charCodeAt(at) ^ (high >>> 13), 0x5bd1e995);

@@ -4,7 +4,9 @@ import { bisector } from 'd3-array';
 import type { ImporterMessage, ImporterOrder, ImportJob } from './job';
 
 /** Memory sets these, not cores. One importer cannot store more than three helpers read. */
-const [MOST_IMPORTERS, MOST_THREADS, MOST_HELPERS] = [4, 8, 3];
+const MOST_IMPORTERS = 4;
+const MOST_THREADS = 8;
+const MOST_HELPERS = 3;
 const SPARE_IDLE_MS = 10_000;
 /** One that has grown past this, as by a million names, is not used again. */
 const MOST_IDLE_BYTES = 300e6;

@@ -79,7 +79,8 @@ export class SharedFile {
   private edgeOf(part: number): number {
     if (part >= this.partCount) return this.job.size;
     if (this.edges[part] === undefined) {
-      const [file, bytes] = [openSync(this.job.path, 'r'), Buffer.allocUnsafe(LINE_SEARCH_BYTES)];
+      const file = openSync(this.job.path, 'r');
+      const bytes = Buffer.allocUnsafe(LINE_SEARCH_BYTES);
       try {
         this.edges[part] =
           part * PART_BYTES + bytes.subarray(0, readSync(file, bytes, 0, bytes.length, part * PART_BYTES)).indexOf(10) + 1;

@@ -18,7 +18,8 @@ function sortByInsertion(order: Int32Array, start: Float64Array, duration: Float
 
 /** Leaves events nearly sorted, unless their times come in clumps. It keeps the order of those that start together. */
 function spreadByStart(order: Int32Array, start: Float64Array): void {
-  let [least, most] = [Infinity, -Infinity];
+  let least = Infinity;
+  let most = -Infinity;
   for (const event of order) {
     least = Math.min(least, start[event]);
     most = Math.max(most, start[event]);

@@ -107,7 +107,8 @@ function buildEngineRun(waveTrace: WaveTrace, process: Process, engine: StoredEn
     parts: [segment.curve(engine.occupancy, 0)],
   };
   const spanNs = engine.cycles.toCycle;
-  const [key, name] = [engineRunKey(waveTrace, engine.number), `shader engine ${engine.number} of ${source.name}`];
+  const key = engineRunKey(waveTrace, engine.number);
+  const name = `shader engine ${engine.number} of ${source.name}`;
   return {
     info: {
       key,

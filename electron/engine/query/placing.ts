@@ -26,7 +26,8 @@ export function isSame(a: EventRef, b: EventRef): boolean {
 
 /** Finds an event's lane, which only the lane file knows. */
 export function place(context: RunContext, ref: EventRef): PlacedEvent | undefined {
-  const [{ row, startTicks }, track] = [ref, trackAt(context.run, ref)];
+  const { row, startTicks } = ref;
+  const track = trackAt(context.run, ref);
   if (!track) return undefined;
   const startNs = Number(BigInt(startTicks) - track.zeroTicks);
   for (const [index, lane] of track.lanes.entries()) {

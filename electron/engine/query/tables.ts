@@ -57,7 +57,8 @@ export function sqlInteger(value: number): string {
 /** Events that last into the range, and instants within it. */
 export function touches(range: TimeRange | undefined): string {
   if (!range) return 'true';
-  const [from, to] = [sqlInteger(range.fromNs), sqlInteger(range.toNs)];
+  const from = sqlInteger(range.fromNs);
+  const to = sqlInteger(range.toNs);
   return `start <= ${to} AND (start + duration > ${from} OR start >= ${from}) AND (start < ${to} OR duration <= 0)`;
 }
 

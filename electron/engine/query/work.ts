@@ -9,7 +9,9 @@ import { perName } from './names';
 import type { WorkingGpu } from './workingGpus';
 import { workRows } from './workRows';
 
-export const [COMPUTE, COMMUNICATION, COPY] = [0, 1, 2];
+export const COMPUTE = 0;
+export const COMMUNICATION = 1;
+export const COPY = 2;
 
 export const familyIn = perName((name) => familyOf(readableName(name)));
 
@@ -59,7 +61,8 @@ export async function sweepWork(
   const callTracks = run.tracks.filter(({ stored }) => isCall(stored));
   const callThreads = callTracks.map(({ process, stored }) => threads.get(process)?.get(stored.thread));
   const { fromNs, toNs } = range ?? { fromNs: -Infinity, toNs: Infinity };
-  const [work, noScopes] = [new Work(), [] as HostLane[]];
+  const work = new Work();
+  const noScopes: HostLane[] = [];
   /** Without a call, `time` is the work's `launchWait`, and `length` is the thread. */
   const found = { workPlace: -1, callPlace: -1, time: 0.5, length: 0.5 };
 

@@ -6,7 +6,8 @@ import { sqlInteger, tableOf } from './tables';
 import type { WorkingGpu } from './workingGpus';
 
 /** A long run is read in slices of time, so that DuckDB joins and sorts the next while one is used. If rows are in no order, each scans all calls, so they are few. */
-const [SLICE_ROWS, MOST_SLICES] = [300_000, 8];
+const SLICE_ROWS = 300_000;
+const MOST_SLICES = 8;
 const FAR_NS = 2e17;
 
 /** The work that ends a gap can start after the range, and so can work that waits in a queue during it. */
@@ -37,7 +38,8 @@ function eventsOf({ processes }: Run, tracks: RunTrack[], condition = 'true'): s
 type Slice = Record<'from' | 'to' | 'least' | 'most', string>;
 
 async function slicesOf(context: RunContext, gpus: WorkingGpu[], work: RunTrack[]): Promise<Slice[]> {
-  const [fromNs = 0, toNs = 0] = [min(gpus, ({ span }) => span.fromNs), max(gpus, ({ span }) => span.toNs)];
+  const fromNs = min(gpus, ({ span }) => span.fromNs) ?? 0;
+  const toNs = max(gpus, ({ span }) => span.toNs) ?? 0;
   const count = toNs > fromNs ? Math.min(MOST_SLICES, Math.ceil(sum(work, ({ stored }) => stored.count) / SLICE_ROWS)) : 1;
   const edges = [-FAR_NS, ...countUp(1, count).map((slice) => fromNs + ((toNs - fromNs) * slice) / count), FAR_NS].map(
     sqlInteger,

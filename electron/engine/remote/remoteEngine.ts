@@ -7,11 +7,13 @@ import { onHost } from './paths';
 import { connect, type Connection, type Destination } from './ssh';
 import { Trouble } from './troubles';
 
-const [FIRST_PAUSE_MS, LONGEST_PAUSE_MS] = [250, 15_000];
+const FIRST_PAUSE_MS = 250;
+const LONGEST_PAUSE_MS = 15_000;
 /** A window tries for as long as it is open, and a command this many times. */
 const COMMAND_TRIES = 5;
 /** An engine that is lost this often within a minute is being killed, and would be again. */
-const [MOST_DROPS, DROP_MEMORY_MS] = [4, 60_000];
+const MOST_DROPS = 4;
+const DROP_MEMORY_MS = 60_000;
 
 /** The next link takes the work up again. */
 function unlessDropped(error: unknown): void {
@@ -64,7 +66,10 @@ export class RemoteEngine {
   /** It uses the link that is up, if one is, since a login can take a code. */
   async open(query: OpenQuery, blank: CaptureState): Promise<void> {
     const { connection } = this;
-    [this.opened, this.shown, this.wasOpen, this.progress] = [query, blank, false, null];
+    this.opened = query;
+    this.shown = blank;
+    this.wasOpen = false;
+    this.progress = null;
     this.standing.clear();
     if (!connection) return this.start();
     this.connection = undefined;
@@ -136,13 +141,16 @@ export class RemoteEngine {
     if (shown.settled) await connection.ask('settled', {});
     for (const [name, query] of this.standing.values()) await connection.ask(name, query);
     if (opened !== this.opened) return;
-    [this.connection, this.shown, this.wasOpen] = [connection, this.held ?? shown, true];
+    this.connection = connection;
+    this.shown = this.held ?? shown;
+    this.wasOpen = true;
     this.announce('connected');
   }
 
   private async keepLink(): Promise<void> {
     const { signal } = this.closing;
-    let [failures, dropTimes] = [0, [] as number[]];
+    let failures = 0;
+    let dropTimes: number[] = [];
     this.announce(this.wasOpen ? 'reconnecting' : 'connecting');
     while (!signal.aborted) {
       const trouble = await connect(this.destination, this.events, signal)

@@ -103,7 +103,9 @@ export class Router {
   }
 
   private async open(query: OpenQuery): Promise<void> {
-    const [{ paths }, { distFolder, listener }, { remote }] = [query, this.options, this];
+    const { paths } = query;
+    const { distFolder, listener } = this.options;
+    const { remote } = this;
     const problem = mixedMachines(paths);
     const host = problem ? undefined : parseRemote(paths[0] ?? '')?.host;
     this.paths = paths;

@@ -87,7 +87,8 @@ export async function connect(
   })().then(stop, stop);
   // No request has this id.
   const heartbeat = setInterval(() => void calls.cancel(0), HEARTBEAT_MS).unref();
-  let [lastId, trouble] = [0, undefined as Trouble | undefined];
+  let lastId = 0;
+  let trouble: Trouble | undefined = undefined;
   void ended.then((why) => {
     clearInterval(heartbeat);
     calls.$close((trouble = why));

@@ -43,7 +43,8 @@ export async function readGreeting(
   stream: AsyncIterable<Buffer>,
 ): Promise<{ release: string; rest: AsyncIterable<Uint8Array> } | undefined> {
   const chunks = stream[Symbol.asyncIterator]();
-  let [head, found] = [Buffer.alloc(0), null as RegExpExecArray | null];
+  let head = Buffer.alloc(0);
+  let found: RegExpExecArray | null = null;
   while (!found) {
     const { done, value } = await chunks.next();
     if (done || head.length > MOST_NOISE_BYTES) return undefined;

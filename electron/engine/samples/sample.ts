@@ -49,7 +49,8 @@ const layer = [
     vgprs: 16,
   },
 ];
-const [STEPS, LAYERS] = [6, 3];
+const STEPS = 6;
+const LAYERS = 3;
 
 function writeMachine(folder: string, { host, arch, pid, speed, bootTicks, counters }: (typeof machines)[number]): void {
   const files: Partial<Record<FileKind, CsvRow[]>> = {};
@@ -59,7 +60,10 @@ function writeMachine(folder: string, { host, arch, pid, speed, bootTicks, count
     End_Timestamp: bootTicks + BigInt(Math.round(toNs)),
   });
   const thread = { Process_Id: pid, Thread_Id: pid };
-  let [hostNs, gpuNs, correlation, dispatch] = [0, 0, 0, 0];
+  let hostNs = 0;
+  let gpuNs = 0;
+  let correlation = 0;
+  let dispatch = 0;
 
   /** A HIP call with an HSA call inside it. Returns the id that the GPU's work carries. */
   function call(hip: string, hsa: string, lengthNs: number): number {
@@ -134,7 +138,8 @@ function writeMachine(folder: string, { host, arch, pid, speed, bootTicks, count
   }
 
   function range(name: string, body: () => void): void {
-    const [startNs, id] = [hostNs, ++correlation];
+    const startNs = hostNs;
+    const id = ++correlation;
     body();
     add('marker_api_trace', {
       ...thread,

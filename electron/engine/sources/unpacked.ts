@@ -40,10 +40,8 @@ export class UnpackedArchives {
   /** An archive beside other files is more often a data set, or a copy of them, so it opens only if it is named. */
   async expand(scan: Scan, options: (file: SourceFile) => Unpacking): Promise<Scan> {
     const holdsOnlyArchives = scan.files.every(({ path }) => isArchiveName(path));
-    const [known, expanded] = [
-      new Map<string, Scan | null>(),
-      { ...scan, files: [] as SourceFile[][], problems: [...scan.problems] },
-    ];
+    const known = new Map<string, Scan | null>();
+    const expanded = { ...scan, files: [] as SourceFile[][], problems: [...scan.problems] };
     for (const file of scan.files) {
       const key = file.named || holdsOnlyArchives ? this.cache.keyOf('archive', file.realPath, file.signature) : undefined;
       if (key) known.set(key, this.known.has(key) ? (this.known.get(key) ?? null) : await this.open(file, key, options(file)));

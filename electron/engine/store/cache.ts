@@ -178,7 +178,8 @@ export class Cache {
     const entries = [];
     for (const name of names.filter((entry) => /^([0-9a-f]{32}|work-[0-9a-f-]{36})$/.test(entry))) {
       try {
-        const [{ mtimeMs }, sizes] = [await stat(this.folderOf(name)), fileSizesOf(this.folderOf(name))];
+        const { mtimeMs } = await stat(this.folderOf(name));
+        const sizes = fileSizesOf(this.folderOf(name));
         entries.push({ name, usedMs: mtimeMs, bytes: Object.values(sizes).reduce((total, size) => total + size, 0) });
       } catch {
         // It was published or pruned meanwhile.

@@ -38,7 +38,8 @@ export class CurveWriter {
     index.offsets.push(this.file.append(Float64Array.from(samples), samples.length));
     index.times.push(samples[0]);
     index.maxima.push(this.most);
-    [this.samples, this.most] = [[], 0];
+    this.samples = [];
+    this.most = 0;
   }
 }
 
@@ -70,14 +71,16 @@ export class Curve {
   ): void {
     const { count, offsets, times, maxima } = this.index;
     for (let block = Math.max(0, bisectRight(times, from - this.offset) - 1); times[block] + this.offset <= to; block++) {
-      const [start, end] = [times[block] + this.offset, times[block + 1] + this.offset];
+      const start = times[block] + this.offset;
+      const end = times[block + 1] + this.offset;
       if (block + 1 < times.length && isNarrow(start, end)) {
         visit(start, end, maxima[block]);
         continue;
       }
       const { doubles } = cachedPage(this.path, offsets[block], 2 * Math.min(BLOCK_SAMPLES, count - block * BLOCK_SAMPLES));
       for (let at = 0; at < doubles.length; at += 2) {
-        const [time, next] = [doubles[at] + this.offset, at + 2 < doubles.length ? doubles[at + 2] + this.offset : end];
+        const time = doubles[at] + this.offset;
+        const next = at + 2 < doubles.length ? doubles[at + 2] + this.offset : end;
         if (next > from && time <= to && !Number.isNaN(doubles[at + 1])) visit(time, next, doubles[at + 1]);
       }
     }

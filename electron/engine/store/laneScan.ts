@@ -19,7 +19,8 @@ export class LaneScan {
   /** Visits the pages that can hold an event that touches the range. `limit` counts doubles. */
   async read(lane: Lane, range: TimeRange | undefined, visit: (page: Page, limit: number) => void): Promise<void> {
     const { path, index } = lane;
-    let [first, last] = [0, index.pageOffsets[0].length - 1];
+    let first = 0;
+    let last = index.pageOffsets[0].length - 1;
     if (range && last > 2) {
       const seeker = new LaneSeeker(lane);
       [first, last] = [range.fromNs - 1, range.toNs].map((ns) => (seeker.seek(ns), Math.floor(seeker.position / PAGE_RECORDS)));

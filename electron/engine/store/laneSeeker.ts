@@ -26,7 +26,8 @@ export class LaneSeeker {
   }
 
   private search(ns: number): void {
-    let [low, high] = [this.position, this.position + 1];
+    let low = this.position;
+    let high = this.position + 1;
     for (let step = 1; this.startAt(high) <= ns; step *= 2) {
       low = high;
       high += step;

@@ -26,7 +26,8 @@ export class Outbox {
 
   /** The draft before is deleted. */
   async newDraft(): Promise<{ draft: string; path: string }> {
-    const [old, draft] = [this.last, randomUUID()];
+    const old = this.last;
+    const draft = randomUUID();
     this.last = draft;
     if (old) await rm(await this.pathOf(old), { force: true });
     return { draft, path: await this.pathOf(draft) };

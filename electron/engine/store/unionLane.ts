@@ -11,7 +11,8 @@ const EVENTS_BETWEEN_YIELDS = 1 << 15;
 export async function writeUnion(lanes: Lane[], file: PageWriter, counts?: (event: EventCursor) => boolean): Promise<LaneIndex> {
   const writer = new LaneWriter(file);
   const events = new MergedEvents(lanes);
-  let [start, end] = [NaN, -Infinity];
+  let start = NaN;
+  let end = -Infinity;
   const addSome = (): boolean => {
     for (let count = 0; count < EVENTS_BETWEEN_YIELDS; count++) {
       const event = events.next();

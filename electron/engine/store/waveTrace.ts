@@ -30,7 +30,8 @@ export interface WaveTraceRecord {
 }
 
 /** Added to four times its launch's number, these name a wave in its lane. */
-export const [BEGAN_EARLIER, UNENDED] = [1, 2];
+export const BEGAN_EARLIER = 1;
+export const UNENDED = 2;
 
 export function waveName(kernel: string, flags: number): string {
   return kernel + ['', ' (began earlier)', ' (end not recorded)', ' (began earlier, end not recorded)'][flags];

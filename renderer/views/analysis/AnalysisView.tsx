@@ -22,7 +22,8 @@ const contents: Record<PageName, (props: { analysis: Analysis }) => ReactNode> =
 
 export function AnalysisView({ run }: { run: string }): ReactNode {
   const { page, step } = useAnalysis();
-  const [range, unit] = [useAnalysedRange(), useUnit()];
+  const range = useAnalysedRange();
+  const unit = useUnit();
   // The first events of a large file would give figures that look final.
   const isPartial = useApp(({ capture }) => Boolean(capture?.provisional) || !capture?.settled);
   const { reply, stale } = useQuery('analysis', isPartial ? null : { run, range, step });

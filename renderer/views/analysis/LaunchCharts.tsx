@@ -39,10 +39,8 @@ function Chart({ title, note, series: { fromNs, bucketNs, gpu }, values, peaks =
           </span>
         ))}
         {values.map((value, bucket) => {
-          const [range, peak] = [
-            { fromNs: fromNs + bucket * bucketNs, toNs: fromNs + (bucket + 1) * bucketNs },
-            peaks[bucket] ?? 0,
-          ];
+          const range = { fromNs: fromNs + bucket * bucketNs, toNs: fromNs + (bucket + 1) * bucketNs };
+          const peak = peaks[bucket] ?? 0;
           if (value === null) return null;
           const label = `${formatTime(range.fromNs, 'ns', bucketNs)}: ${format(value)}${peaks === values ? '' : `, at most ${format(peak)}`}`;
           return (

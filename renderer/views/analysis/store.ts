@@ -25,7 +25,8 @@ interface AnalysisState {
 export const useAnalysis = create<AnalysisState>(() => ({ page: 'overview', step: '', keptRange: null }));
 
 export function useAnalysedRange(): TimeRange | undefined {
-  const [selected, kept] = [useTimeline(({ range }) => range), useAnalysis(({ keptRange }) => keptRange)];
+  const selected = useTimeline(({ range }) => range);
+  const kept = useAnalysis(({ keptRange }) => keptRange);
   return selected ?? kept ?? undefined;
 }
 

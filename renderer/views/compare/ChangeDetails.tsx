@@ -9,7 +9,8 @@ import { useCompare, type SideName } from './store';
 const MOST_CANDIDATES = 500;
 
 function pair(a: KernelChange, b: KernelChange): void {
-  const [before, after] = [a.beforeName ?? b.beforeName ?? '', a.afterName ?? b.afterName ?? ''];
+  const before = a.beforeName ?? b.beforeName ?? '';
+  const after = a.afterName ?? b.afterName ?? '';
   useCompare.setState(({ pairs }) => ({ pairs: [...pairs, [before, after]], selected: after }));
 }
 

@@ -113,7 +113,8 @@ async function selectKernel(sides: Sides, change: KernelChange): Promise<void> {
 }
 
 function Comparison({ sides }: { sides: Sides }): ReactNode {
-  const [pairs, selected] = [useCompare((state) => state.pairs), useCompare((state) => state.selected)];
+  const pairs = useCompare((state) => state.pairs);
+  const selected = useCompare((state) => state.selected);
   const { reply, stale } = useQuery('diff', { ...sides, pairs });
   if (!reply) return <div className="empty muted">Comparing…</div>;
   if ('refusal' in reply)
@@ -141,7 +142,8 @@ function Comparison({ sides }: { sides: Sides }): ReactNode {
 
 export function CompareView({ run }: { run: string }): ReactNode {
   const own = useApp(({ capture }) => capture) as CaptureState;
-  const [paths, chosen] = [useCompare((state) => state.paths), useCompare((state) => state.sides)];
+  const paths = useCompare((state) => state.paths);
+  const chosen = useCompare((state) => state.sides);
   const { reply, query } = useQuery('openOther', paths.length ? { paths } : null);
   const other = query?.paths.join() === paths.join() ? reply : undefined;
   const sides = sidesOf(chosen, run, own, other);

@@ -32,7 +32,8 @@ export function SideTimeline({ name, model, anchor, range, view, onMove, onAlign
 
   function press(event: PointerEvent<HTMLElement>): void {
     const { offsetX, offsetY } = event.nativeEvent;
-    let [lastX, dragged] = [offsetX, false];
+    let lastX = offsetX;
+    let dragged = false;
     trackDrag(
       event,
       ({ offsetX: x }) => {

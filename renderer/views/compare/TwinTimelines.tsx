@@ -13,7 +13,8 @@ const axis = new Axis();
 /** Both sides on one scale, with their anchors above each other. */
 export function TwinTimelines({ sides }: { sides: Record<SideName, CompareSide> }): ReactNode {
   const replies = [useQuery('timeline', { run: sides.before.run }).reply, useQuery('timeline', { run: sides.after.run }).reply];
-  const [chosen, chosenView] = [useCompare((state) => state.anchors), useCompare((state) => state.view)];
+  const chosen = useCompare((state) => state.anchors);
+  const chosenView = useCompare((state) => state.view);
   const models = replies.filter((model): model is TimelineModel => Boolean(model));
   if (models.length < 2) return <div className="twins" />;
   const parts = sideNames.map((name, index) => {

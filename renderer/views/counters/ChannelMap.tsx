@@ -16,7 +16,8 @@ interface Props {
 export function ChannelMap({ members, column: { arch, hardware, label: gpu }, index, onChoose }: Props): ReactNode {
   const channels = new Map(
     members.flatMap(({ name, states, totals }) => {
-      const [channel, total] = [channelOf(name), totals[index]];
+      const channel = channelOf(name);
+      const total = totals[index];
       return channel !== undefined && (total || problemStates.includes(states[index]))
         ? [[channel, { name, state: states[index], value: total && total.sum / total.dispatches }] as const]
         : [];

@@ -37,7 +37,8 @@ function OnAgent({
   const { name } = row;
   const { reply, query } = useQuery('counterCell', { run, archs: headlineArchs, name, column: column.id });
   const cell = query?.name === name ? reply : undefined;
-  const [state, totals] = [row.states[index], row.totals[index]];
+  const state = row.states[index];
+  const totals = row.totals[index];
   const values: Fact[] = totals
     ? [
         ['Dispatches', formatCount(totals.dispatches)],

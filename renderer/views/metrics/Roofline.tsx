@@ -6,7 +6,12 @@ import type { Ceilings } from '../../../shared/contract/metrics';
 import { planFor } from '../../parts/links';
 import type { Figure } from './figures';
 
-const [WIDTH, HEIGHT, LEFT, RIGHT, TOP, BOTTOM] = [520, 300, 58, 10, 14, 36];
+const WIDTH = 520;
+const HEIGHT = 300;
+const LEFT = 58;
+const RIGHT = 10;
+const TOP = 14;
+const BOTTOM = 36;
 const levels = [
   { level: 'HBM', id: 'hbmIntensity', colour: 'var(--accent)', mark: 'M-5 0a5 5 0 1 0 10 0a5 5 0 1 0-10 0' },
   { level: 'L2', id: 'l2Intensity', colour: 'var(--collected)', mark: 'M-4-4h8v8h-8z' },
@@ -26,7 +31,8 @@ function rateLabels(rates: Ceilings['rates']): Ceilings['rates'] {
   return rates
     .toSorted((a, b) => a.value - b.value)
     .reduce<Ceilings['rates']>((labels, { title, value }) => {
-      const [last, text] = [labels.at(-1), `${title} ${formatValue(value)}`];
+      const last = labels.at(-1);
+      const text = `${title} ${formatValue(value)}`;
       return last && value < last.value * 1.6
         ? [...labels.slice(0, -1), { value, title: `${last.title}, ${text}` }]
         : [...labels, { value, title: text }];
@@ -113,7 +119,8 @@ export function Roofline({
             </text>
           ))}
           {bandwidths.map(({ level, value }) => {
-            const [from, to] = [Math.max(leastX, leastY / value), Math.min(mostX, (top ?? mostY) / value)];
+            const from = Math.max(leastX, leastY / value);
+            const to = Math.min(mostX, (top ?? mostY) / value);
             return (
               <path
                 key={level}

@@ -41,10 +41,12 @@ function describe(ranks: Ranks, { row, bucket }: Cell): string {
 }
 
 export function HeatMap({ ranks }: { ranks: Ranks }): ReactNode {
-  const [frame, canvas] = [useRef<HTMLDivElement>(null), useRef<HTMLCanvasElement>(null)];
+  const frame = useRef<HTMLDivElement>(null);
+  const canvas = useRef<HTMLCanvasElement>(null);
   const size = useClientSize(frame, { width: 800, height: 400 });
   const [pointed, setCell] = useState<Cell>();
-  const [part, theme] = [useRanks((state) => state.part), themes[useApp((state) => state.theme)]];
+  const part = useRanks((state) => state.part);
+  const theme = themes[useApp((state) => state.theme)];
   const scene = useMemo(
     () => ({ ranks, part, width: size.width, rowHeight: heatRowHeight(ranks.rows.length, size.height) }),
     [ranks, part, size],
@@ -66,10 +68,8 @@ export function HeatMap({ ranks }: { ranks: Ranks }): ReactNode {
   function open(chosen: Cell | undefined): void {
     if (!chosen) return;
     const { row, bucket } = chosen;
-    const [first, last] = [
-      Math.max(0, Number(bucket) - CELLS_AROUND),
-      Math.min(ranks.heat.buckets - 1, Number(bucket) + CELLS_AROUND),
-    ];
+    const first = Math.max(0, Number(bucket) - CELLS_AROUND);
+    const last = Math.min(ranks.heat.buckets - 1, Number(bucket) + CELLS_AROUND);
     openRank(
       ranks.rows[row],
       bucket === undefined ? ranks.range : { fromNs: bucketRange(ranks, first).fromNs, toNs: bucketRange(ranks, last).toNs },

@@ -67,7 +67,8 @@ export function RanksView({ run }: { run: string }): ReactNode {
   const range = useTimeline((state) => (state.model?.run === run ? state.range : null)) ?? undefined;
   const isRead = useApp(({ capture }) => capture?.settled && !capture.provisional);
   const { reply, stale } = useQuery('ranks', isRead ? { run, range, buckets: BUCKETS } : null);
-  const [Content, part] = [contents[page], range && `Range ${formatRange(range.fromNs, range.toNs)}`];
+  const Content = contents[page];
+  const part = range && `Range ${formatRange(range.fromNs, range.toNs)}`;
   if (!reply)
     return <div className="empty muted">{isRead ? 'Matching the ranks…' : 'The ranks are matched when all files are read.'}</div>;
   const wholeRun = range && <button onClick={() => useTimeline.setState({ range: null })}>Whole run</button>;

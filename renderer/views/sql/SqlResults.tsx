@@ -13,7 +13,8 @@ const CELL_LENGTH = 300;
 /** A row is an event if it has its id, or else a time if it has a start. */
 function targetOf({ columns }: SqlResult, row: SqlCell[]): Target | undefined {
   const cell = (wanted: string): SqlCell => row[columns.findIndex(({ name }) => name === wanted)] ?? null;
-  const [event, fromNs] = [parseEventId(cell('event_id')), cell('start_ns')];
+  const event = parseEventId(cell('event_id'));
+  const fromNs = cell('start_ns');
   if (event || typeof fromNs !== 'number') return event && { event };
   return { range: { fromNs, toNs: Math.max(fromNs + 1, Number(cell('end_ns') ?? fromNs + Number(cell('duration_ns'))) || 0) } };
 }

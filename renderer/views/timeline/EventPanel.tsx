@@ -12,7 +12,8 @@ import { goTo } from '../../timeline/navigate';
 import { FullName } from '../../ui/Copy';
 import { FactSection, Swatch, type Fact } from '../../ui/widgets';
 
-const [LISTED_WORK, LISTED_COUNTERS] = [8, 30];
+const LISTED_WORK = 8;
+const LISTED_COUNTERS = 30;
 
 function revealInWaves({ run, event, cycles }: WaveTraceLink): void {
   navigate({ place: 'waves', item: { type: 'shader engine', run, event }, range: cycles && onCycleAxis(cycles) });

@@ -95,7 +95,8 @@ function SelectedLine({
 }
 
 function Mix({ mix }: Pick<Instructions, 'mix'>): ReactNode {
-  const [hits, latency] = [sum(mix, (row) => row.hits), sum(mix, (row) => row.latency)];
+  const hits = sum(mix, (row) => row.hits);
+  const latency = sum(mix, (row) => row.latency);
   const share = (part: number, whole: number): ReactNode => (
     <td>
       <CostBar share={part / whole} title={formatCount(part)}>

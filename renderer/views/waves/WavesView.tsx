@@ -136,7 +136,8 @@ function StateLegend(): ReactNode {
 }
 
 export function WavesView(): ReactNode {
-  const [waveTrace, engine] = [useCurrent(currentTrace), useCurrent(currentEngine)];
+  const waveTrace = useCurrent(currentTrace);
+  const engine = useCurrent(currentEngine);
   const model = useWaveTracks((state) => state.model);
   const samples = useCurrent(currentSamples);
   if (samples)

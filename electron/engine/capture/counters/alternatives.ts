@@ -14,12 +14,14 @@ export interface Alternative extends Advice {
 
 /** The definition that an `-E` file needs for a name that ROCm lacks, if it is one that follows from a counter that ROCm has. */
 export function extraDefinition(catalogue: Catalogue, name: string, arch: string): CounterDefinition | undefined {
-  const [level, channel] = [levelOf(name), channelOf(name)];
+  const level = levelOf(name);
+  const channel = channelOf(name);
   const hardware = (other: string): CounterDefinition | undefined =>
     (catalogue.find(other, arch) ?? knownExtras.find(other, arch))?.definition;
   if (level) return hardware(level) && { expression: `accumulate(${level}, HIGH_RES)` };
   if (channel === undefined) return knownExtras.find(name, arch)?.definition;
-  const [base, perXcd] = [hardware(familyOf(name)), channelsPerXcd(arch)];
+  const base = hardware(familyOf(name));
+  const perXcd = channelsPerXcd(arch);
   if (!base || !('block' in base) || base.block !== 'TCC' || channel >= (perXcd === 16 ? 128 : 32)) return undefined;
   const xcd = perXcd === 16 ? `DIMENSION_XCC=[${Math.floor(channel / perXcd)}], ` : '';
   return { expression: `select(${familyOf(name)},[${xcd}DIMENSION_INSTANCE=[${channel % perXcd}]])` };

@@ -52,7 +52,8 @@ export class Coverage {
   }
 
   state(name: string): CounterState {
-    const [totals, { arch }] = [this.totals.get(name), this.agent];
+    const totals = this.totals.get(name);
+    const { arch } = this.agent;
     if (totals) return isZero(totals) ? 'zero' : 'collected';
     const outcome = this.outcomes.get(name);
     if (outcome) return outcome.state;
@@ -61,7 +62,8 @@ export class Coverage {
   }
 
   private addValues(processes: Process[], agents: Agents): void {
-    const [joined, single] = [new Map<string, CounterTotals>(), new Map<string, CounterTotals>()];
+    const joined = new Map<string, CounterTotals>();
+    const single = new Map<string, CounterTotals>();
     for (const process of processes) {
       const into = process.pass?.joined ? joined : single;
       for (const { track, stored } of process.counters) {

@@ -28,7 +28,8 @@ function hostlessRank({ host, counted }: HostRun): number | undefined {
 }
 
 function toClock(host: HostRun): RunClock {
-  const [rank, { counted, processes }] = [hostlessRank(host), host];
+  const rank = hostlessRank(host);
+  const { counted, processes } = host;
   const firstTicks = (joinSpans(counted.map(({ span }) => span)) ?? placeOf(counted))?.start ?? 0n;
   const info: ClockInfo = {
     host: host.host ?? (rank === undefined ? 'unnamed' : `rank ${rank}`),
@@ -65,7 +66,8 @@ export function placeClocks(hosts: HostRun[], { links, reasons, manual }: Offset
       : link,
   );
   const place = ({ host, against, offsetNs, evidence }: ClockLink): void => {
-    const [clock, anchor] = [byHost.get(host), byHost.get(against)];
+    const clock = byHost.get(host);
+    const anchor = byHost.get(against);
     const base = anchor && offsets.get(anchor);
     if (!clock || base === undefined || offsets.has(clock)) return;
     if (!evidence && partsHosts(clock.firstTicks, reference.firstTicks, base + BigInt(offsetNs))) return;

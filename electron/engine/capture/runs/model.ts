@@ -199,7 +199,8 @@ export function trackAt(
   { tracksByKey }: Run,
   { track, startTicks }: { track: string; startTicks: string },
 ): RunTrack | undefined {
-  const [tracks = [], start] = [tracksByKey.get(track), BigInt(startTicks)];
+  const tracks = tracksByKey.get(track) ?? [];
+  const start = BigInt(startTicks);
   return tracks.find(({ extent }) => !extent || overlap(extent, { start, end: start }));
 }
 

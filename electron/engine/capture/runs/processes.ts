@@ -97,7 +97,8 @@ function fileSetsOf(files: LoadedFile[]): FileSet[] {
 function linkSets(sets: FileSet[]): FileSet[][] {
   const members = new Map(sets.map((set) => [set, [set]]));
   const link = (a: FileSet, b: FileSet): void => {
-    const [first, second] = [members.get(a) ?? [], members.get(b) ?? []];
+    const first = members.get(a) ?? [];
+    const second = members.get(b) ?? [];
     const all = [...first, ...second];
     if (first === second || new Set(all.map(({ stated }) => stated.guid).filter(Boolean)).size > 1) return;
     for (const set of all) members.set(set, all);
@@ -113,7 +114,8 @@ function linkSets(sets: FileSet[]): FileSet[][] {
   for (const same of group(sets, ({ fromPath }) => `${fromPath.folder}\0${fromPath.prefix}`).values()) {
     // A fixed -o leaves an earlier run's database beside a later run's CSV.
     linkPairs(same, (a, b) => {
-      const [first, second] = [spanOf(a), spanOf(b)];
+      const first = spanOf(a);
+      const second = spanOf(b);
       return !first || !second || overlap(first, second);
     });
   }

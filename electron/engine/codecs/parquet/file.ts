@@ -13,7 +13,12 @@ export type ParquetColumn =
   | { type: 'text'; values: string[] };
 
 const physicalTypes = { int32: 1, int64: 2, double: 5, text: 6 };
-const [PLAIN, RLE, DELTA, GZIP, OPTIONAL, UTF8] = [0, 3, 5, 2, 1, 0];
+const PLAIN = 0;
+const RLE = 3;
+const DELTA = 5;
+const GZIP = 2;
+const OPTIONAL = 1;
+const UTF8 = 0;
 const MAGIC = Buffer.from('PAR1');
 let scratch = Buffer.alloc(0);
 
@@ -96,7 +101,8 @@ export class ParquetFile {
   }
 
   add(rows: number, columns: Record<string, ParquetColumn>): void {
-    const [first, entries] = [this.position, Object.entries(columns)];
+    const first = this.position;
+    const entries = Object.entries(columns);
     const chunks = entries.map(([name, column]) => this.writeColumn(rows, name, column));
     this.groups.push([{ list: chunks }, { i64: this.position - first }, { i64: rows }]);
     this.schema = entries.map(([name, { type }]) => [
@@ -131,7 +137,8 @@ export class ParquetFile {
       : Buffer.from([...varint(BigInt(2 * rows)), 1]);
     const head = Buffer.concat([uint32(levels.length), levels]);
     const page = column.type === 'text' ? [gzipSync(Buffer.concat([head, data]), { level: 1 })] : [head, data];
-    const [size, storedSize] = [head.length + data.length, page.reduce((total, part) => total + part.length, 0)];
+    const size = head.length + data.length;
+    const storedSize = page.reduce((total, part) => total + part.length, 0);
     const dataPage = [rows, encoding, RLE, RLE].map((i32) => ({ i32 }));
     const header = Buffer.from(thriftBytes([{ i32: 0 }, { i32: size }, { i32: storedSize }, undefined, dataPage]));
     const offset = { i64: this.position };

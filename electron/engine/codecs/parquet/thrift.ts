@@ -1,7 +1,11 @@
 /** A value in Thrift's compact protocol. A struct lists its fields by id, from 1, with a hole for each that is left out. */
 export type Thrift = { i32: number } | { i64: number } | Uint8Array | string | { list: Thrift[] } | (Thrift | undefined)[];
 
-const [I32, I64, BINARY, LIST, STRUCT] = [5, 6, 8, 9, 12];
+const I32 = 5;
+const I64 = 6;
+const BINARY = 8;
+const LIST = 9;
+const STRUCT = 12;
 
 function typeOf(value: Thrift): number {
   if (Array.isArray(value)) return STRUCT;

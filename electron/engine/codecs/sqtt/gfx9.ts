@@ -10,13 +10,23 @@ import {
   type TokenListener,
 } from './listener';
 
-const [MISC, TIMESTAMP, REG, WAVE_START, COMPUTE_REG, WAVE_END, INST, INST_PC, ISSUE, PRIVATE_REG] = [
-  0, 1, 2, 3, 5, 6, 10, 11, 13, 15,
-];
+const MISC = 0;
+const TIMESTAMP = 1;
+const REG = 2;
+const WAVE_START = 3;
+const COMPUTE_REG = 5;
+const WAVE_END = 6;
+const INST = 10;
+const INST_PC = 11;
+const ISSUE = 13;
+const PRIVATE_REG = 15;
 /** By type, which is a token's lowest four bits. */
 const tokenBytes = Uint8Array.of(2, 8, 8, 4, 2, 6, 2, 2, 2, 2, 2, 8, 6, 4, 8, 6);
-const [TIME_RESET, PACKET_LOST] = [1, 2];
-const [LAUNCH_REGISTER, LAST_SLOT, LAST_LAUNCH_COUNT] = [0, 9, 64];
+const TIME_RESET = 1;
+const PACKET_LOST = 2;
+const LAUNCH_REGISTER = 0;
+const LAST_SLOT = 9;
+const LAST_LAUNCH_COUNT = 64;
 
 /** The tokens of the one CU that is traced in detail. */
 export interface IssueListener {
@@ -96,7 +106,8 @@ export function decodeGfx9(stream: Readable, { listener, detail, hasArrays, rese
     // Register tokens number the micro engines from another start than wave tokens do.
     const queue = queueOf(bits(word, 7, 8) + 1, bits(word, 5, 6));
     if (type === WAVE_START || type === WAVE_END) {
-      const [unit, slot] = [bits(word, 6, 9) + (hasArrays ? 16 * bits(word, 5, 5) : 0), bits(word, 10, 13)];
+      const unit = bits(word, 6, 9) + (hasArrays ? 16 * bits(word, 5, 5) : 0);
+      const slot = bits(word, 10, 13);
       const place = placeOf(unit, bits(word, 14, 15), slot);
       if (slot > LAST_SLOT) return `a wave is in slot ${slot}, and a SIMD has ten`;
       if (type === WAVE_END) listener.waveEnd(cycle, place, false);
@@ -105,7 +116,8 @@ export function decodeGfx9(stream: Readable, { listener, detail, hasArrays, rese
         listener.waveStart(cycle, place, queueOf(bits(word, 18, 19), bits(word, 16, 17)), isRestore ? 'restore' : 'compute');
       }
     } else if (type === COMPUTE_REG || type === PRIVATE_REG) {
-      const [address, value] = [bits(word, 9, 15), view.getUint32(at + 2, true)];
+      const address = bits(word, 9, 15);
+      const value = view.getUint32(at + 2, true);
       if (address === LAUNCH_REGISTER) listener.launch(cycle, queue, value);
       else listener.computeRegister(queue, address, value);
     } else if (type === REG) {

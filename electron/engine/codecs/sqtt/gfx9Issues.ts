@@ -36,8 +36,10 @@ const byKind = Array.from({ length: 32 }, (_, kind) => {
   const row = kinds.find(([members]) => members.includes(kind));
   return row && { type: classNumbers[row[1]], lag: row[2] };
 });
-const [SETS_ADDRESS, TRAP] = [7, 29];
-const [STALLED, ISSUED] = [1, 2];
+const SETS_ADDRESS = 7;
+const TRAP = 29;
+const STALLED = 1;
+const ISSUED = 2;
 /** An instruction can still change while it is among this many of the latest. */
 const KEPT = 16;
 

@@ -11,7 +11,8 @@ export interface StreamHeader {
   detailedUnit?: number;
 }
 
-const [HEADER_PATTERN, MI400] = [0x11, 5];
+const HEADER_PATTERN = 0x11;
+const MI400 = 5;
 
 /** RDNA's first token, or the eight bytes that ROCm puts before a gfx9 stream. */
 export function streamHeaderOf(head: Buffer): StreamHeader | undefined {

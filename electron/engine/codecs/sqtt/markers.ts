@@ -1,8 +1,15 @@
 import { bits } from '../binary';
 
-const [EVENT, BUFFER_START, BUFFER_END, BARRIER_START, BARRIER_END, LABEL, CALL, PRESENT, TRANSITION, BIND] = [
-  0, 1, 2, 3, 4, 5, 6, 8, 9, 12,
-];
+const EVENT = 0;
+const BUFFER_START = 1;
+const BUFFER_END = 2;
+const BARRIER_START = 3;
+const BARRIER_END = 4;
+const LABEL = 5;
+const CALL = 6;
+const PRESENT = 8;
+const TRANSITION = 9;
+const BIND = 12;
 const wordCounts: Partial<Record<number, number>> = {
   [EVENT]: 3,
   [BUFFER_START]: 4,
@@ -14,7 +21,9 @@ const wordCounts: Partial<Record<number, number>> = {
   [TRANSITION]: 2,
   [BIND]: 3,
 };
-const [INSTANT, POP, PUSH] = [0, 1, 2];
+const INSTANT = 0;
+const POP = 1;
+const PUSH = 2;
 const MOST_LABEL_BYTES = 1 << 16;
 
 /** What a driver said of a command, as the command processor passed it. An end of NaN was not recorded. */

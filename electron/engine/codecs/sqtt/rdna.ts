@@ -38,7 +38,8 @@ import {
 const MARGIN_BYTES = 64;
 /** Nothing marks where a token starts, so after damage the rest parses as noise. This many tokens that make no sense end it. */
 const MOST_ODDITIES = 16;
-const [COMPUTE_STAGE, DISPATCH_KIND] = [6, 2];
+const COMPUTE_STAGE = 6;
+const DISPATCH_KIND = 2;
 
 /** A TIME token adds four more than its delta. */
 const TIME_BIAS = Uint8Array.from({ length: 16 }, (_, action) => (action === TIME ? 4 : 0));
@@ -84,7 +85,8 @@ class RdnaDecoder {
   private tokens(first: number, limit: number, end: number): number {
     const { view, counts } = this;
     const { lookup, instClass } = this.layout;
-    const [classShift, classMask] = [instClass[0], field(-1, instClass)];
+    const classShift = instClass[0];
+    const classMask = field(-1, instClass);
     let at = first;
     let elapsed = 0;
     while (at < limit) {
@@ -113,7 +115,8 @@ class RdnaDecoder {
   /** 32 bits, from a bit of the token at a nibble. */
   private word(nibble: number, from: number): number {
     const bit = 4 * nibble + from;
-    const [byte, shift] = [bit >> 3, bit & 7];
+    const byte = bit >> 3;
+    const shift = bit & 7;
     const low = this.view.getUint32(byte, true);
     return shift ? ((low >>> shift) | (this.bytes[byte + 4] << (32 - shift))) >>> 0 : low;
   }
@@ -130,7 +133,8 @@ class RdnaDecoder {
     } else if (action === TIMESTAMP) {
       this.timestamp(word, at);
     } else if (action === REG) {
-      const [queue, address] = [queueOf(bits(word, 9, 10), bits(word, 7, 8)), word >>> 16];
+      const queue = queueOf(bits(word, 9, 10), bits(word, 7, 8));
+      const address = word >>> 16;
       if (word & 0x8000) listener.computeRegister(queue, address, this.word(at, 32));
       else if (address === USER_DATA[0] || address === USER_DATA[1]) listener.userData(cycle, queue, address, this.word(at, 32));
     } else if (action === REG_INIT) {

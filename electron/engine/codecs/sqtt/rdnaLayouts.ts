@@ -6,9 +6,20 @@ export type RdnaGeneration = Exclude<Generation, 'gfx9'>;
 export type Span = readonly [from: number, to: number];
 
 /** These are only counted. Those that follow need their fields read. */
-export const [SKIPPED, TIME, INST, VALU_INST, IMMEDIATE_ONE] = [0, 1, 2, 3, 4];
-export const [IMMEDIATE_MASK, UNKNOWN, TIMESTAMP, MISC, REG, REG_INIT] = [5, 6, 7, 8, 9, 10];
-export const [WAVE_START, WAVE_START_EXT, WAVE_END] = [11, 12, 13];
+export const SKIPPED = 0;
+export const TIME = 1;
+export const INST = 2;
+export const VALU_INST = 3;
+export const IMMEDIATE_ONE = 4;
+export const IMMEDIATE_MASK = 5;
+export const UNKNOWN = 6;
+export const TIMESTAMP = 7;
+export const MISC = 8;
+export const REG = 9;
+export const REG_INIT = 10;
+export const WAVE_START = 11;
+export const WAVE_START_EXT = 12;
+export const WAVE_END = 13;
 
 /** The pattern is a token's lowest bits, written as a binary number. */
 type Token = [pattern: string, action: number, bits: number, delta?: Span];

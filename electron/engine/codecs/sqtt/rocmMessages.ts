@@ -1,8 +1,14 @@
 import { bits } from '../binary';
 
 export const ROCM_MAGIC = 0x434f5200;
-const [CODE_OBJECT, AGENT_INFO] = [4, 6];
-const [COMMIT, SIZE_LOW, BASE_LOW, BASE_HIGH, SIZE_HIGH, ID_LOW] = [0, 1, 2, 3, 4, 5];
+const CODE_OBJECT = 4;
+const AGENT_INFO = 6;
+const COMMIT = 0;
+const SIZE_LOW = 1;
+const BASE_LOW = 2;
+const BASE_HIGH = 3;
+const SIZE_HIGH = 4;
+const ID_LOW = 5;
 
 export interface Load {
   id: number;
@@ -37,7 +43,9 @@ export class RocmMessages {
     } else if (expects === 'version') {
       this.expects = 'header';
     } else if (expects === 'header') {
-      const [opcode, type, data] = [word & 255, bits(word, 8, 11), word >>> 12];
+      const opcode = word & 255;
+      const type = bits(word, 8, 11);
+      const data = word >>> 12;
       if (opcode === CODE_OBJECT && !data) this.expects = type;
       else if (opcode === AGENT_INFO && type === 0 && data) this.timestampHz = 1000 * data;
     }

@@ -29,9 +29,14 @@ async function analyse(
 ): Promise<Analysis> {
   const { run } = context;
   const isPlaced = hasTruePositions(run);
-  const [times, launches] = [gpus.map((gpu) => new GpuTally(gpu)), gpus.map((gpu) => new LaunchTally(gpu))];
-  const [gaps, steps, collectives] = [new GapTally(gpus.length), new StepTally(run, step), await CollectiveTally.of(context)];
-  const [families, flame, health] = [new FamilyTally(), new FlameTally(), new HealthTally()];
+  const times = gpus.map((gpu) => new GpuTally(gpu));
+  const launches = gpus.map((gpu) => new LaunchTally(gpu));
+  const gaps = new GapTally(gpus.length);
+  const steps = new StepTally(run, step);
+  const collectives = await CollectiveTally.of(context);
+  const families = new FamilyTally();
+  const flame = new FlameTally();
+  const health = new HealthTally();
 
   function addGap(fromNs: number, toNs: number, work: Work, marker: StepMarker | undefined): void {
     if (toNs <= fromNs || !isPlaced) return;
@@ -123,7 +128,8 @@ export async function analysis(context: RunContext, { range, step }: AnalysisQue
   if (context.run.info.unit === 'cycles') return { refusal: 'This run has only cycles, and no times to analyse.' };
   if (!gpus.some(({ tracks }) => tracks.some(({ stored }) => stored.totalNs)))
     return { refusal: `This run has no kernels or copies with a duration. Record them with: ${recordCommands.trace}` };
-  const [key, recent] = [JSON.stringify([whole, step]), recentOf(context)];
+  const key = JSON.stringify([whole, step]);
+  const recent = recentOf(context);
   const result = recent.get(key) ?? (await analyse(context, gpus, whole, step));
   recent.set(key, result);
   return result;

@@ -40,7 +40,8 @@ function writeTrack(track: RunTrack, extents: (Float64Array | undefined)[], file
     return seekers[id % laneCount];
   };
   const seekers = track.lanes.map((lane) => new LaneSeeker(lane));
-  const [free, writers] = [new FreeLanes(), [] as LaneWriter[]];
+  const free = new FreeLanes();
+  const writers: LaneWriter[] = [];
   // Of two with the same work, the outer was in the earlier lane.
   for (const id of ids.sort((a, b) => startOf(a) - startOf(b) || endOf(b) - endOf(a) || (a % laneCount) - (b % laneCount))) {
     const { name, row } = sourceOf(id);
@@ -51,7 +52,8 @@ function writeTrack(track: RunTrack, extents: (Float64Array | undefined)[], file
 
 /** For each GPU in turn, the lanes of each source track. */
 async function project(context: RunContext, gpus: WorkingGpu[], sources: RunTrack[], file: PageWriter): Promise<LaneIndex[][]> {
-  const [steps, extents] = [new StepTally(context.run), gpus.map(() => new Map<Lane, Float64Array>())];
+  const steps = new StepTally(context.run);
+  const extents = gpus.map(() => new Map<Lane, Float64Array>());
   const widen = ({ lane, position }: { lane: Lane; position: number }, { gpu, start, end }: Work): void => {
     let own = extents[gpu].get(lane);
     if (!own) extents[gpu].set(lane, (own = new Float64Array(2 * lane.index.count).fill(NaN)));
@@ -80,7 +82,8 @@ async function project(context: RunContext, gpus: WorkingGpu[], sources: RunTrac
  */
 const projectionOf = perRun(async (context: RunContext): Promise<RunTrack[]> => {
   const { run } = context;
-  const [gpus, sources] = [workingGpus(run, undefined), run.tracks.filter(isProjected)];
+  const gpus = workingGpus(run, undefined);
+  const sources = run.tracks.filter(isProjected);
   const identity = [
     'projection',
     run.tracks.map(({ segment, index, zeroTicks, gpu }) => [segment.key, index, String(zeroTicks), gpu?.id]),

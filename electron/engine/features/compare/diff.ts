@@ -42,7 +42,8 @@ export async function diff([first, second]: RunContext[], query: DiffQuery): Pro
   const earlierOf = new Map<Aggregate, Aggregate>();
   const unpaired = new Map(before.map((kernel) => [kernel.name, kernel]));
   for (const [oldText, newText] of query.pairs) {
-    const [earlier, later] = [kernelFor(before, oldText, 'before', labels), kernelFor(after, newText, 'after', labels)];
+    const earlier = kernelFor(before, oldText, 'before', labels);
+    const later = kernelFor(after, newText, 'after', labels);
     if (typeof earlier === 'string') return { refusal: earlier };
     if (typeof later === 'string') return { refusal: later };
     if (earlierOf.has(later) || !unpaired.delete(earlier.name)) return { refusal: 'A kernel can be in only one pair.' };
@@ -71,10 +72,8 @@ export async function diff([first, second]: RunContext[], query: DiffQuery): Pro
     ...after.map((later) => change(later.name, earlierOf.get(later), later)),
     ...[...unpaired.values()].map((earlier) => change(earlier.name, earlier)),
   ].toSorted((a, b) => size(b) - size(a));
-  const [listedKernels, counts] = [
-    kernels.slice(0, LISTED_CHANGES),
-    { slower: 0, faster: 0, noise: 0, few: 0, added: 0, gone: 0 },
-  ];
+  const listedKernels = kernels.slice(0, LISTED_CHANGES);
+  const counts = { slower: 0, faster: 0, noise: 0, few: 0, added: 0, gone: 0 };
   for (const kernel of listedKernels)
     Object.assign(kernel, { label: labels.get(kernel.name), beforeLabel: labels.get(kernel.beforeName ?? kernel.name) });
   for (const { verdict } of kernels) counts[verdict]++;
@@ -102,7 +101,8 @@ export async function counterDiff([first, second]: RunContext[], query: CounterD
   const [before, after] = await Promise.all([valuesOf(first, query.before.name), valuesOf(second, query.after.name)]);
   if (!before || !after) return [];
   const ofMetrics = metrics.flatMap(({ id, title, unit }, index) => {
-    const [earlier, later] = [before.metrics[index].value, after.metrics[index].value];
+    const earlier = before.metrics[index].value;
+    const later = after.metrics[index].value;
     return earlier === null || later === null ? [] : [{ id, title, unit, isMetric: true, before: earlier, after: later }];
   });
   const laterValues = new Map(after.counters.map(({ name, value }) => [name, value]));

@@ -38,11 +38,9 @@ export async function* chromeTrace(
 ): AsyncGenerator<string> {
   const { tracks } = context.run;
   const pids = new Map<string, number>();
-  let [tidCount, currentPlace, text] = [
-    0,
-    -1,
-    '{"displayTimeUnit":"ns","traceEvents":[{"ph":"M","name":"tracelane_export","pid":0,"args":{"version":1}}',
-  ];
+  let tidCount = 0;
+  let currentPlace = -1;
+  let text = '{"displayTimeUnit":"ns","traceEvents":[{"ph":"M","name":"tracelane_export","pid":0,"args":{"version":1}}';
   let rows: { pid: number; tid: number; ends: number[] }[] = [];
   const metadata = (name: string, pid: number, tid: number, args: object): void =>
     void (text += `,\n${JSON.stringify({ ph: 'M', name, pid, tid, args })}`);
@@ -62,7 +60,10 @@ export async function* chromeTrace(
     FROM events LEFT JOIN fields USING (segment, fields) WHERE start IS NOT NULL AND ${touches(range)} ORDER BY place, events.start, events.duration DESC`;
   for await (const batch of context.stream<Row>(sql)) {
     for (const [place, name, ticks, start, duration, correlation, thread, dispatch, json] of batch) {
-      if (place !== currentPlace) [rows, currentPlace] = [[], place];
+      if (place !== currentPlace) {
+        rows = [];
+        currentPlace = place;
+      }
       const end = start + Math.max(0, duration);
       const nests = ({ ends }: (typeof rows)[number]): boolean => {
         while (ends[ends.length - 1] <= start) ends.pop();

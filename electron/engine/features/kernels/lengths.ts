@@ -36,14 +36,16 @@ export class Lengths {
   /** Events that end before they start, or have no times, are left out. A group's number is known from its first event on. */
   async read(context: Context, range: TimeRange | undefined, visit: LengthVisitor): Promise<void> {
     const scan = new LaneScan(context.signal);
-    const [groups, lengths] = [new Int32Array(PAGE_RECORDS), new Float64Array(PAGE_RECORDS)];
+    const groups = new Int32Array(PAGE_RECORDS);
+    const lengths = new Float64Array(PAGE_RECORDS);
     const { fromNs = -Infinity, toNs = Infinity } = range ?? {};
     // Lanes are far quicker to read, but have no grids, and draw an event that ends before it starts as an instant.
     const needsTable = ({ stored }: RunTrack): boolean => this.byGrid || stored.reversed > 0;
     for (const { segment, lanes } of this.tracks.filter((track) => !needsTable(track))) {
       const groupOf = this.groupsOfNames.get(segment) as Int32Array;
       for (const lane of lanes) {
-        const [from, to] = [Math.round(fromNs) - lane.offsetNs, Math.round(toNs) - lane.offsetNs];
+        const from = Math.round(fromNs) - lane.offsetNs;
+        const to = Math.round(toNs) - lane.offsetNs;
         await scan.read(lane, range, (page, limit) =>
           visit(groups, lengths, clip(page, limit, from, to, groupOf, groups, lengths)),
         );
@@ -59,7 +61,8 @@ export class Lengths {
     range: TimeRange | undefined,
     visit: LengthVisitor,
   ): Promise<void> {
-    const [start, wanted] = [withEvents(tracks), `duration >= 0 AND ${touches(range)}`];
+    const start = withEvents(tracks);
+    const wanted = `duration >= 0 AND ${touches(range)}`;
     const length = range
       ? `least(start + duration, ${sqlInteger(range.toNs)}) - greatest(start, ${sqlInteger(range.fromNs)})`
       : 'duration';

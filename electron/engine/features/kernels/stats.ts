@@ -41,7 +41,8 @@ export async function aggregate(context: Context, tracks: RunTrack[], kind: Even
 const recentOf = perRun(() => ({ lengths: new Map<string, Lengths>(), totals: new LRUCache<string, Totals>({ max: 3 }) }));
 
 async function totalsOf(context: RunContext, kind: EventKind, byGrid: boolean, range?: TimeRange): Promise<Totals> {
-  const [recent, grouping] = [recentOf(context), `${kind} ${byGrid}`];
+  const recent = recentOf(context);
+  const grouping = `${kind} ${byGrid}`;
   const key = `${grouping} ${range?.fromNs} ${range?.toNs}`;
   const lengths = recent.lengths.get(grouping) ?? new Lengths(ofKind(context.run.tracks, kind), byGrid);
   recent.lengths.set(grouping, lengths);
@@ -59,7 +60,9 @@ export async function stats(
   { kind, byGrid, range, filter, sort, offset, limit }: StatsQuery,
 ): Promise<Page<NameStats>> {
   const totals = await totalsOf(context, kind, byGrid, range);
-  const [{ names, grids }, { column, descending }, matches] = [totals.lengths, sort, nameMatcher(filter)];
+  const { names, grids } = totals.lengths;
+  const { column, descending } = sort;
+  const matches = nameMatcher(filter);
   const groups = filter.trim() ? totals.groups.filter((group) => matches(names[group])) : totals.groups.slice();
   if (column === 'medianNs' || column === 'p95Ns') await totals.findQuantiles(context, groups);
   const label = (group: number): string => labelOf(context, kind, names[group]);

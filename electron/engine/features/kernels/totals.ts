@@ -37,7 +37,8 @@ export class Totals {
   static async of(context: Context, lengths: Lengths, kind: EventKind, range?: TimeRange): Promise<Totals> {
     const totals = new Totals(lengths, kind, range);
     await lengths.read(context, range, (groups, values, count) => totals.add(groups, values, count));
-    const [{ figures }, groups] = [totals, new Int32Array(totals.figures.length / FIGURES)];
+    const { figures } = totals;
+    const groups = new Int32Array(totals.figures.length / FIGURES);
     let count = 0;
     for (let group = 0; group < groups.length; group++) {
       if (figures[group * FIGURES + CALLS]) groups[count++] = group;
@@ -61,7 +62,8 @@ export class Totals {
 
   row(group: number): Aggregate {
     const { kind, lengths, figures, quantiles } = this;
-    const [at, first] = [group * FIGURES, group * SHARES.length];
+    const at = group * FIGURES;
+    const first = group * SHARES.length;
     return {
       kind,
       name: lengths.names[group],
@@ -79,13 +81,15 @@ export class Totals {
   }
 
   async findQuantiles(context: Context, groups: Iterable<number>): Promise<void> {
-    let [wanted, held] = [[] as number[], 0];
+    let wanted: number[] = [];
+    let held = 0;
     for (const group of groups) {
       if (!Number.isNaN(this.value(group, 'medianNs'))) continue;
       const calls = this.value(group, 'calls');
       if (held && held + calls > MOST_HELD) {
         await this.readQuantiles(context, wanted, held);
-        [wanted, held] = [[], 0];
+        wanted = [];
+        held = 0;
       }
       wanted.push(group);
       held += calls;
@@ -110,7 +114,8 @@ export class Totals {
   }
 
   private async readQuantiles(context: Context, wanted: number[], held: number): Promise<void> {
-    const [values, next] = [new Float64Array(held), new Int32Array(this.figures.length / FIGURES).fill(-1)];
+    const values = new Float64Array(held);
+    const next = new Int32Array(this.figures.length / FIGURES).fill(-1);
     let first = 0;
     for (const group of wanted) {
       next[group] = first;

@@ -84,7 +84,8 @@ export async function joinDispatches(
   const timeline = new Map<Process, { alike: Map<string, JoinedDispatch[]>; byId: Map<number, JoinedDispatch> }>();
   for (const process of ranks) {
     const tracks = kernelTracks.get(process) as RunTrack[];
-    const [alike, byId] = [new Map<string, JoinedDispatch[]>(), new Map<number, JoinedDispatch>()];
+    const alike = new Map<string, JoinedDispatch[]>();
+    const byId = new Map<number, JoinedDispatch>();
     for (const [key, rows] of await dispatchesOf(context, tracks, name)) {
       const added = rows.map((row, at) => {
         const { key: track, gpu } = tracks[row.place];

@@ -42,9 +42,11 @@ export const activityOf = perRun(async (context): Promise<Lane[][]> => {
 
 /** The time that a lane covers in each of some equal buckets. */
 export function coveredByBucket(lane: Lane, { fromNs, toNs }: TimeRange, buckets: number): Float64Array {
-  const [covered, widthNs] = [new Float64Array(buckets), (toNs - fromNs) / buckets];
+  const covered = new Float64Array(buckets);
+  const widthNs = (toNs - fromNs) / buckets;
   lane.walk(fromNs, toNs, ({ start, end, busy, isEvent }) => {
-    const [first, last] = [Math.floor((start - fromNs) / widthNs), Math.floor((end - fromNs) / widthNs)];
+    const first = Math.floor((start - fromNs) / widthNs);
+    const last = Math.floor((end - fromNs) / widthNs);
     if (first === last && first < buckets) covered[first] += busy;
     else if (!isEvent) return 'enter';
     else

@@ -1,8 +1,10 @@
 // Which of one rank's collectives are which of another's. Their clocks need not agree.
 import { range as countUp, greatest, groups, median, pairs } from 'd3-array';
 
-/** One rank's recording can begin earlier or later than another's: by the difference of their lengths up to the first, and by the second more. */
-const [MOST_SHIFT, SPARE_SHIFT] = [2000, 8];
+/** One rank's recording can begin earlier or later than another's, by the difference of their lengths up to this. */
+const MOST_SHIFT = 2000;
+/** It can be shifted by this many more. */
+const SPARE_SHIFT = 8;
 const LEAST_OVERLAP = 8;
 /** The first collectives, which tell the shift and the offset. */
 const SAMPLE = 31;
@@ -68,12 +70,15 @@ function matchOne<Own extends Sequence>(own: Own, usual: Sequence): Match<Own> {
   if (shift === undefined) return none;
   const overlap = positionsWith(own, usual, shift);
   const alike = overlap.filter((at) => own.kinds[at + shift] === usual.kinds[at]);
-  const [isMatched, sample, drifts] = [new Uint8Array(usual.kinds.length), alike.slice(0, SAMPLE), own.clock !== usual.clock];
+  const isMatched = new Uint8Array(usual.kinds.length);
+  const sample = alike.slice(0, SAMPLE);
+  const drifts = own.clock !== usual.clock;
   let offsetNs = drifts ? (median(sample, (at) => own.ends[at + shift] - usual.ends[at]) ?? 0) : 0;
   let offsetAtNs = median(sample, (at) => usual.ends[at]) ?? 0;
   let count = 0;
   for (const at of alike) {
-    const [start, end] = [own.starts[at + shift] - offsetNs, own.ends[at + shift] - offsetNs];
+    const start = own.starts[at + shift] - offsetNs;
+    const end = own.ends[at + shift] - offsetNs;
     const periodNs = usual.ends[at] - (usual.ends[at - 1] ?? -Infinity);
     const slackNs = drifts ? Math.min(MOST_DRIFT * Math.abs(usual.ends[at] - offsetAtNs), Math.abs(periodNs) / 4) : 0;
     if (start > usual.ends[at] + slackNs || end < usual.starts[at] - slackNs) continue;

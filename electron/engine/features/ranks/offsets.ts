@@ -30,7 +30,8 @@ export interface Fit extends ClockEvidence {
 
 function slopeOf(inOrder: Sighting[]): number {
   const third = Math.floor(inOrder.length / 3);
-  const [early, late] = [inOrder.slice(0, third), inOrder.slice(-third)];
+  const early = inOrder.slice(0, third);
+  const late = inOrder.slice(-third);
   const change = (key: 'atNs' | 'likely'): number =>
     Number(median(late, (one) => one[key])) - Number(median(early, (one) => one[key]));
   return third < LEAST_COLLECTIVES ? 0 : Math.max(-MOST_DRIFT, Math.min(MOST_DRIFT, change('likely') / change('atNs') || 0));
@@ -40,7 +41,8 @@ function slopeOf(inOrder: Sighting[]): number {
 function mostCovered(intervals: Pick<Sighting, 'least' | 'most'>[]): { least: number; most: number; count: number } {
   const proper = intervals.filter(({ least, most }) => least <= most);
   const [starts, ends] = (['least', 'most'] as const).map((edge) => Float64Array.from(proper, (one) => one[edge]).toSorted());
-  let [best, ended] = [{ least: 0, most: 0, count: 0 }, 0];
+  let best = { least: 0, most: 0, count: 0 };
+  let ended = 0;
   for (const [index, least] of starts.entries()) {
     while (ends[ended] < least) ended++;
     if (index + 1 - ended > best.count) best = { least, most: ends[ended], count: index + 1 - ended };
@@ -78,7 +80,10 @@ export function edgesAt(
   matches: Match<Sequence>[],
   at: number,
 ): { lastStart: number; firstEnd: number; meanEnd: number } | undefined {
-  let [lastStart, firstEnd, meanEnd, count] = [-Infinity, Infinity, 0, 0];
+  let lastStart = -Infinity;
+  let firstEnd = Infinity;
+  let meanEnd = 0;
+  let count = 0;
   for (const { sequence, shift, isMatched } of matches) {
     if (!isMatched[at]) continue;
     lastStart = Math.max(lastStart, sequence.starts[at + shift]);
@@ -89,11 +94,13 @@ export function edgesAt(
 }
 
 function sightingsOf(own: Match<Sequence>[], anchor: Match<Sequence>[]): Sighting[] {
-  const [sightings, { length }] = [[] as Sighting[], own[0].isMatched];
+  const sightings: Sighting[] = [];
+  const { length } = own[0].isMatched;
   // Not in even steps, which could meet the same collective of each iteration.
   for (let step = 0; step < Math.min(length, MOST_SAMPLED); step++) {
     const at = length > MOST_SAMPLED ? Math.floor(((step * Math.SQRT2) % 1) * length) : step;
-    const [a, b] = [edgesAt(anchor, at), edgesAt(own, at)];
+    const a = edgesAt(anchor, at);
+    const b = edgesAt(own, at);
     if (a && b)
       sightings.push({
         atNs: a.meanEnd,
@@ -113,7 +120,8 @@ export async function estimateOffsets(context: RunContext): Promise<Estimates> {
 
   function link(clock: RunClock, anchor: RunClock): ClockLink | undefined {
     const shared = byClock.flatMap((members) => {
-      const [own, other] = [members.get(clock), members.get(anchor)];
+      const own = members.get(clock);
+      const other = members.get(anchor);
       return own && other ? [() => sightingsOf(own, other)] : [];
     });
     const failed = failures.get(clock) ?? [];
@@ -134,7 +142,8 @@ export async function estimateOffsets(context: RunContext): Promise<Estimates> {
 
   const isMatched = (clock: RunClock): boolean =>
     byClock.some((members) => members.size > 1 && members.get(clock)?.some(({ count }) => count));
-  const [links, reached] = [[] as ClockLink[], new Set(clocks.filter(isMatched).slice(0, 1))];
+  const links: ClockLink[] = [];
+  const reached = new Set(clocks.filter(isMatched).slice(0, 1));
   for (const anchor of reached) {
     for (const clock of clocks) {
       const found = reached.has(clock) ? undefined : link(clock, anchor);

@@ -40,7 +40,8 @@ export async function ranks(context: RunContext, query: RanksQuery): Promise<Ran
       active.map((ns, bucket) => toShare(ns) - toShare(busy[bucket])),
       row * buckets,
     );
-    const [busyNs, activeNs] = [Math.round(sum(busy)), Math.round(sum(active))];
+    const busyNs = Math.round(sum(busy));
+    const activeNs = Math.round(sum(active));
     return {
       label,
       rank,

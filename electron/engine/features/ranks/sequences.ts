@@ -35,7 +35,8 @@ export interface Collectives {
 
 function describe(name: string, json: string | null): { operation: string; group: string; isSynchronised: boolean } {
   const fields = JSON.parse(json ?? '{}') as EventFields;
-  const [args, message] = [new Map(fields.arguments), messageOf(readableName(name), fields)];
+  const args = new Map(fields.arguments);
+  const message = messageOf(readableName(name), fields);
   // The ranks of an all-to-all can send different amounts.
   const size = message?.bytes && message.operation !== 'all-to-all' ? ` of ${formatBytes(message.bytes)}` : '';
   return {
@@ -66,7 +67,8 @@ export const collectivesOf = perRun(async (context): Promise<Collectives> => {
   const slots = tracks.map(() => new Map<number, Map<number, { sequence: RankSequence; kind: number }>>());
   for (const { place, name, id, operation, group, isSynchronised } of described) {
     if (!isSynchronised || (knowsGroups && !group)) continue;
-    const [{ member }, own] = [wanted[place], groups.get(group) ?? new Map<Member, RankSequence>()];
+    const { member } = wanted[place];
+    const own = groups.get(group) ?? new Map<Member, RankSequence>();
     const sequence = own.get(member) ?? { member, clock: member.clock, starts: [], ends: [], kinds: [], places: [], rows: [] };
     groups.set(group, own.set(member, sequence));
     if (!kinds.has(operation)) kinds.set(operation, kinds.size);

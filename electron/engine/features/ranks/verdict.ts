@@ -8,13 +8,16 @@ import type { Match, Matching } from './matching';
 import type { Member } from './members';
 import type { Collectives, RankSequence } from './sequences';
 
-/** A slow rank is late by this share of its span, and this many times as late as the median rank. */
-const [LEAST_SHARE, LEAST_FACTOR] = [0.01, 3];
+/** A slow rank is late by this share of its span. */
+const LEAST_SHARE = 0.01;
+/** It is also this many times as late as the median rank. */
+const LEAST_FACTOR = 3;
 const MOST_MISMATCHES = 20;
 
 function slowRows(rows: RankRow[]): number[] {
   const taking = rows.filter(({ collectives }) => collectives).toSorted((a, b) => a.lateNs - b.lateNs);
-  const [usual, latest] = [taking[(taking.length - 1) >> 1], taking[taking.length - 1]];
+  const usual = taking[(taking.length - 1) >> 1];
+  const latest = taking[taking.length - 1];
   const isSlow = ({ lateNs, busyNs, communicationNs, idleNs }: RankRow): boolean =>
     lateNs > LEAST_FACTOR * usual.lateNs &&
     lateNs >= latest.lateNs / 2 &&
@@ -48,7 +51,8 @@ export function verdictOf(rows: RankRow[], matchedCount: number, hasCollectives:
         ? 'No collective here could be matched across ranks, so no rank can be named as late.'
         : 'No collective that all ranks wait in was recorded, so no rank can be named as late.',
     };
-  const [waitingNs, transferNs] = [sum(rows, (row) => row.waitingNs), sum(rows, (row) => row.transferNs)];
+  const waitingNs = sum(rows, (row) => row.waitingNs);
+  const transferNs = sum(rows, (row) => row.transferNs);
   const split = `Of the time in ${plural(matchedCount, 'matched collective')}, ${formatShare(waitingNs / (waitingNs + transferNs) || 0)} is waiting for the last rank, and the rest is transfer.`;
   const slow = slowRows(rows);
   if (!slow.length) {
@@ -74,7 +78,8 @@ function differenceOf(
   { usual }: Matching<RankSequence>,
   operations: string[],
 ): [text: string, index: number] | undefined {
-  const [own, wanted] = [sequence.kinds.length, usual.kinds.length];
+  const own = sequence.kinds.length;
+  const wanted = usual.kinds.length;
   if (count === own && own === wanted) return undefined;
   const counts = `${plural(own, 'collective')}${own === wanted ? '' : ` against the ${formatCount(wanted)} of ${usual.member.label}`}`;
   const left = own > count ? ` ${formatCount(own - count)} of them ${own - count > 1 ? 'are' : 'is'} left out.` : '';
@@ -93,7 +98,8 @@ function differenceOf(
   const at = isMatched.indexOf(0);
   if (at < 0) return [`${counts}, and the recording goes on longer.${left}`, wanted];
   if (at >= own) return [`${counts}, and the recording ends early.`, own - 1];
-  const [kind, usualKind] = [sequence.kinds[at], usual.kinds[at]];
+  const kind = sequence.kinds[at];
+  const usualKind = usual.kinds[at];
   const how = kind === usualKind ? 'does not run at the same time as' : `is ${operations[kind]}, but ${operations[usualKind]}`;
   return [`${counts}. Number ${formatCount(at + 1)} ${how} on ${usual.member.label}.${left}`, at];
 }

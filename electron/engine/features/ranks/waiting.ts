@@ -27,13 +27,15 @@ export function waitingOf({ groups, operations, tracks }: Collectives, { fromNs,
   };
   const mostWaited = (some: MatchedCollective[]): MatchedCollective[] =>
     some.toSorted((a, b) => b.waitingNs - a.waitingNs).slice(0, LISTED);
-  let [worst, count] = [[] as MatchedCollective[], 0];
+  let worst: MatchedCollective[] = [];
+  let count = 0;
 
   for (const { usual, matches } of groups) {
     const hosts = [...group(matches, ({ sequence }) => sequence.clock).values()];
     for (let at = 0; at < usual.starts.length; at++) {
       if (usual.ends[at] < fromNs || usual.ends[at] > toNs) continue;
-      const [present, arrivals] = [[] as Match<RankSequence>[], [] as number[]];
+      const present: Match<RankSequence>[] = [];
+      const arrivals: number[] = [];
       let last = 0;
       for (const host of hosts) {
         const endNs = edgesAt(host, at)?.meanEnd ?? NaN;
@@ -47,9 +49,11 @@ export function waitingOf({ groups, operations, tracks }: Collectives, { fromNs,
       if (present.length < 2) continue;
       const middle = (arrivals.length - 1) >> 1;
       const usualArrival = quickselect([...arrivals], middle)[middle];
-      let [waitingNs, transferNs] = [0, 0];
+      let waitingNs = 0;
+      let transferNs = 0;
       for (const [index, { sequence, shift }] of present.entries()) {
-        const [total, lengthNs] = [of(sequence.member), sequence.ends[at + shift] - sequence.starts[at + shift]];
+        const total = of(sequence.member);
+        const lengthNs = sequence.ends[at + shift] - sequence.starts[at + shift];
         const waitedNs = Math.min(lengthNs, Math.round(arrivals[last] - arrivals[index]));
         total.collectives++;
         total.waitingNs += waitedNs;

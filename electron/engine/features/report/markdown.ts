@@ -15,7 +15,8 @@ import { counters } from '../counters/matrix';
 import { stats } from '../kernels/stats';
 import { busy } from '../timeline/busy';
 
-const [TOP_KERNELS, MOST_LISTED] = [10, 16];
+const TOP_KERNELS = 10;
+const MOST_LISTED = 16;
 
 const section = (title: string, lines: string[]): string[] => (lines.length ? [`### ${title}`, '', ...lines, ''] : []);
 const atMost = (lines: string[]): string[] =>
@@ -82,7 +83,8 @@ function commandLines(lead: ReportLead): string[] {
 }
 
 async function workLines(context: Context, run: Run): Promise<string[]> {
-  const [{ key, unit }, range] = [run.info, run.excerpt];
+  const { key, unit } = run.info;
+  const range = run.excerpt;
   const sort = { column: 'totalNs', descending: true } as const;
   const { rows, rowCount } = await stats(
     { ...context, run },

@@ -147,7 +147,8 @@ export async function draftReport(
   };
   if (range && range.toNs <= range.fromNs) return emptyRange;
 
-  const [id, anonymizer] = [randomUUID(), await anonymizerFor(context, run, query)];
+  const id = randomUUID();
+  const anonymizer = await anonymizerFor(context, run, query);
   const clocks = run?.clocks ?? [];
   const counts: number[] = [];
   for (const [index, clock] of clocks.entries()) {

@@ -23,7 +23,8 @@ interface Candidate {
 const recentCandidates = perRun(() => new LRUCache<string, Candidate[]>({ max: 2 }));
 
 function candidatesOf(context: RunContext, text: string): Candidate[] {
-  const [recent, matches] = [recentCandidates(context), nameMatcher(text)];
+  const recent = recentCandidates(context);
+  const matches = nameMatcher(text);
   const candidates =
     recent.get(text) ??
     groups(context.run.tracks, ({ segment }) => segment).flatMap(([{ names }, tracks]) => {
@@ -59,11 +60,9 @@ function noteHits(
 export async function search(context: RunContext, query: SearchQuery): Promise<SearchHits> {
   if (context.run.engine) return searchWaves(context, query);
   const range = { fromNs: Math.round(query.range.fromNs), toNs: Math.round(query.range.toNs) };
-  const [scan, firsts, hits] = [
-    new LaneScan(context.signal),
-    new Float64Array(HIT_BUCKETS + 1),
-    { count: 0, tracks: [] } as SearchHits,
-  ];
+  const scan = new LaneScan(context.signal);
+  const firsts = new Float64Array(HIT_BUCKETS + 1);
+  const hits = { count: 0, tracks: [] } as SearchHits;
   let room = MOST_HITS;
   for (const [key, same] of groups(candidatesOf(context, query.text), ({ track }) => track.key)) {
     firsts.fill(Infinity);
@@ -101,7 +100,8 @@ export async function searchStep(context: RunContext, query: SearchStepQuery): P
       ? { start: current.startNs, place: index, row: current.row }
       : { start: Math.round(current?.startNs ?? fromNs), place: -direction * Infinity, row: 0 };
   const [next, first] = [0, 1].map((): Key => ({ start: direction * Infinity, place: -1, row: 0 }));
-  let [ahead, count] = [0, 0];
+  let ahead = 0;
+  let count = 0;
 
   function take({ doubles, words }: Page, limit: number, offsetNs: number, own: number): void {
     const { isWanted } = candidates[own];

@@ -58,7 +58,8 @@ function toCurveInfo({ key, name, max: most, unit }: RunCurve): CounterTrackInfo
 
 /** The groups below a GPU or a process: sampled curves, the waves of each shader engine, Python's frames. */
 function sectionsOf(context: RunContext, owner: string, tracks: RunTrack[], curves: RunCurve[]): TrackGroup[] {
-  const [curvesIn, tracksIn] = [group(curves, ({ section }) => section), group(tracks, ({ stored }) => stored.section)];
+  const curvesIn = group(curves, ({ section }) => section);
+  const tracksIn = group(tracks, ({ stored }) => stored.section);
   const isBanded = (label: string): boolean => curvesIn.get(label)?.some(({ isBand }) => isBand) ?? false;
   const labels = [...new Set([...curvesIn.keys(), ...tracksIn.keys()])].filter((label): label is string => Boolean(label));
   const banded = labels.filter(isBanded).toSorted(compareText);

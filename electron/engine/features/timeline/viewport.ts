@@ -40,7 +40,9 @@ function addBars(
 }
 
 function barsOnly(ref: LaneRef, busy: Uint8Array, colour: number): LaneSlices {
-  const [start, end, name] = [new Float32Array(), new Float32Array(), new Uint32Array()];
+  const start = new Float32Array();
+  const end = new Float32Array();
+  const name = new Uint32Array();
   return { ...ref, start, end, name, busy, colour: new Uint8Array(busy.length).fill(colour) };
 }
 
@@ -60,8 +62,11 @@ export async function viewport(context: RunContext, { grid, folds, lanes, search
   }
 
   function eventsOf(ref: LaneRef, parts: { lane: Lane; track?: RunTrack }[]): LaneSlices {
-    const [busy, colour] = [new Uint8Array(grid.bucketCount), new Uint8Array(grid.bucketCount)];
-    const [start, end, name]: number[][] = [[], [], []];
+    const busy = new Uint8Array(grid.bucketCount);
+    const colour = new Uint8Array(grid.bucketCount);
+    const start: number[] = [];
+    const end: number[] = [];
+    const name: number[] = [];
     for (const { lane, track } of parts) {
       const slices = slicesOf(lane, axis, grid, buckets);
       const colourOfName = track ? colourer(track, track.legend?.role === searched ? search : '') : (): number => BAND_COLOUR;

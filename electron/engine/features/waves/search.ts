@@ -50,7 +50,8 @@ export function searchWaves(context: RunContext, { text, range: { fromNs, toNs }
   const hits = new Map<string, number[]>();
   let count = 0;
   for (const { track, starts } of matchesOf(context, text)) {
-    const [first, limit] = [bisectLeft(starts, fromNs), bisectRight(starts, toNs)];
+    const first = bisectLeft(starts, fromNs);
+    const limit = bisectRight(starts, toNs);
     const times = hits.get(track.key) ?? [];
     for (let at = first; at < limit; at = bisectRight(starts, starts[at] + (toNs - fromNs) / HIT_BUCKETS)) times.push(starts[at]);
     hits.set(track.key, times);

@@ -13,7 +13,8 @@ import { describePytorch, pytorchFields, pytorchTrack, WorkItemLaunches } from '
 import { v1Fields, v1Track } from './rocprofV1';
 import { offsetOfMicros } from './times';
 
-const [GPU_DEVICE_TYPE, HIP_DEVICE_TYPE] = [1, 6];
+const GPU_DEVICE_TYPE = 1;
+const HIP_DEVICE_TYPE = 6;
 
 interface Track {
   id: number;
@@ -178,10 +179,8 @@ export class ChromeEvents {
     const duration = isExported && args.reversed ? -1 : length;
     if (duration < 0) sink.problem(timeProblems.reversed);
     const caller = isExported ? args.thread : track.isOnGpu ? undefined : thread.tid;
-    const [correlation, dispatch] = [
-      track.dialect === 'other' ? undefined : args.correlation,
-      isExported ? args.dispatch : undefined,
-    ];
+    const correlation = track.dialect === 'other' ? undefined : args.correlation;
+    const dispatch = isExported ? args.dispatch : undefined;
     const name = sink.name(textOf(event.name));
     sink.event(
       track.id,
@@ -201,7 +200,9 @@ export class ChromeEvents {
     const name = textOf(event.name);
     const interval = name === FALSE_CALL ? undefined : intervalOf(sink, args.BeginNs, args.EndNs);
     if (!interval) return;
-    const [thread, tid, section] = [this.threadOf(event), wholeNumber(event.tid), Number(event.pid)];
+    const thread = this.threadOf(event);
+    const tid = wholeNumber(event.tid);
+    const section = Number(event.pid);
     const key = `${thread.number} ${args['queue-id']} ${args.pid} ${section >= 6 || section === 1 ? name : ''}`;
     const track = this.known.get(key, () =>
       sink.track({ ...v1Track(this.process, section, tid, name, args), flowThread: thread.number }),
@@ -212,7 +213,9 @@ export class ChromeEvents {
 
   private otherPhase(event: Json, args: Json, time: number): void {
     const { sink, ranges } = this;
-    const [phase, name, thread] = [textOf(event.ph), textOf(event.name), this.threadOf(event)];
+    const phase = textOf(event.ph);
+    const name = textOf(event.name);
+    const thread = this.threadOf(event);
     if (name === '[memory]' && 'Total Allocated' in args) return this.memory(args, time);
     if ('iInR'.includes(phase)) return this.span(event, args, time, 0);
     if ('stf'.includes(phase)) return sink.links.flow(idOf(event), thread.number, time, 'stf'.indexOf(phase));

@@ -66,7 +66,8 @@ export class WorkItemLaunches {
   take(name: string, { correlation }: Json): boolean {
     const id = numberOf(correlation) ?? NaN;
     if (!(id > 0)) return false;
-    const [key, bit] = [Math.floor(id / 30), 1 << (id % 30)];
+    const key = Math.floor(id / 30);
+    const bit = 1 << (id % 30);
     const word = this.words.get(key) ?? 0;
     if (name !== 'hipExtModuleLaunchKernel' && name !== 'hipHccModuleLaunchKernel') return (word & bit) !== 0;
     this.words.set(key, word | bit);
@@ -117,7 +118,8 @@ export function describePytorch(sink: Sink, process: number, root: Json, devices
   const areAlike = new Set(listed.map(({ name, numSms }) => `${name} ${numSms}`)).size === 1;
   const properties = areAlike ? listed[0] : {};
   for (const device of devices) {
-    const [cus, threads] = [numberOf(properties.numSms), numberOf(properties.maxThreadsPerMultiprocessor)];
+    const cus = numberOf(properties.numSms);
+    const threads = numberOf(properties.maxThreadsPerMultiprocessor);
     sink.about.agent({
       process,
       nodeId: device,

@@ -7,7 +7,9 @@ import { callTrack, dimensions } from '../common/rocprofTracks';
 
 /** The `pid` of rocprof v1's events is the number of a track. */
 const hostKinds: Partial<Record<number, EventKind>> = { 0: 'marker', 2: 'hip', 3: 'hsa', 4: 'other' };
-const [COPIES, FIRST_GPU, FIRST_BARRIERS] = [1, 6, 518];
+const COPIES = 1;
+const FIRST_GPU = 6;
+const FIRST_BARRIERS = 518;
 
 export function v1Track(process: number, section: number, thread: number | undefined, name: string, args: Json): TrackRecord {
   const kind = hostKinds[section];

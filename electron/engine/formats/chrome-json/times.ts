@@ -11,7 +11,8 @@ function withoutExponent(text: string): string {
 /** Decimal microseconds as an offset from the segment's base, to the nanosecond. NaN if they are no time. */
 export function offsetOfMicros(sink: Sink, written: unknown): number {
   const value = typeof written === 'string' && /e/i.test(written) ? withoutExponent(written) : written;
-  let [whole, nanos] = [NaN, 0];
+  let whole = NaN;
+  let nanos = 0;
   const point = typeof value === 'string' ? value.indexOf('.') : -1;
   if (point > 0 && typeof value === 'string' && !/[e-]/i.test(value)) {
     // Together the two parts have more digits than a double.

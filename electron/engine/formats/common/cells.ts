@@ -140,7 +140,8 @@ export class Cells<Field extends string> {
   optionalTime(column: number): number {
     const { fault, rounded } = this;
     const time = column < 0 ? UNSET : this.time(column);
-    [this.fault, this.rounded] = [fault, rounded];
+    this.fault = fault;
+    this.rounded = rounded;
     return time === UNSET ? NaN : time;
   }
 
@@ -164,7 +165,8 @@ export class Cells<Field extends string> {
       if (!parsed) return this.reject(column, 'a time in nanoseconds');
       if (!parsed.exact && this.rounded !== imprecise)
         this.rounded = this.canHoldMeans && WHOLE_DOUBLE.test(this.row.text(column)) ? means : imprecise;
-      [seconds, nanos] = [Number(parsed.value / 1_000_000_000n), Number(parsed.value % 1_000_000_000n)];
+      seconds = Number(parsed.value / 1_000_000_000n);
+      nanos = Number(parsed.value % 1_000_000_000n);
     }
     if (seconds > MOST_SECONDS) return this.reject(column, 'a time below 2^63 ns');
     return seconds || nanos ? this.sink.offset(seconds, nanos) : UNSET;

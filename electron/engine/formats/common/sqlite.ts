@@ -12,7 +12,8 @@ import type { Source } from './source';
 
 export const WRITER_FILES = ['-journal', '-wal'];
 const JOURNAL_HEADER_BYTES = 28;
-const [ROWS_BETWEEN_DRAINS, PREVIEW_ROWS] = [4096, 20_000];
+const ROWS_BETWEEN_DRAINS = 4096;
+const PREVIEW_ROWS = 20_000;
 
 /** What SQLite gives for a column. Any column can hold any of them. */
 export type SqlValue = bigint | number | string | null;

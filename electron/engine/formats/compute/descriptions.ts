@@ -45,7 +45,9 @@ export function readSystem(header: CsvHeader, head: Buffer, sink: Sink): SystemE
   const text = (...titles: string[]): string => row.get(filled(titles)) ?? '';
   const figure = (...titles: string[]): number | undefined => figureOf(text(...titles), filled(titles), header, sink);
   const arch = text('gpu_arch', 'gpu_soc').toLowerCase();
-  const [cus, engines, xcds] = [figure('cu_per_gpu', 'numCU'), figure('se_per_gpu', 'numSE'), figure('num_xcd')];
+  const cus = figure('cu_per_gpu', 'numCU');
+  const engines = figure('se_per_gpu', 'numSE');
+  const xcds = figure('num_xcd');
   const memoryMhz = figure('max_mclk', 'mclk');
   const channelGBs = ((memoryMhz ?? NaN) / 1000) * 32;
 

@@ -25,7 +25,8 @@ export const computeFormat: Format = {
     const { head } = source;
     const table = resultsTable(head);
     if (table) return readResults(source, sink, table);
-    const [system, ceilings] = [systemHeader(head), ceilingsHeader(head)];
+    const system = systemHeader(head);
+    const ceilings = ceilingsHeader(head);
     const evidence = system ? readSystem(system, head, sink) : ceilings && readCeilings(ceilings, head, sink);
     if (evidence) sink.about.evidence(evidence);
   },

@@ -76,7 +76,8 @@ function counterColumns({ titles }: CsvHeader, fileName: string): Map<string, nu
     const name = bundledCatalogue.spelling(title);
     if (!columns.has(name)) columns.set(name, column);
     if (name !== ACCUMULATOR) continue;
-    let [first, last] = [column, column];
+    let first = column;
+    let last = column;
     while (isCounter(names[first - 1])) first--;
     while (isCounter(names[last + 1])) last++;
     const levels = names
@@ -112,17 +113,21 @@ function dispatchReader(cells: Cells<Field>, sink: Sink): () => { track: number;
       sgprs: cells.optional('sgprs'),
     }),
   );
-  const [firsts, others, gpus] = [new SeenDispatches(), new Map<string, number>(), new Map<number, number>()];
+  const firsts = new SeenDispatches();
+  const others = new Map<string, number>();
+  const gpus = new Map<number, number>();
 
   return () => {
-    const [track, fields] = [trackOfRow(), fieldsOfRow()];
+    const track = trackOfRow();
+    const fields = fieldsOfRow();
     const [gpu, id, thread, grid] = [columns.gpu, columns.dispatch, columns.thread, columns.grid].map((column) =>
       cells.integer(column),
     );
     if (!cells.fault) cells.readInterval();
     if (cells.fault) return undefined;
     const name = nameOfRow();
-    const [place, kernel] = [gpus.get(gpu) ?? gpus.set(gpu, gpus.size).size - 1, name + 2 ** 24 * (grid % 2 ** 29)];
+    const place = gpus.get(gpu) ?? gpus.set(gpu, gpus.size).size - 1;
+    const kernel = name + 2 ** 24 * (grid % 2 ** 29);
     const first = firsts.swap(place, id, kernel);
     let dispatch = id;
     if (first !== Infinity) {

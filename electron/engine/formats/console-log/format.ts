@@ -79,11 +79,9 @@ function joinProcesses(passes: PassRecord[]): PassRecord[] {
 /** The decoder prints a line for each file that it refuses, which together say more than any one of them. */
 function describeRefusals(events: LogEvent[]): string {
   const count = (code: string): number => events.filter(({ problem }) => problem?.code === code).length;
-  const [refused, lost, saved] = [
-    count('decode-failed'),
-    count('packet-lost'),
-    events.filter(({ savedTrace }) => savedTrace).length,
-  ];
+  const refused = count('decode-failed');
+  const lost = count('packet-lost');
+  const saved = events.filter(({ savedTrace }) => savedTrace).length;
   const losses = lost ? ` The ${plural(lost, 'lost packet')} ${refused > lost ? 'cannot explain that' : 'may be why'}.` : '';
   if (refused > 1 && refused === saved)
     return `AMD’s decoder refused all ${formatCount(refused)} thread trace files, so the run has no decoded output. That suggests a decoder from another release than the profiler.${losses}`;

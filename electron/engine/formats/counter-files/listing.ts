@@ -12,7 +12,8 @@ interface Block {
 }
 
 function definitionOf({ fields }: Block): CounterDefinition | undefined {
-  const [block, expression] = [fields.get('Block'), fields.get('Expression')];
+  const block = fields.get('Block');
+  const expression = fields.get('Expression');
   // An entry with neither is a property of the agent, not a counter.
   return expression ? { expression } : block === undefined ? undefined : { block, event: null };
 }
@@ -21,7 +22,9 @@ function definitionOf({ fields }: Block): CounterDefinition | undefined {
 export function listingDefinitions(text: string): DefinitionsEvidence {
   const gpus = new Map<number, NamedGpu>();
   const blocks: Block[] = [];
-  let [gpu, arch, inNameRows] = [0, ANY_ARCH, false];
+  let gpu = 0;
+  let arch = ANY_ARCH;
+  let inNameRows = false;
   for (const [index, row] of text.split(/\r\n?|\n/).entries()) {
     const [, key, value = ''] = /^([\w-]+)\s*:\s*(.*?)\s*$/.exec(row) ?? [];
     const begin = (name: string, fields: [string, string][] = []): void =>

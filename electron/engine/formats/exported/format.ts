@@ -50,7 +50,8 @@ function detailsOf(sink: Sink, json: string): number {
 const unguarded = (text: string): string => text.replace(/^'(?=[=+\-@'\t\r])/, '');
 
 async function readCsv(source: Source, sink: Sink, header: CsvHeader): Promise<void> {
-  const [columns, tracks] = [locate(header.columns), new ExportedTracks(sink)];
+  const columns = locate(header.columns);
+  const tracks = new ExportedTracks(sink);
   await readTable(source, sink, { header, columns, textColumn: columns.name }, (cells) => {
     const trackOfRow = cells.memo(trackColumns, () => {
       const track = tracks.trackOf({
@@ -64,7 +65,9 @@ async function readCsv(source: Source, sink: Sink, header: CsvHeader): Promise<v
     const nameOfRow = cells.memo(['name'], () => sink.name(unguarded(cells.text('name'))));
     const fieldsOfRow = cells.memo(['details'], () => detailsOf(sink, cells.text('details')));
     return () => {
-      const [track, caller, dispatch] = [trackOfRow(), cells.integer(columns.caller), cells.integer(columns.dispatch)];
+      const track = trackOfRow();
+      const caller = cells.integer(columns.caller);
+      const dispatch = cells.integer(columns.dispatch);
       const correlation = cells.integer(columns.correlation);
       if (!cells.fault) cells.readInterval();
       if (cells.fault) return;
@@ -75,7 +78,9 @@ async function readCsv(source: Source, sink: Sink, header: CsvHeader): Promise<v
 }
 
 async function readParquetFile(source: Source, sink: Sink): Promise<void> {
-  const [tracks, knownTracks, knownDetails] = [new ExportedTracks(sink), new Remembered<string>(), new Remembered<string>()];
+  const tracks = new ExportedTracks(sink);
+  const knownTracks = new Remembered<string>();
+  const knownDetails = new Remembered<string>();
   const described = [...textColumns.map((column) => `${column}::VARCHAR`), ...numberColumns.map((column) => `${column}::DOUBLE`)];
   const ids = ['correlation', 'calling_thread', 'dispatch'].map((column) => `coalesce(${column}::DOUBLE, ${NO_ID})`);
   const sql = `SELECT coalesce(name::VARCHAR, ''), coalesce(start_ns::BIGINT, 0), coalesce(end_ns::BIGINT, 0), ${ids.join()}, coalesce(details::VARCHAR, ''),

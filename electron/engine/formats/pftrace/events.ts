@@ -11,7 +11,10 @@ import { Clocks } from './clocks';
 import type { InternedKind, Packet, TrackDescriptor, TrackEvent } from './packets';
 import { Slices } from './slices';
 
-const [BEGIN, END, INSTANT, COUNTER] = [1, 2, 3, 4];
+const BEGIN = 1;
+const END = 2;
+const INSTANT = 3;
+const COUNTER = 4;
 /** rocprofv3 draws these from events that are read themselves. */
 const DERIVED_COUNTER = /^(COPY BYTES|SCRATCH MEMORY|.* PMC )/;
 const bookkeeping = new Set('begin_ns end_ns delta_ns tid kind operation corr_id ancestor_id stream_ID'.split(' '));
@@ -141,7 +144,8 @@ export class PerfettoEvents {
     const descriptor = this.descriptors.get(uuid);
     const thread = numberIn(notes, 'tid') ?? descriptor?.tid;
     const { key, track: record, fields, shownName = name } = this.describe(category, name, notes, thread, descriptor);
-    const [track, fieldsId] = [this.known.get(key, () => sink.track(record())), fields ? sink.fields(fields) : NO_FIELDS];
+    const track = this.known.get(key, () => sink.track(record()));
+    const fieldsId = fields ? sink.fields(fields) : NO_FIELDS;
     if (!isWhole && event.type !== INSTANT)
       return this.slices.begin(uuid, { track, name: sink.name(shownName), start: interval[0], thread, fields: fieldsId });
     // A dispatch's counters are its only fractional annotations. The file has no dispatch ids.
@@ -171,7 +175,8 @@ export class PerfettoEvents {
     const stream = numberIn(notes, 'stream_ID');
     if (category === 'kernel_dispatch') {
       // The versions that know streams count queues from 0 here, and from 1 everywhere else.
-      const [agent, queue] = [agentOf(notes.get('agent')), (numberIn(notes, 'queue') ?? 0) + Number(stream !== undefined)];
+      const agent = agentOf(notes.get('agent'));
+      const queue = (numberIn(notes, 'queue') ?? 0) + Number(stream !== undefined);
       const fields = {
         grid: dimensions([numberIn(notes, 'grid_size')]),
         workgroup: dimensions([numberIn(notes, 'workgroup_size')]),

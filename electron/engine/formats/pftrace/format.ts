@@ -10,7 +10,8 @@ import { readPacket, type Packet } from './packets';
 
 const dialect: Dialect = { id: 'pftrace', title: 'pftrace', precedence: { copy: 2 } };
 
-const [TAB, PACKET_TAG] = [0x09, 0x0a];
+const TAB = 0x09;
+const PACKET_TAG = 0x0a;
 const MOST_PACKET_BYTES = 16 << 20;
 const PREVIEW_BYTES = 4 << 20;
 
@@ -30,7 +31,8 @@ function eachPacket(bytes: Uint8Array, take: (packet: Packet) => void): Outcome 
     // A length has up to five bytes, each but the last with its top bit set.
     if (bytes.length - end < 6 && bytes.subarray(end + 1).every((byte) => byte >= 0x80)) return { end, isDamaged: false };
     try {
-      const [tag, length] = [reader.uint32(), reader.uint32()];
+      const tag = reader.uint32();
+      const length = reader.uint32();
       const isDamaged = tag !== PACKET_TAG;
       if (!isDamaged && length > MOST_PACKET_BYTES) return { end: reader.pos + length, isDamaged, isTooLong: true };
       if (isDamaged || reader.pos + length > bytes.length) return { end, isDamaged };

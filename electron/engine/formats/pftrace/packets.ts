@@ -152,7 +152,8 @@ function takeFlags(packet: Packet, flags: number): void {
   packet.needsState = (flags & 2) !== 0;
 }
 
-const [FTRACE, COMPRESSED] = [1, 50];
+const FTRACE = 1;
+const COMPRESSED = 50;
 /** In the statistics of a buffer: chunks overwritten, chunks discarded, and packets that a writer lost. */
 const LOSSES = [3, 18, 19];
 

@@ -43,8 +43,10 @@ async function readTables(
   const zero = sink.offset(Number(zeroTicks / BILLION), Number(zeroTicks % BILLION));
   for (const [index, { pid, rank, ranks }] of part.processes.entries())
     sink.process({ guid: `reported ${index}`, pid, rank, ranks });
-  const [trackIds, curveIds] = [tracks.map((track) => sink.track(track)), curves.map((curve) => sink.curves.series(curve))];
-  const [names, details] = [new Map<number, number>(), new Map<number, number>()];
+  const trackIds = tracks.map((track) => sink.track(track));
+  const curveIds = curves.map((curve) => sink.curves.series(curve));
+  const names = new Map<number, number>();
+  const details = new Map<number, number>();
   let count = 0;
 
   /** Damage to one table must not cost the others. */

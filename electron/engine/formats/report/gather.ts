@@ -5,7 +5,8 @@ import { withMembers, type SourceFile } from '../common/sourceFile';
 /** Makes the files of each host of a bug report one source, and passes over those that are for people. */
 export function gatherReports(files: SourceFile[]): SourceFile[] {
   const isPart = ({ path }: SourceFile): boolean => basename(path) === PART_FILE && /^host-\d+$/.test(basename(dirname(path)));
-  const [leads, parts] = [files.filter(({ path }) => basename(path) === LEAD_FILE), files.filter(isPart)];
+  const leads = files.filter(({ path }) => basename(path) === LEAD_FILE);
+  const parts = files.filter(isPart);
   if (!leads.length && !parts.length) return files;
   const byPath = new Map(files.map((file) => [file.path, file]));
   const beside = ({ path }: SourceFile, names: readonly string[]): SourceFile[] =>

@@ -13,7 +13,8 @@ import {
   type Profile,
 } from './profile';
 
-const [FILE_HEADER_BYTES, CHUNK_HEADER_BYTES] = [56, 16];
+const FILE_HEADER_BYTES = 56;
+const CHUNK_HEADER_BYTES = 16;
 const archs: Partial<Record<number, string>> = {
   1: 'gfx6',
   2: 'gfx7',

@@ -26,7 +26,8 @@ import type { Profile, Stream } from './profile';
 import { readRdf } from './rdf';
 import { firstSubmitNs, timebaseOf, writeCounters, writeQueueEvents } from './timings';
 
-const [CLASSIC_MAGIC, RDF_MAGIC] = [/^B00P/, /^(AMD_RDF |RTA_DATA)/];
+const CLASSIC_MAGIC = /^B00P/;
+const RDF_MAGIC = /^(AMD_RDF |RTA_DATA)/;
 const generations: Partial<Record<number, Generation>> = { 6: 'gfx9', 7: 'gfx10', 11: 'gfx11', 12: 'gfx12' };
 const bufferRemedy =
   'Capture fewer dispatches, switch off instruction tracing, or enlarge the SQTT buffer (with RADV, RADV_THREAD_TRACE_BUFFER_SIZE).';

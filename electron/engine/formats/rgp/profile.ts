@@ -107,7 +107,8 @@ export function addRawCounter(
   else curves.push({ name, description: 'Summed over the instances of its block.', isRaw: true, times, values: [values] });
 }
 
-export const [MOST_CHUNKS, MOST_COUNTERS] = [200_000, 8192];
+export const MOST_CHUNKS = 200_000;
+export const MOST_COUNTERS = 8192;
 
 export const tooManyChunks: Problem = {
   code: 'limit-exceeded',

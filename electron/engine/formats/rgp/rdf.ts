@@ -149,7 +149,8 @@ const chunkReaders: Record<string, (chunk: Chunk, reading: Reading) => unknown> 
 export function readRdf(file: ByteRange, sink: Sink, files: OpenFiles, scratchFolder: string): Profile | undefined {
   const header = file.read(0, 32);
   const profile = newProfile(`RDF, version ${header.u32(8)}`);
-  const [indexAt, indexBytes] = [header.size(16), header.size(24)];
+  const indexAt = header.size(16);
+  const indexBytes = header.size(24);
   const entries = file.read(indexAt, Math.min(indexBytes, ENTRY_BYTES * MOST_CHUNKS)).records(0, ENTRY_BYTES, Infinity);
   const remedy = 'Copy the file again, or record it again.';
   const isCut = header.length < 32 || indexAt + indexBytes > file.length;
@@ -165,7 +166,8 @@ export function readRdf(file: ByteRange, sink: Sink, files: OpenFiles, scratchFo
 
   let unpackedBytes = 0;
   const chunks = entries.map((entry, number): Chunk => {
-    const [id, stored] = [entry.text(0, 16), file.part(entry.size(40), entry.size(48))];
+    const id = entry.text(0, 16);
+    const stored = file.part(entry.size(40), entry.size(48));
     profile.chunks.push({ name: id, version: String(entry.u32(20)), offset: stored.offset, length: stored.length });
     const data = (): ByteRange => {
       const damaged = (byte: number, why: string): void =>

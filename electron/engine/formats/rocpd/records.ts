@@ -71,7 +71,8 @@ export const recordTables: RecordTable[] = [
     read(values, process) {
       const [name, renamed] = values.slice(3, 5).map(textOf);
       const [ldsBytes, scratchBytes, vgprs, accumVgprs, sgprs, ...sizes] = values.slice(5).map(numberOf);
-      const [grid, workgroup] = [dimensions(sizes.slice(0, 3)), dimensions(sizes.slice(3))];
+      const grid = dimensions(sizes.slice(0, 3));
+      const workgroup = dimensions(sizes.slice(3));
       const renamedTo = renamed && renamed !== name ? renamed : undefined;
       return {
         track: dispatchTrack(process, values),

@@ -28,7 +28,9 @@ async function readSystem(source: Source, sink: Sink): Promise<void> {
       (key) => Number.parseInt(value(key), 10) || undefined,
     );
     const nodeId = Number.parseInt(value('Node'), 10) || index;
-    const [type, name, product] = [value('Device Type').toUpperCase(), value('Name'), value('Marketing Name')];
+    const type = value('Device Type').toUpperCase();
+    const name = value('Name');
+    const product = value('Marketing Name');
     sink.about.agent({
       process,
       nodeId,

@@ -15,8 +15,12 @@ const MARKER = /^(\d+) (\d+):(\d+) ([0-4]):(\d+):"(.*)"$/;
 const DISPATCH = /^(?:dispatch\[(\d+)\]|Dispatch_ID\((\d+)\)), /;
 const COUNTER = /^[\s,]+([A-Za-z][\w[\]]*) ?\(([-+.\w]+)\)\s*$/;
 const RECORD_START = /^(\d+[: ]\d+[: ]|dispatch\[|Dispatch_ID\()/;
-const [MARK, PUSH, POP, START] = ['0', '1', '2', '3'];
-const [MOST_LINE_LENGTH, PREVIEW_BYTES] = [16 << 20, 3 << 20];
+const MARK = '0';
+const PUSH = '1';
+const POP = '2';
+const START = '3';
+const MOST_LINE_LENGTH = 16 << 20;
+const PREVIEW_BYTES = 3 << 20;
 
 /** v1's name for each key of a dispatch's line, by its letters in lower case. */
 const dispatchKeys: Partial<Record<string, string>> = {
@@ -90,7 +94,8 @@ class TraceLines {
 
   private call([, start, end, pid, tid, name, args, id]: string[]): void {
     const { sink } = this;
-    const [interval, kind] = [intervalOf(sink, start, end), kindOfCall(name)];
+    const interval = intervalOf(sink, start, end);
+    const kind = kindOfCall(name);
     const track = this.known.get(`${kind} ${pid} ${tid}`, () =>
       sink.track(callTrack(this.process, kind, Number(pid), Number(tid))),
     );
@@ -124,11 +129,13 @@ class TraceLines {
 
   private marker([, ticks, pid, tid, action, id, message]: string[]): void {
     const { sink, ranges } = this;
-    const [start, thread] = [offsetOfTicks(sink, ticks) ?? NaN, Number(tid)];
+    const start = offsetOfTicks(sink, ticks) ?? NaN;
+    const thread = Number(tid);
     // Pushed ranges nest on their thread. Started ones pair by id, across threads.
     const key = action === PUSH || action === POP ? `${pid}:${tid}` : `${pid} ${action === START ? this.startedId(pid, id) : id}`;
     if (action !== MARK && action !== PUSH && action !== START) return ranges.end(key, start);
-    const [track, name] = [sink.track(callTrack(this.process, 'marker', Number(pid), thread)), sink.name(message)];
+    const track = sink.track(callTrack(this.process, 'marker', Number(pid), thread));
+    const name = sink.name(message);
     if (action === MARK) sink.event(track, name, start, 0, NO_ID, thread, NO_ID, NO_FIELDS);
     else ranges.begin(key, { track, name, start, thread });
   }
@@ -164,8 +171,11 @@ class TraceLines {
 }
 
 export async function readTraceText(source: Source, sink: Sink): Promise<void> {
-  const [lines, decoder] = [new TraceLines(sink), new TextDecoder()];
-  let [rest, line, position] = ['', 0, 0];
+  const lines = new TraceLines(sink);
+  const decoder = new TextDecoder();
+  let rest = '';
+  let line = 0;
+  let position = 0;
   for await (const chunk of source.content()) {
     const whole = (rest + decoder.decode(chunk, { stream: true })).split('\n');
     rest = whole.pop() ?? '';

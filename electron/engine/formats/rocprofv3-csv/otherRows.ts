@@ -12,7 +12,8 @@ export function pcSampleRows(cells: Cells<Field>, sink: Sink): () => void {
     return sink.fields(sampleFields(cells.text('instruction'), cells.text('comment'), cells.optional('issued') === 1, reason));
   });
   return () => {
-    const [dispatch, fields] = [cells.integer(cells.columns.dispatch), fieldsOfRow()];
+    const dispatch = cells.integer(cells.columns.dispatch);
+    const fields = fieldsOfRow();
     if (!cells.fault) sink.waves.pcSample(dispatch, fields);
   };
 }
@@ -21,7 +22,8 @@ export function pcSampleRows(cells: Cells<Field>, sink: Sink): () => void {
 export function v2MarkerRows(cells: Cells<Field>, sink: Sink, ranges: Ranges): () => void {
   const track = sink.track(callTrack(sink.process({}), 'marker', undefined, undefined));
   return () => {
-    const [id, message] = [cells.integer(cells.columns.rangeId), cells.text('message')];
+    const id = cells.integer(cells.columns.rangeId);
+    const message = cells.text('message');
     cells.readInterval();
     if (cells.fault) return;
     if (message) ranges.begin(String(id), { track, name: sink.name(message), start: cells.start, thread: NO_ID });

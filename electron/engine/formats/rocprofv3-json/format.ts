@@ -29,7 +29,8 @@ async function read(source: Source, sink: Sink): Promise<void> {
 
   function route(path: string, isSecondReading: boolean): Route {
     if (path === PROCESS) processes[++index] ??= new JsonProcess(sink, index);
-    const [process, inner] = [processes[index], path.slice(PROCESS.length + 1)];
+    const process = processes[index];
+    const inner = path.slice(PROCESS.length + 1);
     if (['', ROOT, PROCESS].includes(path)) return 'enter';
     if (!path.startsWith(`${PROCESS}.`)) return 'skip';
     if (containers.includes(inner)) return 'enter';

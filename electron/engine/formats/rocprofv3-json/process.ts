@@ -135,13 +135,17 @@ export class JsonProcess {
   private dispatch(record: Json, outer: Json, fromCounters: boolean): { track: number; dispatch: number } {
     const { sink, known } = this;
     const info = objectOf(record.dispatch_info);
-    const [agent, queue, stream] = [this.agentOf(info.agent_id), idOf(info.queue_id), idOf(outer.stream_id)];
+    const agent = this.agentOf(info.agent_id);
+    const queue = idOf(info.queue_id);
+    const stream = idOf(outer.stream_id);
     const track = known.get(`${agent} ${queue} ${stream} ${fromCounters}`, () =>
       sink.track({ ...kernelTrack(this.process, agent, queue, stream), fromCounters: fromCounters || undefined }),
     );
     const symbol = this.symbols.get(info.kernel_id);
-    const [grid, workgroup] = [sizeOf(info.grid_size), sizeOf(info.workgroup_size)];
-    const [ldsBytes, scratchBytes] = [numberOf(info.group_segment_size), numberOf(info.private_segment_size)];
+    const grid = sizeOf(info.grid_size);
+    const workgroup = sizeOf(info.workgroup_size);
+    const ldsBytes = numberOf(info.group_segment_size);
+    const scratchBytes = numberOf(info.private_segment_size);
     const fields = known.get(`${grid} ${workgroup} ${ldsBytes} ${scratchBytes} ${textOf(info.kernel_id)}`, () =>
       sink.fields({ grid, workgroup, ldsBytes, scratchBytes, ...symbol?.registers }),
     );
@@ -185,10 +189,8 @@ export class JsonProcess {
         fields ? sink.fields(fields) : NO_FIELDS,
         record.thread_id,
       );
-    const [bytes, shortName] = [
-      numberOf(record.allocation_size) || undefined,
-      operation.replace(/^(MEMORY_ALLOCATION|SCRATCH_MEMORY)_/, ''),
-    ];
+    const bytes = numberOf(record.allocation_size) || undefined;
+    const shortName = operation.replace(/^(MEMORY_ALLOCATION|SCRATCH_MEMORY)_/, '');
     if (table === 'memory_copy') {
       const agents = { source: this.agentOf(record.src_agent_id), destination: this.agentOf(record.dst_agent_id) };
       const fields = { ...agents, bytes: numberOf(record.bytes), stream: idOf(record.stream_id) };

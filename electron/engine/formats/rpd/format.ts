@@ -21,7 +21,8 @@ function readCalls(tables: Tables, sink: Sink, process: number): Promise<void> {
   return tables.each(sql, ([id, pid, tid, start, end, call, args, owner]) => {
     const interval = intervalOf(sink, start, end);
     if (!interval) return;
-    const [name, text] = [textOf(call), textOf(args)];
+    const name = textOf(call);
+    const text = textOf(args);
     const isMarker = name === 'UserMarker';
     const kind = isMarker ? 'marker' : owner === 'torch' || /^(aten|autograd|torch|c10d)::/.test(name) ? 'cpu' : kindOfCall(name);
     const track = known.get(`${kind} ${pid} ${tid}`, () => sink.track(callTrack(process, kind, numberOf(pid), numberOf(tid))));
@@ -40,7 +41,8 @@ function readCalls(tables: Tables, sink: Sink, process: number): Promise<void> {
 
 function launchFields([call, bytes, ...figures]: SqlValue[]): EventFields {
   const [ldsBytes, scratchBytes, ...sizes] = figures.map(numberOf);
-  const [grid, workgroup] = [sizes.slice(0, 3), sizes.slice(3)];
+  const grid = sizes.slice(0, 3);
+  const workgroup = sizes.slice(3);
   // Only these two calls give a grid in work-items.
   const items = /^hip(Ext|Hcc)ModuleLaunch/.test(textOf(call))
     ? grid
@@ -49,7 +51,8 @@ function launchFields([call, bytes, ...figures]: SqlValue[]): EventFields {
 }
 
 async function readOperations(tables: Tables, sink: Sink, process: number): Promise<void> {
-  const [known, gpus] = [new Remembered<string>(), new Set<number>()];
+  const known = new Remembered<string>();
+  const gpus = new Set<number>();
   // The links lead, so that every join is by primary key: SQLite would scan them once for each operation.
   const sql = `SELECT o.gpuId, o.queueId, o.start, o."end", t.string, d.string, l.api_id, a.tid, n.string, c.size,
       k.groupSegmentSize, k.privateSegmentSize, k.gridX, k.gridY, k.gridZ, k.workgroupX, k.workgroupY, k.workgroupZ

@@ -19,7 +19,8 @@ export const DECODED_INDEX = 'filenames.json';
 const nameOf = (path: string): string => basename(path).replace(/\.gz$/i, '');
 
 export function parseStreamName(path: string): TraceName {
-  const [folder, stem] = [dirname(path), nameOf(path).replace(/\.\w+$/, '')];
+  const folder = dirname(path);
+  const stem = nameOf(path).replace(/\.\w+$/, '');
   const current = /^(?:(.*)_)?(\d+)_shader_engine_(\d+)_(\d+)$/.exec(stem);
   if (current) {
     const [agent, engine, dispatch] = current.slice(2).map(Number);

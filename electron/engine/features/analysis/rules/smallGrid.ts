@@ -9,7 +9,8 @@ export const smallGrid: Rule = shapeRule({
   title: 'Grids too small for the GPU',
   test(shape) {
     const { gpu, fields, calls, totalNs, medianNs } = shape;
-    const [workgroups, cus = NaN] = [workgroupsOf(fields), gpu.hardware.cus];
+    const workgroups = workgroupsOf(fields);
+    const cus = gpu.hardware.cus ?? NaN;
     // A kernel that is over in microseconds gains nothing from more compute units.
     return (
       isTunable(shape) &&

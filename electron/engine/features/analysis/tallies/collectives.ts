@@ -84,7 +84,8 @@ export class CollectiveTally {
   add(work: Work): void {
     const known = [work, ...work.scopes.toReversed()].flatMap(({ track, row }) => this.messages.get(track)?.get(row) ?? []);
     const message = known.find(({ bytes }) => bytes) ?? known[0] ?? { operation: 'not recorded', bytes: null, ranks: null };
-    const [key, ns] = [`${message.operation} ${message.bytes} ${message.ranks}`, work.end - work.start];
+    const key = `${message.operation} ${message.bytes} ${message.ranks}`;
+    const ns = work.end - work.start;
     const total = this.totals.get(key) ?? { ...message, calls: 0, totalNs: 0, minNs: ns, longest: new Longest() };
     this.totals.set(key, total);
     total.calls++;
@@ -99,7 +100,8 @@ export class CollectiveTally {
       .toSorted((a, b) => b.totalNs - a.totalNs)
       .slice(0, LISTED)
       .map(({ longest, ...total }) => {
-        const [bytes, linkShare] = [total.bytes ?? NaN, operations.find(([name]) => name === total.operation)?.[2]];
+        const bytes = total.bytes ?? NaN;
+        const linkShare = operations.find(([name]) => name === total.operation)?.[2];
         return {
           ...total,
           meanGBs: rate((bytes * total.calls) / total.totalNs),

@@ -23,7 +23,8 @@ function addBlocked({ blocking }: HostThread, fromNs: number, toNs: number, part
   calls.sort((a, b) => a[1] - b[1]);
   let claimedNs = 0;
   for (const [rank, cause] of blockerCauses.entries()) {
-    let [unionNs, endNs] = [0, fromNs];
+    let unionNs = 0;
+    let endNs = fromNs;
     for (const [blocker, from, to] of calls) {
       if (blocker > rank || to <= endNs) continue;
       unionNs += to - Math.max(from, endNs);

@@ -13,7 +13,8 @@ const MOST_CALLS_READ = 20_000;
 
 /** What a thread did in an interval: for a blocking cause the call of that kind, else the innermost thing that fills half of it. */
 function activityOf(context: RunContext, thread: HostThread, fromNs: number, toNs: number, cause: GapCause): string {
-  const [blocker, totals] = [blockingCauses.indexOf(cause), new Map<string, { label: string; ns: number; lengthNs: number }>()];
+  const blocker = blockingCauses.indexOf(cause);
+  const totals = new Map<string, { label: string; ns: number; lengthNs: number }>();
   for (const lane of blocker < 0 ? lanesOf(thread.tracks) : thread.blocking) {
     lane.seek(fromNs);
     const limit = lane.position + MOST_CALLS_READ;
@@ -53,7 +54,8 @@ export function evidenceOf(context: RunContext, { fromNs, toNs, next, thread }: 
 }
 
 export function describeGap(context: RunContext, gpus: WorkingGpu[], gap: FoundGap): Gap {
-  const [{ agent }, cause] = [gpus[gap.gpu], gapCauses[maxIndex(gap.parts)]];
+  const { agent } = gpus[gap.gpu];
+  const cause = gapCauses[maxIndex(gap.parts)];
   return {
     agent: agent.id,
     gpu: agent.label,

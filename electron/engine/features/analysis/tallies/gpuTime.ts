@@ -34,7 +34,8 @@ export class GpuTally {
 
   result({ run }: RunContext, longestGap: Target | undefined): GpuTime {
     const { agent, span } = this.gpu;
-    const [spanNs, { busyNs }] = [recordedWithin(run, span), this.coverage];
+    const spanNs = recordedWithin(run, span);
+    const { busyNs } = this.coverage;
     const [computeNs, exposedCommNs, exposedCopyNs] = this.longest.map(({ target }) => target);
     return {
       agent: agent.id,

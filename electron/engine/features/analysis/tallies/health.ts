@@ -141,7 +141,8 @@ export class HealthTally {
     for (const lane of lanesOf(
       tracks.filter(({ stored, segment }) => stored.kind === 'hip' && segment.names.some(isGraphLaunch)),
     )) {
-      const [isGraph, withWork] = [graphLaunchIn(lane.track.segment), this.graphsWithWork.get(lane.track)];
+      const isGraph = graphLaunchIn(lane.track.segment);
+      const withWork = this.graphsWithWork.get(lane.track);
       if (range) lane.seek(fromNs - 1);
       while (lane.nextBefore(toNs)) {
         if (!isGraph(lane.name) || withWork?.has(lane.row)) continue;

@@ -37,7 +37,8 @@ export interface StepMarker extends Pick<HostLane, 'track' | 'lane' | 'position'
 const byStart = bisector<StepMarker, number>(({ start }) => start);
 
 function markersOf(lanes: HostLane[], isStep: (name: string) => boolean, most: number): StepMarker[] {
-  const [matches, found] = [perName(isStep), [] as StepMarker[]];
+  const matches = perName(isStep);
+  const found: StepMarker[] = [];
   for (const seeker of lanes.filter(({ track }) => track.segment.names.some(isStep))) {
     const isWanted = matches(seeker.track.segment);
     for (seeker.moveTo(-1); found.length <= most && seeker.nextBefore(Infinity);) {

@@ -42,12 +42,14 @@ export function timeOfTicks(base: Timebase, ticks: bigint): number {
 /** The shader clock changes its rate during a capture, so every sample counts. Nothing if fewer than two are usable. */
 export function clockOf({ cycles, ticks, bitCount }: Samples, base: Timebase): Clock | undefined {
   const clock: Clock = { cycles: [], times: [] };
-  const [wrap, tickNs] = [2 ** bitCount, 1e9 / base.hz];
+  const wrap = 2 ** bitCount;
+  const tickNs = 1e9 / base.hz;
   const anchor = Number(BigInt.asUintN(bitCount, base.ticks));
   for (const [index, cycle] of cycles.entries()) {
     const since = ticks[index] - anchor;
     const time = base.ns + (since - wrap * Math.round(since / wrap)) * tickNs;
-    const [passedCycles, passedNs] = [cycle - (clock.cycles.at(-1) ?? NaN), time - (clock.times.at(-1) ?? NaN)];
+    const passedCycles = cycle - (clock.cycles.at(-1) ?? NaN);
+    const passedNs = time - (clock.times.at(-1) ?? NaN);
     const fits = passedCycles > 0 && passedNs > 0 && passedCycles < MOST_CYCLES_PER_NS * (passedNs + tickNs);
     if (Math.abs(time) > MOST_NS || (clock.cycles.length && !fits)) continue;
     clock.cycles.push(cycle);

@@ -82,7 +82,8 @@ export async function writeMarkers(
     const stopsTrace = marker.type === 'buffer' && marker === markers.at(-1) && Number.isNaN(marker.end);
     if (!described || stopsTrace) continue;
     const { track, name, note } = described;
-    const [start, isUnended] = [timeAt(clock, marker.cycle), Number.isNaN(marker.end)];
+    const start = timeAt(clock, marker.cycle);
+    const isUnended = Number.isNaN(marker.end);
     tracks.add(
       tracks.track(marker.type === 'label' ? 'marker' : 'other', track),
       waveName(name, isUnended ? UNENDED : 0),

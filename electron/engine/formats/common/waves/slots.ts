@@ -65,7 +65,8 @@ export class Slots<Started extends Launch = Launch> {
   end(cycle: number, place: number, isUnended = false): void {
     const slot = this.slotAt(place);
     if (slot.launch < 0) this.start(slot.since, place, 0, BEGAN_EARLIER);
-    const [launch, end] = [this.launches[slot.launch], Math.max(cycle, slot.since)];
+    const launch = this.launches[slot.launch];
+    const end = Math.max(cycle, slot.since);
     slot.waves.add(slot.since, end, 4 * slot.launch + (slot.flags | (isUnended ? UNENDED : 0)), 0);
     launch.waves += Number(!(slot.flags & BEGAN_EARLIER));
     launch.first = Math.min(launch.first, slot.since);

@@ -19,7 +19,13 @@ import { CodeWalker, DetailedWave } from './detailedWave';
 import type { Listing, Located } from './listing';
 import { newLaunch, Slots, type Launch } from './slots';
 
-const [GROUP_X, GROUP_Y, GROUP_Z, ADDRESS_LOW, ADDRESS_HIGH, RESOURCES_1, RESOURCES_2] = [7, 8, 9, 0x0c, 0x0d, 0x12, 0x13];
+const GROUP_X = 7;
+const GROUP_Y = 8;
+const GROUP_Z = 9;
+const ADDRESS_LOW = 0x0c;
+const ADDRESS_HIGH = 0x0d;
+const RESOURCES_1 = 0x12;
+const RESOURCES_2 = 0x13;
 export const MOST_MARKERS = 1_000_000;
 
 /** A launch as a token stream tells of it. */

@@ -36,10 +36,12 @@ export interface DecodedWaves extends Omit<WaveTraceRecord, 'kernel' | 'dispatch
 
 /** How many waves are resident, in the engine's cycles and on the timeline. */
 function writeOccupancy({ sink, owner }: WaveTracks, { number, clock }: TracedEngine, lanes: Lane[]): StoredEngine['occupancy'] {
-  const [inCycles, inTime] = [new CurveWriter(sink.laneFile), new CurveWriter(sink.laneFile)];
+  const inCycles = new CurveWriter(sink.laneFile);
+  const inTime = new CurveWriter(sink.laneFile);
   /** Of the resident waves, in a ring from the earliest. A wave that starts later mostly ends later, and goes last. */
   const ends = new Float64Array(MOST_SLOTS);
-  let [first, count] = [0, 0];
+  let first = 0;
+  let count = 0;
   const indexOf = (nth: number): number => (first + nth) & (MOST_SLOTS - 1);
   const note = (cycle: number): void => {
     inCycles.add(cycle, count);

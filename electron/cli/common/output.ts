@@ -1,10 +1,11 @@
-import { formatCount, printable } from '../../shared/base/text';
-import type { LogSummary } from '../../shared/contract/capture';
-import type { Diagnostic } from '../../shared/model/diagnostics';
+import { formatCount, printable } from '../../../shared/base/text';
+import type { LogSummary } from '../../../shared/contract/capture';
+import type { Diagnostic } from '../../../shared/model/diagnostics';
 
 export const exitStatus = { done: 0, nothingReadable: 1, wrongUsage: 2, overThreshold: 3 } as const;
 
-const [JSON_ROWS, SECTION_ROWS] = [5000, 10];
+const JSON_ROWS = 5000;
+const SECTION_ROWS = 10;
 
 /** The arguments cannot be acted on. */
 export class UsageError extends Error {}

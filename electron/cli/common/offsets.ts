@@ -1,6 +1,6 @@
 import { InvalidArgumentError, type Command } from 'commander';
-import type { TimeRange } from '../../shared/base/axis';
-import { parseOffset } from '../../shared/base/timeText';
+import type { TimeRange } from '../../../shared/base/axis';
+import { parseOffset } from '../../../shared/base/timeText';
 import { UsageError } from './output';
 
 interface Offset {

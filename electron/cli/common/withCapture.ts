@@ -1,9 +1,9 @@
 import { InvalidArgumentError, type Command } from 'commander';
-import { formatBytes, plural } from '../../shared/base/text';
-import type { CaptureState, RunInfo, Shard } from '../../shared/contract/capture';
-import { parseClockOffset, referenceOf, type ManualOffset } from '../../shared/model/clocks';
-import { offsetRefusal } from '../../shared/present/clocks';
-import { Router } from '../engine/remote/router';
+import { formatBytes, plural } from '../../../shared/base/text';
+import type { CaptureState, RunInfo, Shard } from '../../../shared/contract/capture';
+import { parseClockOffset, referenceOf, type ManualOffset } from '../../../shared/model/clocks';
+import { offsetRefusal } from '../../../shared/present/clocks';
+import { Router } from '../../engine/remote/router';
 import { exitStatus, UsageError, warn } from './output';
 
 const PROGRESS_INTERVAL_MS = 200;

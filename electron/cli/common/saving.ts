@@ -1,8 +1,8 @@
 import { writeFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
-import type { TargetKind } from '../../shared/contract/export';
-import { writeTarget } from '../engine/features/export/target';
-import type { Router } from '../engine/remote/router';
+import type { TargetKind } from '../../../shared/contract/export';
+import { writeTarget } from '../../engine/features/export/target';
+import type { Router } from '../../engine/remote/router';
 import { UsageError } from './output';
 
 export interface OutputFile {

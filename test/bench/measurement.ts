@@ -11,24 +11,24 @@ export interface Subject {
   limits: typeof usualLimits;
 }
 
-export interface Finding {
+export interface Measurement {
   what: string;
   measured: string;
-  /** A finding without a target is only reported. */
+  /** A measurement without a target is only reported. */
   target?: string;
   met?: boolean;
 }
 
 export const seconds = (ms: number): string => `${(ms / 1000).toFixed(2)} s`;
 
-export function memoryFinding(what: string, bytes: number, most = 1e9): Finding {
+export function memoryFinding(what: string, bytes: number, most = 1e9): Measurement {
   return { what, measured: `${Math.round(bytes / 1e6)} MB`, target: `under ${most / 1e6} MB`, met: bytes < most };
 }
 
-export function timeFinding(what: string, ms: number, most: number): Finding {
+export function timeFinding(what: string, ms: number, most: number): Measurement {
   return { what, measured: `${ms.toFixed(ms < 100 ? 1 : 0)} ms`, target: `at most ${most} ms`, met: ms <= most };
 }
 
-export function printFinding({ what, measured, target, met }: Finding): void {
+export function printMeasurement({ what, measured, target, met }: Measurement): void {
   console.log(`${what.padEnd(56)} ${measured.padEnd(44)} ${target ? `${met ? 'ok  ' : 'MISS'} ${target}` : ''}`.trimEnd());
 }

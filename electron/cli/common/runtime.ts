@@ -2,8 +2,8 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
-import { errorText } from '../../shared/model/diagnostics';
-import { userCacheFolder } from '../engine/store/cache';
+import { errorText } from '../../../shared/model/diagnostics';
+import { userCacheFolder } from '../../engine/store/cache';
 import { warn } from './output';
 import { installPackages, isRoot } from './systemPackages';
 
@@ -73,7 +73,8 @@ function condaDownload(work: string): string {
 
   // By address, since the package's own dependencies are not needed.
   micromamba('create', '-y', '-p', join(work, 'env'), found.url);
-  const [source, copy] = [join(work, 'env', 'usr', 'pgadmin4', 'bin'), join(work, 'electron')];
+  const source = join(work, 'env', 'usr', 'pgadmin4', 'bin');
+  const copy = join(work, 'electron');
   const unwanted = new Set([join(source, 'resources', 'app'), join(source, 'libGLESv2.so')]);
   cpSync(source, copy, { recursive: true, filter: (path) => !unwanted.has(path) });
   renameSync(join(copy, 'pgadmin4'), executableIn(copy));
