@@ -39,13 +39,15 @@ async function read(files: Record<string, Buffer>) {
   let base: number;
   const ignore = () => 0;
   const sink = {
-    ...Object.fromEntries(
-      ['process', 'track', 'name', 'fields', 'agent', 'curve', 'facts', 'report', 'drain'].map((call) => [call, ignore]),
-    ),
+    ...Object.fromEntries(['process', 'track', 'name', 'fields', 'problem', 'drain'].map((call) => [call, ignore])),
     laneFile,
+    about: { agent: ignore, facts: ignore },
+    curves: { add: ignore },
     offset: (seconds, nanos) => (seconds - (base ??= seconds)) * 1e9 + nanos,
-    trace: ({ recorded }) =>
-      (seen.badTimes += Number(recorded !== null && !Number.isSafeInteger(recorded.toNs - recorded.fromNs))),
+    waves: {
+      waveTrace: ({ recorded }) =>
+        (seen.badTimes += Number(recorded !== null && !Number.isSafeInteger(recorded.toNs - recorded.fromNs))),
+    },
     event(_track, _name, start, duration) {
       seen.events++;
       seen.badTimes += Number(!Number.isNaN(start) && !(Number.isSafeInteger(start) && Number.isSafeInteger(duration)));
@@ -53,7 +55,7 @@ async function read(files: Record<string, Buffer>) {
   };
   const source = { path, head, members, scratchFolder: folder, progress: ignore, has: () => false };
   try {
-    await recognise(head, path)?.reader.read(source as never, sink as never);
+    await recognise(head, path)?.format.read(source as never, sink as never);
   } finally {
     laneFile.close();
     releasePages();

@@ -6,7 +6,8 @@ import fc from 'fast-check';
 import { unzipSync, zipSync } from 'fflate';
 import { expect, test } from 'vitest';
 import { Anonymizer } from '../../electron/engine/features/report/anonymizer';
-import { emptyView } from '../../shared/contract/savedView';
+import { storedText } from '../../shared/base/storedFormat';
+import { emptyView, viewFormat } from '../../shared/contract/savedView';
 import { formats, writeFormat } from '../builders/formats';
 import { classicRgp, smallCapture } from '../builders/rgp';
 import { SECRET, writeRocpd } from '../builders/rocpd';
@@ -339,7 +340,11 @@ test('a damaged, newer or partial report says so, and the rest still loads', asy
     return [summary.events.kernel, state.diagnostics.map(({ cause }) => cause).join(' ')];
   };
   const newer = (name: string) => ({
-    [name]: Buffer.from(Buffer.from(entries[name]).toString().replace('"version": 1', '"version": 99')),
+    [name]: Buffer.from(
+      Buffer.from(entries[name])
+        .toString()
+        .replace(/"version": \d+/, '"version": 99'),
+    ),
   });
   expect(await changed(newer('tracelane-report.json'))).toEqual([3, expect.stringContaining('from a newer Tracelane')]);
   expect(await changed(newer('host-1/tracks.json'))).toEqual([undefined, expect.stringContaining('from a newer Tracelane')]);
@@ -355,7 +360,7 @@ test('the command writes a range with the notes of a saved view, and nothing int
   const view = viewOf(await (await open(folder)).ask('timeline'), {
     notes: [{ fromNs: 50_000, toNs: 50_000, name: 'here', text: '' }],
   });
-  const viewFile = writeFile(newFolder(), 'a.tracelane-view', JSON.stringify({ format: 'tracelane-view', version: 1, ...view }));
+  const viewFile = writeFile(newFolder(), 'a.tracelane-view', storedText(viewFormat, view));
   const path = join(newFolder(), 'bug.zip');
   const files = readdirSync(folder);
   expect(

@@ -205,8 +205,8 @@ test('a capture that ends where Radeon’s tools stop, or with its buffer, says 
     .realTime(GPU_TICKS + 5_000_000n);
   const { state } = await openRgp(rdfRgp({ streams: [tokens.bytes()], version: 11, bufferBytes: tokens.bytes().length }));
   expect(state.diagnostics).toMatchObject([
-    { code: 'short-capture', message: expect.stringMatching(/50.00 ms.*rocprofv3/) },
     { code: 'buffer-full' },
+    { code: 'short-capture', message: expect.stringMatching(/50.00 ms.*rocprofv3/) },
   ]);
 });
 

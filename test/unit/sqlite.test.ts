@@ -63,7 +63,7 @@ test('an I/O error is passed on, and damage is reported', async () => {
   const read = async (message: string) => {
     const problems = [];
     const source = { path, head: Buffer.alloc(32, 0).fill(16, 16, 17) };
-    await readDatabase(source, { onProblem: (problem) => problems.push(problem.code) }, () => [
+    await readDatabase(source, { problem: (problem) => problems.push(problem.code) }, () => [
       () => Promise.reject(new Error(message)),
     ]);
     return problems;
