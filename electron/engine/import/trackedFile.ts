@@ -144,7 +144,7 @@ export class TrackedFile {
         this.replace({ file: this.file, segment, provisional: true });
         this.services.changed('outcome');
       },
-      // The whole import meets the same fault, and reports it.
+      // The whole import meets the same fault, and tells of it.
       () => {},
     );
     return this.import(key, false, urgency, signal).finally(() => {

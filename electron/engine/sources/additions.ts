@@ -4,7 +4,7 @@ import { headOf } from '../codecs/content';
 import { hashOf } from '../codecs/hash';
 import { recognise } from '../formats/registry';
 
-/** Keeps pasted text as a file that can be opened, if a reader knows it. Of a log, only what is read is kept. */
+/** Keeps pasted text as a file that can be opened, if a format knows it. Of a log, only what is read is kept. */
 export async function keepPaste(folder: string, text: string): Promise<string | null> {
   const recognised = recognise(Buffer.from(text.slice(0, 1 << 18)));
   if (!recognised) return null;

@@ -2,7 +2,7 @@ import type { Problem } from '../../../shared/model/diagnostics';
 import type { SourceFile } from '../formats/common/sourceFile';
 import type { Segment } from '../store/segment';
 
-/** What came of reading a file: a segment, a failure or both; or neither if no reader knows it. */
+/** What came of reading a file: a segment, a failure or both; or neither if no format knows it. */
 export interface Outcome {
   file: SourceFile;
   segment?: Segment;

@@ -57,7 +57,7 @@ export class Cache {
     return hashOf(this.stamp, ...parts);
   }
 
-  /** The problem to report if an error says that the cache cannot be written. */
+  /** The problem to show if an error says that the cache cannot be written. */
   failureOf(error: unknown): Problem | undefined {
     const text = errorText(error);
     const isBarred = /^(EACCES|EPERM|ENOTDIR|EEXIST)\b/.test(text) && (text.includes(this.root) || text.includes(', mkdir '));

@@ -145,7 +145,7 @@ export class Cells<Field extends string> {
     return time === UNSET ? NaN : time;
   }
 
-  /** Reports what is odd about the interval of a row that is used. */
+  /** Tells the sink what is odd about the interval of a row that is used. */
   noteOddInterval(): void {
     if (this.duration >= 0 && !this.rounded) return;
     const { line } = this.row;

@@ -42,7 +42,7 @@ export function columnLocator<Field extends string>(
     >;
 }
 
-/** Streams a table's rows to a function that `rowReader` makes, and reports those that cannot be read. */
+/** Streams a table's rows to a function that `rowReader` makes, and tells the sink of those that cannot be read. */
 export async function readTable<Field extends string>(
   source: RowSource,
   sink: EventSink,

@@ -16,7 +16,7 @@ export function offsetOfTicks(sink: Sink, ticks: unknown): number | undefined {
 
 const isUnset = (ticks: unknown): boolean => ticks === 0 || ticks === 0n || ticks === '0';
 
-/** A record's start and duration, with whatever is odd about them reported. Nothing if the record is to be skipped. */
+/** A record's start and duration, with a problem for whatever is odd about them. Nothing if the record is to be skipped. */
 export function intervalOf(sink: Sink, start: unknown, end: unknown): [start: number, duration: number] | undefined {
   if (isUnset(start) && isUnset(end)) {
     sink.problem(timeProblems.untimed);

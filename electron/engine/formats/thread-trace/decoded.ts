@@ -76,7 +76,7 @@ export interface DecodedEngine {
   lastCycle: number;
 }
 
-/** What AMD's decoder made of one dispatch. A file that cannot be used is reported, and the others are still read. */
+/** What AMD's decoder made of one dispatch. A file that cannot be used gets a problem, and the others are still read. */
 export class DecodedFolder {
   generation: Generation = 'gfx9';
   private readonly folder: string;
