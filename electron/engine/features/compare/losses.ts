@@ -7,7 +7,7 @@ import { drawnCount } from '../../capture/runs/sharedEvents';
 import { wouldHoldKernels } from '../../formats/common/fileNames';
 import type { RunContext } from '../../query/context';
 import { processLabel } from '../../query/labels';
-import { aggregate } from '../kernels/stats';
+import { callsByName } from '../kernels/stats';
 
 const LOSING_CODES = new Set<DiagnosticCode>([
   'truncated-file',
@@ -54,10 +54,10 @@ async function lostAfterLaunch(context: RunContext): Promise<string[]> {
     const sharesFile = kernels.some(
       ({ segment, stored }) => stored.fromCounters || calls.some((call) => call.segment === segment),
     );
-    const names = sharesFile || !calls.length ? [] : await aggregate(context, calls, 'hip');
+    const names = sharesFile || !calls.length ? [] : [...(await callsByName(context, calls, 'hip'))];
     // Launches that are captured into a graph run nothing.
-    if (names.some(({ name }) => name.startsWith('hipStreamBeginCapture'))) continue;
-    const launches = sum(names, ({ name, calls: count }) => (LAUNCH.test(name) ? count : 0));
+    if (names.some(([name]) => name.startsWith('hipStreamBeginCapture'))) continue;
+    const launches = sum(names, ([name, count]) => (LAUNCH.test(name) ? count : 0));
     const recorded = sum(kernels, ({ stored }) => stored.count);
     if (launches - recorded > IDLE_LAUNCH_SHARE * launches)
       losses.push(

@@ -37,6 +37,12 @@ export async function aggregate(context: Context, tracks: RunTrack[], kind: Even
   return allRows(context, await Totals.of(context, new Lengths(ofKind(tracks, kind), false), kind));
 }
 
+/** How often each name occurs. It takes half the reading of `aggregate`. */
+export async function callsByName(context: Context, tracks: RunTrack[], kind: EventKind): Promise<Map<string, number>> {
+  const totals = await Totals.of(context, new Lengths(ofKind(tracks, kind), false), kind);
+  return new Map(Array.from(totals.groups, (group) => [totals.lengths.names[group], totals.value(group, 'calls')]));
+}
+
 /** A table asks for the same statistics again as it scrolls, sorts and filters. */
 const recentOf = perRun(() => ({ lengths: new Map<string, Lengths>(), totals: new LRUCache<string, Totals>({ max: 3 }) }));
 
