@@ -201,7 +201,7 @@ test('latency runs from the end of the call, and depth counts what waits', async
   expect(new Set(inRange.queueDepth)).toEqual(new Set([2]));
 });
 
-function rankFile(folder: string, rank: number, ranks: number, kernels: number): string {
+function rankFile(folder: string, rank: number, ranks: number, kernels: number, operation = 'allreduce'): string {
   const span = (cat: string, name: string, ts: number, dur: number, args: object) => ({
     ph: 'X',
     cat,
@@ -213,7 +213,7 @@ function rankFile(folder: string, rank: number, ranks: number, kernels: number):
     args,
   });
   const message = {
-    'Collective name': 'allreduce',
+    'Collective name': operation,
     dtype: 'BFloat16',
     'In msg nelems': 500_000,
     'Out msg nelems': 500_000,
@@ -233,6 +233,16 @@ test('a collective gets its size from the operator around its launch', async () 
     { operation: 'all-reduce', bytes: 1e6, ranks: 4, calls: 2, totalNs: 400 * US, meanGBs: 5, bestGBs: 10, busGBs: 15 },
   ]);
   expect(health).toEqual([]);
+});
+
+test.each([
+  ['allgather', 7.5],
+  ['reduce_scatter', 7.5],
+  ['alltoall', 7.5],
+  ['broadcast', 10],
+])('on four ranks, %s at 10 GB/s has a bus bandwidth of %d', async (operation, busGBs) => {
+  const { collectives } = await (await open(rankFile(newFolder(), 0, 1, 2, operation))).ask('analysis');
+  expect(collectives).toMatchObject([{ bestGBs: 10, busGBs }]);
 });
 
 test.each([

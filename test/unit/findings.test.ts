@@ -119,6 +119,7 @@ test.each<[rule: string, when: string, Story, atStakeNs?: number]>([
   ],
   ['low-occupancy', 'registers allow four', one({ VGPR_Count: 128 })],
   ['low-occupancy', 'all waves fit at once', one({ VGPR_Count: 256, Grid_Size_X: 608 * 64 })],
+  ['low-occupancy', 'they just fill every SIMD', one({ VGPR_Count: 256, Grid_Size_X: 2432 * 64 })],
   ['low-occupancy', 'it is a GEMM', one({ VGPR_Count: 256 }, 'my_gemm')],
   ['outliers', 'one of many is long', durations([...twenty(10), 510]), 500 * US],
   ['outliers', 'the long ones are common', durations([...twenty(10), ...twenty(510).slice(12)])],

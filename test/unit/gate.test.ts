@@ -39,3 +39,9 @@ test('damage that costs no kernel leaves the verdict', () => {
   cut(join(after, '71_hip_api_trace.csv'));
   expect([gate(job(10), after).status, gate(job(20), after).status]).toEqual([3, 0]);
 });
+
+test('a kernel that ends before it starts leaves no verdict', () => {
+  const after = rank(10, 70);
+  after.kernel_trace[3].End_Timestamp = after.kernel_trace[0].Start_Timestamp;
+  expect(gate(folderOf({ 70: rank(10, 70) }), folderOf({ 70: after })).status).toBe(1);
+});
