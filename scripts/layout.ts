@@ -11,6 +11,7 @@ const features = [
   'planner',
   'metrics',
   'waves',
+  'analysis/doubts',
   'analysis/tallies',
   'analysis/rules',
   'analysis',

@@ -15,8 +15,13 @@ export function maskSecrets(text: string): string {
   return patterns.reduce((masked, [pattern, replacement]) => masked.replace(pattern, replacement), text);
 }
 
+/** Models have many figures whose names sound secret: `num_tokens`, `max_key_len`, `num_key_value_heads`. */
+const COUNT_NAME = /tokens|(^|[^a-z])(n|num|max|min)[^a-z]|(count|len|length|size|heads|dim|index)$/i;
+const COUNTS = /^\[?\d{1,9}(, ?\d{1,9})*\]?$/;
+
 /** The value of a named setting, masked if its name or its shape is that of a credential. */
 export function maskValue(name: string, value: string): string {
+  if (COUNTS.test(value) && COUNT_NAME.test(name)) return value;
   const masked = maskSecrets(`${name}=${value}`);
   return masked.startsWith(`${name}=`) ? masked.slice(name.length + 1) : '***';
 }

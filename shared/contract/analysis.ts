@@ -15,6 +15,8 @@ export interface TimeSplit {
   exposedCommNs: number;
   exposedCopyNs: number;
   idleNs: number;
+  /** Without work, while the profiler was paused. */
+  pausedNs: number;
 }
 export type SplitPart = keyof TimeSplit;
 
@@ -23,8 +25,14 @@ export const splitTitles: Record<SplitPart, string> = {
   exposedCommNs: 'exposed communication',
   exposedCopyNs: 'exposed copies',
   idleNs: 'idle',
+  pausedNs: 'not recorded',
 };
 export const splitParts = Object.keys(splitTitles) as SplitPart[];
+
+/** The parts that are worth a column. Few recordings have a pause. */
+export function partsOf(splits: TimeSplit[]): SplitPart[] {
+  return splitParts.filter((part) => part !== 'pausedNs' || splits.some(({ pausedNs }) => pausedNs));
+}
 
 export interface GpuTime extends TimeSplit {
   agent: string;
@@ -163,6 +171,12 @@ export interface HealthNote {
     | 'missing-ranks'
     | 'short-rank'
     | 'empty-graph'
+    | 'no-work'
+    | 'short-graph'
+    | 'doubtful-launch'
+    | 'implausible-times'
+    | 'paused'
+    | 'late-start'
     | 'excerpt'
     | 'before-launch'
     | 'serialised'
@@ -171,6 +185,9 @@ export interface HealthNote {
     | 'wave-trace'
     | 'many-steps';
   text: string;
+  /** How many of what it is about: launches, pieces of work or ranks. It is 1 for a note on the whole run. */
+  count: number;
+  ranks?: number[];
   target?: Target;
 }
 
@@ -192,7 +209,7 @@ export interface Analysis {
   health: HealthNote[];
 }
 
-export type AnalysisReply = Analysis | Refused;
+export type AnalysisReply = Analysis | (Refused & Partial<Pick<Analysis, 'health'>>);
 
 export const analysisRequests = {
   analysis: { query: analysisQuery, reply: reply<AnalysisReply | null>() },

@@ -116,7 +116,7 @@ export const themes: Record<ThemeName, Theme> = {
       unsupported: '#68707d',
       available: '#1f62d0',
     },
-    split: { computeNs: '#1f62d0', exposedCommNs: '#e69f00', exposedCopyNs: '#8c1d4f', idleNs: '#d3d7de' },
+    split: { computeNs: '#1f62d0', exposedCommNs: '#e69f00', exposedCopyNs: '#8c1d4f', idleNs: '#d3d7de', pausedNs: '#7a8190' },
   },
   dark: {
     colours: {
@@ -148,7 +148,7 @@ export const themes: Record<ThemeName, Theme> = {
       unsupported: '#929baa',
       available: '#6ea8ff',
     },
-    split: { computeNs: '#6ea8ff', exposedCommNs: '#f0c050', exposedCopyNs: '#d1476b', idleNs: '#383d49' },
+    split: { computeNs: '#6ea8ff', exposedCommNs: '#f0c050', exposedCopyNs: '#d1476b', idleNs: '#383d49', pausedNs: '#8b93a3' },
   },
 };
 

@@ -17,6 +17,7 @@ const severityOfCode = {
   'duplicate-events': 'warning',
   'counter-rejected': 'warning',
   'counter-missing': 'warning',
+  'implausible-counter': 'warning',
   'pass-crashed': 'error',
   'decode-failed': 'error',
   'packet-lost': 'warning',
@@ -73,9 +74,17 @@ export function toDiagnostic({ code, cause, remedy, line, count, severity }: Pro
   };
 }
 
-/** Keeps one problem for each code: the first, with the count of all. */
+const MOST_CAUSES = 20;
+
+const withoutFigures = (cause: string): string => cause.replace(/\d[\d,]*/g, '');
+
+/** Keeps one problem for each cause: the first, with the count of all. Causes that differ only in a figure, such as a byte, are one. */
 export function addProblem(problems: Problem[], problem: Problem): void {
-  const first = problems.find(({ code }) => code === problem.code);
+  const ofCode = problems.filter(({ code }) => code === problem.code);
+  const first =
+    ofCode.find(({ cause }) => cause === problem.cause) ??
+    ofCode.find(({ cause }) => withoutFigures(cause) === withoutFigures(problem.cause)) ??
+    ofCode.at(MOST_CAUSES - 1);
   if (first) first.count = (first.count ?? 1) + (problem.count ?? 1);
   else problems.push({ ...problem });
 }

@@ -1,6 +1,14 @@
+/** RCCL, MSCCL, the all-reduces of vLLM, SGLang, AITER and PyTorch, and the expert exchanges of MORI and DeepEP. Mangled names fit too. */
+const COLLECTIVE =
+  /^(void )?(_Z\d+)?(nccl|rccl)|msccl(Kernel|pp)|cross_device_(reduce|store)|quickreduce|(one|two)ShotAllReduce|Ep(Dispatch|Combine)|(\b|\d)deep_ep(::|\d)/;
+
+export function isCollective(name: string): boolean {
+  return COLLECTIVE.test(name.slice(0, 400));
+}
+
 /** The first pattern that matches a kernel's name decides, so the specific come before the general. */
 const patterns = [
-  ['collective', /^(void )?(_Z\d+)?(nccl|rccl)/],
+  ['collective', COLLECTIVE],
   ['copy and fill', /__amd_rocclr_|CatArrayBatchedCopy|direct_copy_kernel|FillFunctor|copy_blocks|memcpy|memset/i],
   ['attention', /attention|attn|fmha|flash_?(fwd|bwd)|(^|[^a-z])(pa|mla)_(fwd|bwd|decode|prefill|a8w8|bf16)/i],
   ['convolution', /(^|[^a-z])(conv(?!ert)|igemm_)|(miopen|Sp3Asm|Grid)Conv|winograd|im2d?2?col|col2im/i],

@@ -44,6 +44,8 @@ const table = {
   pipeline: { type: 'text', title: 'Pipeline', isPrivate: true },
   address: { type: 'text', title: 'Address' },
   stream: { type: 'integer', title: 'Stream' },
+  /** A kernel's own name, where `--kernel-rename` gave it another. */
+  symbol: { type: 'text', title: 'Symbol', isPrivate: true },
   renamedTo: { type: 'text', isPrivate: true },
   arguments: { type: 'pairs', isPrivate: true },
   /** In Tracelane's words. */

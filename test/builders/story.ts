@@ -41,7 +41,7 @@ export class Story {
 
   /** A kernel whose launch takes a microsecond. */
   launch(name: string, at: number, from: number, to: number, thread = 70): this {
-    return this.kernel(name, from, to, this.call('hipLaunchKernel', at, at + US, thread));
+    return this.kernel(name, from, to, this.call('hipLaunchKernel', at, at + US, thread), { Thread_Id: thread });
   }
 
   copy(from: number, to: number, bytes = 1 << 20, launch = 0): this {

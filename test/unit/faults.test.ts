@@ -209,10 +209,8 @@ test.each<[string, string, () => string | Uint8Array]>([
   const folder = folderOf({ 70: { kernel_trace: fullRun().kernel_trace } });
   writeFile(folder, name, content());
   const { status, json } = tracelane(['summary', folder, '--json'], { NODE_OPTIONS: '--max-old-space-size=100' });
-  expect([status, json().diagnostics.filter(({ code }) => code === 'limit-exceeded' || code === 'import-failed')]).toMatchObject([
-    0,
-    [{ code: 'limit-exceeded', file: name }],
-  ]);
+  const refusals = json().diagnostics.filter(({ code }) => code === 'limit-exceeded' || code === 'import-failed');
+  expect([status, ...new Set(refusals.map(({ code, file }) => `${code} ${file}`))]).toEqual([0, `limit-exceeded ${name}`]);
   expect(json().events.kernel).toBeGreaterThanOrEqual(3);
   rmSync(folder, { recursive: true });
 });

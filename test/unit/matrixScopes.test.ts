@@ -22,8 +22,8 @@ const soundWorkload = (hostname: string) =>
     'perfmon/pmc_perf_0.txt': 'pmc: SQ_WAVES TA_BUSY_avr\n',
     'pmc_perf.csv': resultsText([{ kernel: 'k', from: 0, to: 900, values: { SQ_WAVES: 3, TA_BUSY_avr: 1 } }]),
   });
-const counted = (prefix: string, arch: string, names: string[]) => {
-  const counter_collection = names.map((name) => counter(kernel(arch, 0, 10), name, 5));
+const counted = (prefix: string, arch: string, names: string[], collective = false) => {
+  const counter_collection = names.map((name) => counter(kernel(collective ? 'ncclDevKernel' : arch, 0, 10), name, 5));
   return folderWith(
     { 'input.txt': `pmc: ${names.join(' ')}\n` },
     folderOf({ [prefix]: { agent_info: agents([arch]), counter_collection } }),
@@ -78,7 +78,10 @@ test('two workloads are two runs that stand side by side, also within one folder
 });
 
 test('a report of two hosts keeps whose requests are whose', async () => {
-  const paths = [counted('node1/70', 'gfx950', ['SQ_WAVES', 'CPC_CANE_BUSY']), counted('node2/70', 'gfx942', ['GRBM_COUNT'])];
+  const paths = [
+    counted('node1/70', 'gfx950', ['SQ_WAVES', 'CPC_CANE_BUSY'], true),
+    counted('node2/70', 'gfx942', ['GRBM_COUNT'], true),
+  ];
   const { byArch } = await columnsOf(...paths);
   const { ask, engine } = await open(...paths);
   const { draft } = await ask('draftReport', { view: emptyView, theme: 'light', anonymize: false, replaceNames: false });

@@ -107,7 +107,7 @@ test('a database under another name still counts once, and one of an earlier run
   ]);
 });
 
-test('a later 3.x schema is read without its streamed samples, and another major is refused by name', async () => {
+test('a later 3.x schema is read without its streamed samples', async () => {
   const { path } = database(fullRun(), { version: '3.0.4' });
   const writer = new Database(path);
   const table = tableName('pmc_event');
@@ -116,12 +116,6 @@ test('a later 3.x schema is read without its streamed samples, and another major
   );
   writer.close();
   expect((await (await open(path)).detailsOf('saxpy')).counters.map(({ value }) => value)).toEqual([32, 0]);
-
-  const { state } = await open(database(fullRun(), { version: '4.0.0' }).path);
-  expect(state).toMatchObject({
-    recognised: false,
-    diagnostics: [{ code: 'unsupported-format', cause: expect.stringContaining('schema 4.0.0') }],
-  });
 });
 
 test('a cut or holed database is reported', async () => {

@@ -1,7 +1,7 @@
 import { Command } from 'commander';
 import { formatBytes, formatCount, formatShare, formatValue, plural } from '../../../shared/base/text';
 import { formatDuration, formatStart } from '../../../shared/base/timeText';
-import { causeTitles, splitParts, splitTitles, type Analysis, type FlameNode } from '../../../shared/contract/analysis';
+import { causeTitles, partsOf, splitTitles, type Analysis, type FlameNode } from '../../../shared/contract/analysis';
 import { addRangeOptions, closedRange, type RangeOptions } from '../common/offsets';
 import { print, printDiagnostics, printJson, printSection, table } from '../common/output';
 import { addCaptureOptions, describeChoice, withCapture, type CaptureOptions } from '../common/withCapture';
@@ -24,7 +24,7 @@ const nothing = {
 };
 
 /** A target's event is the engine's own handle, of which only the time means anything outside. */
-function toJson(analysis: Analysis): object {
+function toJson(analysis: Partial<Analysis>): object {
   return JSON.parse(
     JSON.stringify(analysis, (key, value: { startTicks: string }) =>
       key === 'colour' ? undefined : key === 'event' && value ? { startNs: value.startTicks } : value,
@@ -54,11 +54,12 @@ function printAnalysis({
 }: Analysis): void {
   const time = (ns: number | null): string => (ns === null ? '' : formatDuration(ns));
   const value = (number: number | null): string => (number === null ? '' : formatValue(number));
-  const partTitles = splitParts.map((part) => splitTitles[part]);
+  const parts = partsOf(gpus);
+  const partTitles = parts.map((part) => splitTitles[part]);
   print(headline);
   if (health.length) print('', 'Capture health', ...health.map(({ text }) => `  ${text}`));
-  const gpuRows = gpus.map((gpu) => [gpu.label, time(gpu.spanNs), ...splitParts.map((part) => time(gpu[part]))]);
-  if (gpuRows.length) print('', ...table([['GPU', 'span', ...partTitles], ...gpuRows], 'lrrrrr'));
+  const gpuRows = gpus.map((gpu) => [gpu.label, time(gpu.spanNs), ...parts.map((part) => time(gpu[part]))]);
+  if (gpuRows.length) print('', ...table([['GPU', 'span', ...partTitles], ...gpuRows], 'lrrrrrr'));
   print('', findings.length ? 'Findings, by the time at stake' : 'No rule found anything worth 1% of the time.');
   for (const { title, atStakeNs, evidence, examples, nextStep, command = '' } of findings)
     print(
@@ -94,9 +95,9 @@ function printAnalysis({
       step.gpu ?? '',
       time(step.hostNs),
       time(step.gpuNs),
-      ...splitParts.map((part) => time(step[part])),
+      ...parts.map((part) => time(step[part])),
     ]),
-    'llrrrrrr',
+    'llrrrrrrr',
   );
   if (launches.length && flame.gpuNs)
     print('', 'GPU time by marker and operator', ...table(flameLines(flame, flame.gpuNs), 'rr'));
@@ -135,10 +136,13 @@ export const analyzeCommand: Command = addRangeOptions(addCaptureOptions(new Com
       const reply = (shown && (await engine.request('analysis', { run: shown.key, range, step: options.step }))) ?? {
         refusal: 'There are no events.',
       };
-      const figures = 'refusal' in reply ? { headline: reply.refusal, ...nothing, gapCount: 0, flame: null } : toJson(reply);
+      const figures =
+        'refusal' in reply
+          ? { headline: reply.refusal, ...nothing, ...toJson({ health: reply.health ?? [] }), gapCount: 0, flame: null }
+          : toJson(reply);
       if (options.json) return printJson({ run: shown?.id ?? null, ...figures }, state.diagnostics);
       print(`${state.title}: analysis${describeChoice(opened)}`, '');
-      if ('refusal' in reply) print(reply.refusal);
+      if ('refusal' in reply) print(reply.refusal, ...(reply.health ?? []).map(({ text }) => text));
       else printAnalysis(reply);
       printDiagnostics(state.diagnostics);
     }),

@@ -29,7 +29,7 @@ import { ImpliedAgents } from './runs/impliedAgents';
 import type { Process, Run, WaveTrace } from './runs/model';
 import { processesOf } from './runs/processes';
 import { describeWaveTraces, waveTraceProcesses, waveTracesOf } from './runs/waveTraces';
-import { joinWorkloads } from './runs/workloads';
+import { foldExtras, joinWorkloads, passExtras } from './runs/workloads';
 
 /** Everything that is open, as of one moment. It never changes: new files make a new one. */
 export interface Capture {
@@ -92,10 +92,12 @@ export function assembleCapture({ paths, outcomes, scanProblems, runKeys, offset
         : [];
     }),
   );
+  const extras = passExtras(loaded);
   const { processes: profiled, repeats } = processesOf(
-    loaded.filter(({ segment }) => !segment.manifest.waveTrace && !segment.manifest.report),
+    loaded.filter((file) => !file.segment.manifest.waveTrace && !file.segment.manifest.report && !extras.has(file)),
   );
   joinWorkloads(profiled, loaded);
+  foldExtras(profiled, processesOf([...extras]).processes);
   const waveTraces = waveTracesOf(loaded, profiled);
   const recorded = [...profiled, ...waveTraceProcesses(waveTraces)];
   nameHosts(recorded);

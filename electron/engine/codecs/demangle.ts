@@ -7,6 +7,7 @@ import { kernelLabels } from '../../../shared/model/labels';
 const MOST_MANGLED_LENGTH = 1 << 16;
 const MOST_READABLE_LENGTH = 1 << 17;
 const MOST_COMPARED_NAMES = 5000;
+const DESCRIPTOR_ENDING = /( \[clone \.kd\]| \(\.kd\)|\.kd)$/;
 const recent = new LRUCache<string, string>({
   maxSize: 32 << 20,
   sizeCalculation: (readable, name) => readable.length + name.length,
@@ -56,11 +57,18 @@ export function readableName(name: string): string {
   if (!name.startsWith('_Z')) return name;
   const known = recent.get(name);
   if (known !== undefined) return known;
-  const symbol = name.replace(/( \[clone \.kd\]| \(\.kd\)|\.kd)$/, '');
+  const symbol = name.replace(DESCRIPTOR_ENDING, '');
   const whole = symbol.length < MOST_MANGLED_LENGTH ? demangled(symbol) : symbol;
   const readable = whole !== symbol && whole.length < MOST_READABLE_LENGTH ? whole : (functionName(symbol) ?? name);
   recent.set(name, readable);
   return readable;
+}
+
+/** Equal for the spellings that profilers and their versions give one kernel. */
+export function spellingFreeName(name: string): string {
+  const readable = readableName(name);
+  // A symbol that could not be demangled whole has lost what tells it from its overloads.
+  return (readable.endsWith('(…)') ? name : readable).replace(DESCRIPTOR_ENDING, '').replaceAll(' ', '');
 }
 
 /** Either form of a name can be searched for. */

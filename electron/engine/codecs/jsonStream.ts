@@ -1,4 +1,5 @@
 // Streams JSON of any size. It finds where values begin and end, and leaves their parsing to JSON.parse, a batch at a time.
+import { mendJson } from './jsonMending';
 
 const QUOTE = 0x22;
 const BACKSLASH = 0x5c;
@@ -35,7 +36,7 @@ export interface JsonListener {
   /** A path is keys joined by dots, with `[]` for an element. The root's is empty. */
   route(path: string): Route;
   take(path: string, value: unknown): void;
-  damage(byte: number, kind: 'cut' | 'invalid' | 'too long' | 'too deep'): void;
+  damage(byte: number, kind: 'cut' | 'invalid' | 'mended' | 'too long' | 'too deep'): void;
 }
 
 interface Container {
@@ -43,6 +44,14 @@ interface Container {
   isArray: boolean;
   takesItems: boolean;
   key?: string;
+}
+
+function parse(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
 }
 
 export class JsonStream {
@@ -63,6 +72,10 @@ export class JsonStream {
   private isEscaped = false;
   /** Of the number or word that is being copied. */
   private run = 0;
+  /** The spaces since the last line break between values. */
+  private indent = 0;
+  /** Set while the rest of a broken item is passed over. */
+  private broken?: { itemIndent: number; lastMark: number; isLineStart: boolean };
 
   /** A fragment is elements with no array around them. */
   constructor(listener: JsonListener, isFragment = false) {
@@ -76,7 +89,10 @@ export class JsonStream {
     if (this.out.length < this.length + 2 * chunk.length + 8)
       this.out = Buffer.concat([this.out], 2 * (this.length + chunk.length + 8));
     const bom = !this.position && chunk[0] === 0xef ? 3 : 0;
-    for (let at = bom; at < chunk.length && !this.isStopped;) at = this.purpose ? this.copy(chunk, at) : this.between(chunk, at);
+    for (let at = bom; at < chunk.length && !this.isStopped;) {
+      if (this.broken) at = this.findNextItem(chunk, at, this.broken);
+      else at = this.purpose ? this.copy(chunk, at) : this.between(chunk, at);
+    }
     this.position += chunk.length;
     if (this.purpose && this.purpose !== 'skip' && this.length - this.starts[this.starts.length - 2] > MOST_VALUE_BYTES)
       this.refuseValue('too long');
@@ -103,6 +119,42 @@ export class JsonStream {
     this.listener.damage(byte, why);
   }
 
+  /** After a line break in a string, the brackets of the item cannot be trusted, and only its layout tells where it ends. */
+  private abandonItem(): void {
+    const byte = this.starts[this.starts.length - 1];
+    const lastMark = this.out.subarray(0, this.length).findLast((one) => classes[one] !== SPACE && one !== COMMA) ?? 0;
+    this.dropValue();
+    this.listener.damage(byte, 'invalid');
+    this.broken = { itemIndent: this.indent, lastMark, isLineStart: true };
+    this.purpose = undefined;
+    this.depth = this.indent = 0;
+  }
+
+  /** The next item, or the end of the array, begins a line after a closing brace, and is indented no deeper. */
+  private findNextItem(chunk: Uint8Array, from: number, broken: NonNullable<JsonStream['broken']>): number {
+    for (let at = from; at < chunk.length; at++) {
+      const byte = chunk[at];
+      if (classes[byte] === SPACE || byte === COMMA) {
+        this.noteSpace(byte);
+        broken.isLineStart ||= byte === NEWLINE;
+        continue;
+      }
+      const isPlaced = broken.isLineStart && broken.lastMark === CLOSE_OBJECT && this.indent <= broken.itemIndent;
+      if (isPlaced && (byte === OPEN_OBJECT || byte === CLOSE_ARRAY)) {
+        this.broken = undefined;
+        return at;
+      }
+      broken.lastMark = byte;
+      broken.isLineStart = false;
+    }
+    return chunk.length;
+  }
+
+  private noteSpace(byte: number): void {
+    if (byte === NEWLINE) this.indent = 0;
+    else if (classes[byte] === SPACE) this.indent++;
+  }
+
   private dropValue(): void {
     this.length = this.starts.splice(-2)[0];
     this.flush();
@@ -119,6 +171,7 @@ export class JsonStream {
   /** Takes a byte that is in no value. */
   private between(chunk: Uint8Array, at: number): number {
     const kind = classes[chunk[at]];
+    this.noteSpace(chunk[at]);
     if (kind === SPACE || kind === SEPARATOR) return at + 1;
     const parent = this.open.at(-1);
     if (kind === CLOSE || (!parent && kind !== OPEN)) {
@@ -154,6 +207,7 @@ export class JsonStream {
     let { length, depth, inString, run } = this;
     let at = from;
     let isDone = false;
+    let isBroken = false;
     // What is passed over is never parsed, so it can have any depth.
     const mostDepth = this.purpose === 'skip' ? Infinity : MOST_DEPTH;
     if (this.isEscaped) out[length++] = chunk[at++];
@@ -172,7 +226,9 @@ export class JsonStream {
           else this.isEscaped = true;
         } else if (byte === QUOTE || byte === NEWLINE) {
           inString = false;
-          if ((isDone = depth === 0)) break;
+          isDone = depth === 0;
+          isBroken = byte === NEWLINE && !isDone && this.purpose === 'item';
+          if (isDone || isBroken) break;
         }
         continue;
       }
@@ -203,6 +259,7 @@ export class JsonStream {
     this.inString = inString;
     this.run = run;
     if (depth > mostDepth) this.refuseValue('too deep');
+    else if (isBroken) this.abandonItem();
     else if (isDone) this.finishValue();
     return at;
   }
@@ -228,11 +285,14 @@ export class JsonStream {
   }
 
   private parsed(from: number, to: number): unknown {
-    try {
-      return JSON.parse(this.out.toString('utf8', from, to));
-    } catch {
-      return undefined;
-    }
+    return parse(this.out.toString('utf8', from, to));
+  }
+
+  private takeAlone(text: string, byte: number): void {
+    const asWritten = parse(text);
+    const value = asWritten === undefined ? parse(mendJson(text)) : asWritten;
+    if (asWritten === undefined) this.listener.damage(byte, value === undefined ? 'invalid' : 'mended');
+    if (value !== undefined) this.listener.take(this.path, value);
   }
 
   private flush(): void {
@@ -244,10 +304,7 @@ export class JsonStream {
     out[length - 1] = CLOSE_ARRAY;
     const batch = this.parsed(0, length) as unknown[] | undefined;
     if (batch) for (const value of batch) listener.take(path, value);
-    for (let index = 0; !batch && index < starts.length; index += 2) {
-      const value = this.parsed(starts[index], (starts[index + 2] ?? length) - 1);
-      if (value === undefined) listener.damage(starts[index + 1], 'invalid');
-      else listener.take(path, value);
-    }
+    for (let index = 0; !batch && index < starts.length; index += 2)
+      this.takeAlone(out.toString('utf8', starts[index], (starts[index + 2] ?? length) - 1), starts[index + 1]);
   }
 }

@@ -47,7 +47,7 @@ export class EventRecorder implements EventSink {
   }
 
   process(process: ProcessRecord): number {
-    return intern(this.known.processes, process.guid ?? '', this.processes, () => ({ ...process }));
+    return intern(this.known.processes, process.guid ?? process.part ?? '', this.processes, () => ({ ...process }));
   }
 
   track(track: TrackRecord): number {

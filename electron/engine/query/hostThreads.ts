@@ -1,4 +1,4 @@
-import { flatGroup } from 'd3-array';
+import { group } from 'd3-array';
 import type { GapCause } from '../../../shared/contract/analysis';
 import type { Process, Run, RunTrack } from '../capture/runs/model';
 import { LaneSeeker } from '../store/laneSeeker';
@@ -19,15 +19,41 @@ export const blockingCauses: GapCause[] = blockers.map(([cause]) => cause);
 // PyTorch names the same calls after CUDA's on some versions.
 const blockerIn = perName((name) => blockers.findIndex(([, pattern]) => pattern.test(name.replace(/^cuda/, 'hip'))));
 
+export const KERNEL_LAUNCH = 1;
+export const GRAPH_LAUNCH = 2;
+
+/** One of those two, or 0 for any other call. */
+export function launchKindOf(name: string): number {
+  if (/^(hip|cuda)GraphLaunch/.test(name)) return GRAPH_LAUNCH;
+  return /^(hip|cuda)(Ext|Hcc|Drv)?(Module)?Launch(Cooperative)?(Kernel|ByPtr)(?!.*MultiDevice)/.test(name) ? KERNEL_LAUNCH : 0;
+}
+const launchKindIn = perName(launchKindOf);
+
 export class HostLane extends LaneSeeker {
   readonly track: RunTrack;
   /** An index into `blockingCauses`, or -1. */
   readonly blockerOf: (name: number) => number;
+  readonly launchKindOf: (name: number) => number;
+  /** For each call, what a sweep has found of its work. */
+  private marks?: Uint8Array;
 
   constructor(track: RunTrack, lane: number) {
     super(track.lanes[lane]);
     this.track = track;
     this.blockerOf = blockerIn(track.segment);
+    this.launchKindOf = launchKindIn(track.segment);
+  }
+
+  get hasWork(): boolean {
+    return Boolean(this.marks?.[this.position]);
+  }
+
+  /** Sets some bits for the current call, and returns those that it had. */
+  mark(bits: number): number {
+    const marks = (this.marks ??= new Uint8Array(this.lane.index.count));
+    const before = marks[this.position];
+    marks[this.position] = before | bits;
+    return before;
   }
 }
 
@@ -51,9 +77,12 @@ export class HostThread {
   readonly blocking: HostLane[];
   /** Markers, operators and library calls. */
   private readonly scopes: HostLane[];
+  /** Those of its process's main thread, if this is another. */
+  private readonly mainMarkers: HostLane[];
   private readonly stack: HostLane[] = [];
 
-  constructor(id: number | undefined, tracks: RunTrack[]) {
+  constructor(id: number | undefined, tracks: RunTrack[], mainMarkers: RunTrack[]) {
+    this.mainMarkers = lanesOf(mainMarkers);
     this.id = id;
     this.tracks = tracks;
     const ofKinds = (...kinds: string[]): RunTrack[] =>
@@ -72,23 +101,32 @@ export class HostThread {
     return found;
   }
 
-  /** Outermost first. Valid until the next call. */
+  /** Marks the calls around the one that `hipCallAround` has just found. */
+  markAround(call: HostLane, bits: number): void {
+    for (const lane of this.hip) if (lane !== call && lane.start <= call.start && lane.end >= call.end) lane.mark(bits);
+  }
+
+  /** Outermost first, and valid until the next call. A thread with no marker of its own, such as PyTorch's for the backward pass, works under the main thread's. */
   scopesAt({ callStart: ns }: Call): HostLane[] {
     const { stack } = this;
     if (stack.length) stack.length = 0;
     for (const lane of this.scopes) if (lane.covers(ns)) stack.push(lane);
+    if (this.mainMarkers.length && !stack.some(({ track }) => track.stored.kind === 'marker'))
+      for (const lane of this.mainMarkers) if (lane.covers(ns)) stack.push(lane);
     return stack.length > 1 ? stack.sort(outerFirst) : stack;
   }
 }
 
-export function hostThreadsOf({ tracks }: Run): Map<Process, Map<number | undefined, HostThread>> {
-  const threads = new Map<Process, Map<number | undefined, HostThread>>();
+export type HostThreads = Map<Process, Map<number | undefined, HostThread>>;
+
+export function hostThreadsOf({ tracks }: Run): HostThreads {
   const onHost = tracks.filter(({ gpu, stored }) => !gpu && stored.kind !== 'allocation');
-  for (const [process, id, own] of flatGroup(
-    onHost,
-    (track) => track.process,
-    ({ stored }) => stored.thread,
-  ))
-    threads.set(process, (threads.get(process) ?? new Map<number | undefined, HostThread>()).set(id, new HostThread(id, own)));
+  const threads: HostThreads = new Map();
+  for (const [process, all] of group(onHost, (track) => track.process)) {
+    const byId = group(all, ({ stored }) => stored.thread);
+    const main = (process.pid !== undefined && byId.get(process.pid)) || [];
+    const markers = main.filter(({ stored }) => stored.kind === 'marker');
+    threads.set(process, new Map([...byId].map(([id, own]) => [id, new HostThread(id, own, own === main ? [] : markers)])));
+  }
   return threads;
 }

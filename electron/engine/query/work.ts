@@ -4,7 +4,7 @@ import type { RunTrack } from '../capture/runs/model';
 import { readableName } from '../codecs/demangle';
 import { isCall, NO_WAIT } from '../store/manifest';
 import type { RunContext } from './context';
-import { hostThreadsOf, type HostLane, type HostThread } from './hostThreads';
+import { hostThreadsOf, KERNEL_LAUNCH, type HostLane, type HostThread, type HostThreads } from './hostThreads';
 import { perName } from './names';
 import type { WorkingGpu } from './workingGpus';
 import { workRows } from './workRows';
@@ -14,6 +14,12 @@ export const COMMUNICATION = 1;
 export const COPY = 2;
 
 export const familyIn = perName((name) => familyOf(readableName(name)));
+
+/** A kernel of the program, and not one that the runtime adds to a call. */
+const isOwnKernelIn = perName((name) => !name.startsWith('__amd_rocclr_'));
+
+const HAS_WORK = 1;
+const HAS_KERNEL = 2;
 
 /** A kernel, a copy or a fill, with its launch. A sweep reuses one object. */
 export class Work {
@@ -36,17 +42,36 @@ export class Work {
   callEnd = 0.5;
   thread: HostThread | undefined;
   hipCall: HostLane | undefined;
+  /** False for the second and later work of one call, such as the nodes of a graph. */
+  isFirstOfCall = true;
+  /** Set if its correlation id led to a call that cannot have launched it. It then has no call. */
+  isDisowned = false;
   /** What its thread was inside at the launch, outermost first. */
   scopes: HostLane[] = [];
 }
 
-/** Visits the GPUs' work in order of its start. It holds none of it. */
+/** Whether the call is another thread's than the work names, or launches one kernel and has had it. It marks the call as having work. */
+function disowns(work: Work, call: HostLane): boolean {
+  const { callers } = work.track.stored;
+  const { thread } = call.track.stored;
+  if (callers && callers[0] > 0 && thread !== undefined && (thread < callers[0] || thread > callers[1])) return true;
+  const isItsKernel =
+    work.family !== undefined &&
+    work.start >= call.start &&
+    call.launchKindOf(call.name) === KERNEL_LAUNCH &&
+    isOwnKernelIn(work.track.segment)(work.name);
+  const before = call.mark(isItsKernel ? HAS_WORK | HAS_KERNEL : HAS_WORK);
+  work.isFirstOfCall = !before;
+  return isItsKernel && (before & HAS_KERNEL) !== 0;
+}
+
+/** Visits the GPUs' work in order of its start. It holds none of it. In the threads that it returns, the calls that had work are marked. */
 export async function sweepWork(
   context: RunContext,
   gpus: WorkingGpu[],
   range: TimeRange | undefined,
   visit: (work: Work) => void,
-): Promise<void> {
+): Promise<HostThreads> {
   const { run } = context;
   const threads = hostThreadsOf(run);
   const places = gpus.flatMap(({ tracks }, gpu) =>
@@ -57,7 +82,7 @@ export async function sweepWork(
       familyOf: track.stored.kind === 'kernel' ? familyIn(track.segment) : undefined,
     })),
   );
-  if (!places.length) return;
+  if (!places.length) return threads;
   const callTracks = run.tracks.filter(({ stored }) => isCall(stored));
   const callThreads = callTracks.map(({ process, stored }) => threads.get(process)?.get(stored.thread));
   const { fromNs, toNs } = range ?? { fromNs: -Infinity, toNs: Infinity };
@@ -78,7 +103,13 @@ export async function sweepWork(
       work.thread = Number.isNaN(work.callStart) ? undefined : threads.get(work.track.process)?.get(length);
     }
     work.hipCall = work.thread?.hipCallAround(work);
-    if (work.hipCall) {
+    work.isFirstOfCall = true;
+    work.isDisowned = work.hipCall !== undefined && disowns(work, work.hipCall);
+    if (work.isDisowned) {
+      work.callStart = work.callEnd = NaN;
+      work.thread = work.hipCall = undefined;
+    } else if (work.hipCall) {
+      work.thread?.markAround(work.hipCall, HAS_WORK);
       work.callStart = work.hipCall.start;
       work.callEnd = work.hipCall.end;
     }
@@ -112,4 +143,5 @@ export async function sweepWork(
 
   for await (const columns of workRows(context, gpus, callTracks, range)) take(columns);
   finishWork();
+  return threads;
 }

@@ -14,6 +14,10 @@ import type { WaveTraceRecord } from './waveTrace';
 export interface ProcessRecord {
   /** rocpd's id of a process, which also follows it into converted CSV. */
   guid?: string;
+  /** What tells it from the other processes of its file, where they have no such id. */
+  part?: string;
+  /** The time of day that its times count from, in nanoseconds. */
+  epochNs?: number;
   pid?: number;
   host?: string;
   rank?: number;
@@ -47,6 +51,8 @@ export interface TrackRecord {
   thread?: number;
   /** Dispatches known from a counter file, which a kernel trace describes better. */
   fromCounters?: boolean;
+  /** Kernels that all have one stand-in for a name. */
+  isUnnamed?: boolean;
   /** In a report: it holds dispatches only for their counters, and another track shows them. */
   isSpare?: boolean;
   /** Copies from host to host, which no GPU takes part in. */

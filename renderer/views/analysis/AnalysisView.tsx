@@ -44,7 +44,7 @@ export function AnalysisView({ run }: { run: string }): ReactNode {
       {!reply ? (
         <div className="empty muted">{isPartial ? 'The analysis begins when all files are read.' : 'Analysing…'}</div>
       ) : 'refusal' in reply ? (
-        <div className="empty selectable">{reply.refusal}</div>
+        <div className="empty selectable">{[...(reply.health ?? []).map(({ text }) => text), reply.refusal].join(' ')}</div>
       ) : (
         <div
           className="fill analysis"

@@ -2,14 +2,7 @@ import { sum } from 'd3-array';
 import type { ReactNode } from 'react';
 import { formatShare, plural } from '../../../shared/base/text';
 import { formatDuration } from '../../../shared/base/timeText';
-import {
-  causeTitles,
-  splitParts,
-  splitTitles,
-  type Analysis,
-  type Finding,
-  type GpuTime,
-} from '../../../shared/contract/analysis';
+import { causeTitles, partsOf, splitTitles, type Analysis, type Finding, type GpuTime } from '../../../shared/contract/analysis';
 import type { Target } from '../../../shared/contract/common';
 import { CommandLine } from '../../ui/Copy';
 import { Meter } from '../../ui/widgets';
@@ -25,7 +18,7 @@ function Gpu({ gpu }: { gpu: GpuTime }): ReactNode {
       </div>
       <SplitBar split={gpu} />
       <div className="legend">
-        {splitParts.map((part) => (
+        {partsOf([gpu]).map((part) => (
           <button
             key={part}
             className="plain row"

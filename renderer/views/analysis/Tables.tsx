@@ -4,7 +4,7 @@ import { formatDuration, formatStart } from '../../../shared/base/timeText';
 import {
   causeTitles,
   gapCauses,
-  splitParts,
+  partsOf,
   type Analysis,
   type Collective,
   type Gap,
@@ -60,6 +60,7 @@ const partHeads: Record<SplitPart, string> = {
   exposedCommNs: 'Exposed comm.',
   exposedCopyNs: 'Exposed copies',
   idleNs: 'Idle',
+  pausedNs: 'Not recorded',
 };
 
 export function StepTable({ analysis: { steps, gpus } }: { analysis: Analysis }): ReactNode {
@@ -71,7 +72,7 @@ export function StepTable({ analysis: { steps, gpus } }: { analysis: Analysis })
     figure<Step>('startNs', 'Start', formatStart),
     figure<Step>('hostNs', 'Host time'),
     figure<Step>('gpuNs', 'GPU time'),
-    ...splitParts.map((part) => figure<Step>(part, partHeads[part], formatDuration, '116px')),
+    ...partsOf(gpus).map((part) => figure<Step>(part, partHeads[part], formatDuration, '116px')),
     figure<Step>('launches', 'Work items', formatCount),
     { key: 'bar', title: '', width: '160px', cell: (row: Step) => <SplitBar split={row} /> },
   ];

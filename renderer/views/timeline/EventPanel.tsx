@@ -131,7 +131,7 @@ export function EventPanel({ details }: { details: EventDetails }): ReactNode {
         <FactSection
           title="Record"
           facts={[
-            ['Renamed to', fields.renamedTo],
+            ['Renamed to', fields.symbol ? undefined : fields.renamedTo],
             ['Dispatch', details.dispatch],
             ['Correlation', details.correlation],
             ['Thread', details.thread],

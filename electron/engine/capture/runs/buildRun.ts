@@ -56,10 +56,11 @@ function tracksOf({ counted, zeroTicks }: RunClock, agents: Agents): RunTrack[] 
     process.tracks.map((track) => {
       const { segment, file } = track.source;
       const { kind, label, agent, pid, thread, section, flowThread } = track.stored;
+      const { guid, part } = segment.manifest.processes[track.stored.process];
       // From what the track is, not from its place in the segment, so that it stays the same when the file is read again.
       const key = shortKey(
         process.waveTraces ? null : file.path,
-        segment.manifest.processes[track.stored.process].guid,
+        guid ?? part,
         kind,
         label,
         agent,

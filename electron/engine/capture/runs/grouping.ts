@@ -1,6 +1,8 @@
-import { group, groups, max } from 'd3-array';
+import { dirname } from 'node:path';
+import { group, groups, max, min } from 'd3-array';
 import { compareText } from '../../../../shared/base/text';
 import type { ClockInfo } from '../../../../shared/model/clocks';
+import { isCollective } from '../../../../shared/model/families';
 import { compareTicks, isOfWorkload, joinSpans, type Process, type TickSpan } from './model';
 
 /** One run on one host. */
@@ -66,10 +68,22 @@ function countedPass(processes: Process[]): Process[] {
   return timing ?? passes[0];
 }
 
-function runsOfHost(host: string | null, processes: Process[]): HostRun[] {
+function runsOfEpoch(processes: Process[]): Process[][] {
   const byPassRoot = groups(processes, ({ pass }) => pass?.root);
-  const runs = byPassRoot.flatMap(([root, members]) => (root === undefined ? overlapping(members) : joinPasses(members)));
-  return runs.toSorted(inTimeOrder).map((members) => ({ host, processes: members, counted: countedPass(members) }));
+  return byPassRoot
+    .flatMap(([root, members]) => (root === undefined ? overlapping(members) : joinPasses(members)))
+    .toSorted(inTimeOrder);
+}
+
+/** Times that count from different moments cannot share an axis, so their processes are different runs. */
+function runsOfHost(host: string | null, processes: Process[]): HostRun[] {
+  const firstEpoch = min(processes, ({ epochNs }) => epochNs) ?? 0;
+  const shiftOf = ({ epochNs = firstEpoch }: Process): number => epochNs - firstEpoch;
+  const startOf = (run: Process[]): bigint => (placeOf(run)?.start ?? -1n) + BigInt(Math.round(shiftOf(run[0])));
+  return groups(processes, shiftOf)
+    .flatMap(([, members]) => runsOfEpoch(members))
+    .toSorted((a, b) => compareTicks(startOf(a), startOf(b)))
+    .map((members) => ({ host, processes: members, counted: countedPass(members) }));
 }
 
 /** Ranks that name no host may each have another, and so another clock. */
@@ -80,16 +94,28 @@ function byClock(run: HostRun): HostRun[] {
   return processes.toSorted((a, b) => Number(a.rank) - Number(b.rank)).map((one) => ({ host, processes: [one], counted: [one] }));
 }
 
-/** Hosts are joined in order: first run with first run. A workload is a whole run, and joins nothing. */
+function hasCollectives({ tracks }: Process): boolean {
+  return tracks.some(({ source: { segment } }) => segment.manifest.kernelNames.some((name) => isCollective(segment.names[name])));
+}
+
+/** Hosts can be one job if ranks or collectives tie them, or else if their folders are siblings. */
+function tiesOf({ processes }: HostRun): string[] {
+  const isOfJob = processes.some((process) => (process.rank ?? process.pathRank) !== undefined || hasCollectives(process));
+  return [...processes.map(({ pass, folder }) => dirname(pass?.root ?? folder)), ...(isOfJob ? [''] : [])];
+}
+
+/** Hosts that are tied are joined in order: first run with first run. A workload is a whole run, and joins nothing. */
 function joinHosts(perHost: HostRun[][]): HostRun[][] {
-  const runs: { place: number; hosts: HostRun[] }[] = [];
-  const jobs: HostRun[][] = [];
+  const runs: { place: number; hosts: HostRun[]; ties: Set<string> }[] = [];
   for (const hostRuns of perHost) {
-    let jobCount = 0;
+    const open = [...runs];
     for (const [place, run] of hostRuns.entries()) {
-      const hosts = isOfWorkload(run.processes[0]) ? [] : (jobs[jobCount++] ??= []);
-      if (!hosts.length) runs.push({ place, hosts });
-      hosts.push(...byClock(run));
+      const ties = isOfWorkload(run.processes[0]) || perHost.length === 1 ? [] : tiesOf(run);
+      const at = open.findIndex((other) => ties.some((tie) => other.ties.has(tie)));
+      const job = at < 0 ? { place, hosts: [], ties: new Set<string>() } : open.splice(at, 1)[0];
+      if (at < 0) runs.push(job);
+      for (const tie of ties) job.ties.add(tie);
+      job.hosts.push(...byClock(run));
     }
   }
   return runs.toSorted((a, b) => a.place - b.place).map(({ hosts }) => hosts);

@@ -79,6 +79,8 @@ export interface Process {
   rank?: number;
   /** rocprofv3 records no rank, but writes it into a path that has `rank%rank%`. */
   pathRank?: number;
+  /** The time of day that its times count from, if its files say. */
+  epochNs?: number;
   host: string | null;
   /** What its path suggests, for when no file states a host. */
   pathHost?: string;

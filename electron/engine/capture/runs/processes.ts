@@ -52,6 +52,10 @@ function toPart(tracks: SourceTrack[], family: string): Part {
   return { source: tracks[0].source, family, tracks, count, span, fingerprint };
 }
 
+function areOthers(a: ProcessRecord, b: ProcessRecord): boolean {
+  return (['rank', 'pid'] as const).some((id) => a[id] !== undefined && b[id] !== undefined && a[id] !== b[id]);
+}
+
 function fileSetsOf(files: LoadedFile[]): FileSet[] {
   const sets = new Map<string, FileSet>();
   for (const source of files) {
@@ -63,7 +67,10 @@ function fileSetsOf(files: LoadedFile[]): FileSet[] {
       ({ stored }) => stored.process,
     );
     for (const [process, record] of manifest.processes.entries()) {
-      const key = JSON.stringify([fromPath.folder, fromPath.prefix, manifest.dialect.id, record.guid]);
+      const place = JSON.stringify([fromPath.folder, fromPath.prefix, manifest.dialect.id, record.guid ?? record.part]);
+      // Names such as `trace.json.0` and `trace.json.1` have one prefix, and only the files say that they are two processes.
+      const namesake = sets.get(place)?.stated;
+      const key = namesake && areOthers(namesake, record) ? `${place} ${record.rank} ${record.pid}` : place;
       const set = sets.get(key) ?? {
         key,
         dialect: manifest.dialect,
@@ -114,6 +121,7 @@ function linkSets(sets: FileSet[]): FileSet[][] {
   for (const same of group(sets, ({ fromPath }) => `${fromPath.folder}\0${fromPath.prefix}`).values()) {
     // A fixed -o leaves an earlier run's database beside a later run's CSV.
     linkPairs(same, (a, b) => {
+      if ((a.stated.part || b.stated.part) && a.stated.pid !== b.stated.pid) return false;
       const first = spanOf(a);
       const second = spanOf(b);
       return !first || !second || overlap(first, second);
@@ -121,11 +129,15 @@ function linkSets(sets: FileSet[]): FileSet[][] {
   }
   const prints = sets.flatMap((set) => set.parts.map(({ fingerprint }) => ({ set, fingerprint })));
   for (const [fingerprint, same] of group(prints, (print) => print.fingerprint)) {
-    if (fingerprint)
-      linkPairs(
-        same.map(({ set }) => set),
-        (a, b) => members.get(a)?.every(({ dialect, parts }) => dialect.id !== b.dialect.id || !parts.length) ?? false,
-      );
+    if (!fingerprint) continue;
+    const alike = same.map(({ set }) => set);
+    linkPairs(
+      alike,
+      (a, b) => members.get(a)?.every(({ dialect, parts }) => dialect.id !== b.dialect.id || !parts.length) ?? false,
+    );
+    // A merged file can lie beside the files that it was made from.
+    for (const merged of alike.filter(({ stated }) => stated.part))
+      for (const set of alike) if (!set.stated.part && !areOthers(merged.stated, set.stated)) link(set, merged);
   }
   return [...new Set(members.values())];
 }
@@ -134,11 +146,15 @@ function precedenceOf({ segment }: LoadedFile, family: string): number {
   return segment.manifest.dialect.precedence?.[family === 'kernel' || family === 'copy' ? family : 'other'] ?? 0;
 }
 
-/** More events win, then a trace over a counter file, and then the dialect with the higher precedence. */
+/** More events win, then kernels with their names, then a trace over a counter file, and then the dialect with the higher precedence. */
 function compareParts(a: Part, b: Part): number {
   const isOfCounters = ({ tracks }: Part): number => Number(tracks[0].stored.fromCounters ?? false);
+  const isUnnamed = ({ tracks }: Part): number => Number(tracks.some(({ stored }) => stored.isUnnamed));
   return (
-    b.count - a.count || isOfCounters(a) - isOfCounters(b) || precedenceOf(b.source, b.family) - precedenceOf(a.source, a.family)
+    b.count - a.count ||
+    isUnnamed(a) - isUnnamed(b) ||
+    isOfCounters(a) - isOfCounters(b) ||
+    precedenceOf(b.source, b.family) - precedenceOf(a.source, a.family)
   );
 }
 
@@ -181,6 +197,7 @@ function toProcess(sets: FileSet[], repeats: Repeat[]): Process {
       ({ segment }) => segment.manifest.pcSamples,
     ),
     rank: stated.find(({ rank }) => rank !== undefined)?.rank,
+    epochNs: stated.find(({ epochNs }) => epochNs !== undefined)?.epochNs,
     pathRank: sets[0].fromPath.rank,
     span,
     place: span ?? joinSpans(tracks.map(({ extent }) => extent)),

@@ -3,6 +3,36 @@ import { compareText } from '../../../../shared/base/text';
 import { evidenceOf } from './evidence';
 import type { LoadedFile, Process } from './model';
 
+const holdsName = (prefix: string, pass: string | undefined): boolean => `_${prefix}_`.includes(`_${pass}_`);
+
+/** A pass can leave its database or its markers beside its results, under a name that holds the pass's. */
+export function passExtras(files: LoadedFile[]): Set<LoadedFile> {
+  const extras = [...group(files, ({ fromPath }) => fromPath.folder).values()].flatMap((neighbours) => {
+    const passes = neighbours.flatMap(({ fromPath: { workloadPass: pass } }) =>
+      pass?.isOriginal && !pass.isJoined ? [pass.name] : [],
+    );
+    return neighbours.filter(
+      ({ fromPath }) => !fromPath.workloadPass && !fromPath.pass && passes.some((name) => holdsName(fromPath.prefix, name)),
+    );
+  });
+  return new Set(extras);
+}
+
+/** Gives each pass the kinds of event that only its extra files have. Their dispatches repeat its own. */
+export function foldExtras(processes: Process[], extras: Process[]): void {
+  for (const extra of extras) {
+    const own = processes.find(
+      ({ folder, pass }) => folder === extra.folder && !pass?.joined && holdsName(extra.prefix, pass?.name),
+    );
+    if (!own) {
+      processes.push(extra);
+      continue;
+    }
+    const kinds = new Set(own.tracks.map(({ stored }) => stored.kind));
+    own.tracks.push(...extra.tracks.filter(({ stored }) => !kinds.has(stored.kind)));
+  }
+}
+
 /** Makes the result files of each workload the passes of one run, on the GPU that its `sysinfo.csv` describes. */
 export function joinWorkloads(processes: Process[], files: LoadedFile[]): void {
   const systems = evidenceOf(files, 'system');

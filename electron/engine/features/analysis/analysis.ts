@@ -7,8 +7,12 @@ import { recordCommands } from '../../../../shared/model/recording';
 import { hasTruePositions } from '../../capture/runs/model';
 import { heldWithin } from '../../query/bands';
 import { perRun, type RunContext } from '../../query/context';
+import { lateStartOf } from '../../query/lateStart';
 import { COMMUNICATION, sweepWork, type Work } from '../../query/work';
-import { workingGpus, type WorkingGpu } from '../../query/workingGpus';
+import { workingGpus } from '../../query/workingGpus';
+import { DoubtFinder, Doubts, findDoubts, knownDoubts, withoutStrays } from './doubts/doubts';
+import { doubtNotes, lateStartNote, pauseNotes } from './doubts/notes';
+import { pausesOf } from './doubts/pauses';
 import { findingsOf } from './findings';
 import { headlineOf, headlineOfDurations } from './headline';
 import { CollectiveTally } from './tallies/collectives';
@@ -17,17 +21,23 @@ import { describeGap } from './tallies/gapEvidence';
 import { GapTally, gapTarget, type GpuGaps } from './tallies/gaps';
 import { FamilyTally, GpuTally } from './tallies/gpuTime';
 import { HealthTally, isSerialised } from './tallies/health';
+import { Idling } from './tallies/idling';
 import { LaunchTally } from './tallies/launchSeries';
 import { launchShapes } from './tallies/launchShapes';
-import { LISTED_STEPS, MOST_STEPS, StepTally, type StepMarker } from './tallies/steps';
+import { LISTED_STEPS, MOST_STEPS, StepTally } from './tallies/steps';
 
-async function analyse(
-  context: RunContext,
-  gpus: WorkingGpu[],
-  range: TimeRange | undefined,
-  step: string | undefined,
-): Promise<Analysis> {
+interface Scope {
+  range: TimeRange | undefined;
+  step: string | undefined;
+  doubts: Doubts;
+  /** Given all the work, if the run's doubts are not known yet. */
+  finder?: DoubtFinder;
+}
+
+async function analyse(context: RunContext, { range, step, doubts, finder }: Scope): Promise<Analysis> {
   const { run } = context;
+  const gpus = withoutStrays(workingGpus(run, range), doubts);
+  const pauses = pausesOf(run);
   const isPlaced = hasTruePositions(run);
   const times = gpus.map((gpu) => new GpuTally(gpu));
   const launches = gpus.map((gpu) => new LaunchTally(gpu));
@@ -37,44 +47,34 @@ async function analyse(
   const families = new FamilyTally();
   const flame = new FlameTally();
   const health = new HealthTally();
+  const idling = new Idling({ run, gpus, doubts, pauses, times, gaps, steps });
 
-  function addGap(fromNs: number, toNs: number, work: Work, marker: StepMarker | undefined): void {
-    if (toNs <= fromNs || !isPlaced) return;
-    for (const unrecorded of run.unrecorded) {
-      if (unrecorded.fromNs >= toNs || unrecorded.toNs <= fromNs) continue;
-      addGap(fromNs, unrecorded.fromNs, work, marker);
-      return addGap(unrecorded.toNs, toNs, work, marker);
-    }
-    gaps.add(fromNs, toNs, work);
-    steps.addGap(fromNs, toNs, work, marker);
-  }
-
-  const pastRange = gpus.map(() => false);
   function visit(work: Work): void {
-    const time = times[work.gpu];
+    finder?.add(work);
+    if (doubts.isStray(work)) return;
     const marker = steps.stepOf(work);
-    const { toNs } = gpus[work.gpu].span;
-    if (!pastRange[work.gpu] && work.start > time.freeFromNs) addGap(time.freeFromNs, Math.min(work.start, toNs), work, marker);
-    pastRange[work.gpu] = work.start >= toNs;
-    launches[work.gpu].add(work);
+    if (isPlaced) idling.add(work, marker);
+    launches[work.gpu].add(work, range);
     health.add(work);
     if (!work.isInside) return;
-    time.add(work);
+    times[work.gpu].add(work);
     families.add(work);
     steps.add(work, marker);
     flame.add(work, marker);
     if (work.layer === COMMUNICATION) collectives.add(work);
   }
 
-  const [shapes] = await Promise.all([
+  const [shapes, threads] = await Promise.all([
     launchShapes(
       context,
       gpus.flatMap(({ tracks }) => tracks),
       range,
+      doubts.strays,
     ),
     sweepWork(context, gpus, range, visit),
   ]);
   gaps.finish();
+  if (finder) knownDoubts.set(run, await finder.result(context, threads));
 
   const byLabel = (a: { agent: string }, b: { agent: string }): number => compareText(a.agent, b.agent);
   const gpuTimes = times
@@ -90,10 +90,11 @@ async function analyse(
     shapes: shapesOf.get(time.agent) ?? [],
   }));
   const stepRows = steps.result(context, gpus, range);
-  const notes = health.result(context, range);
+  const notes = [...health.result(context), ...doubtNotes(doubts, range), ...pauseNotes([...pauses.values()].flat(), range)];
   if (steps.isCut || stepRows.length > LISTED_STEPS)
     notes.push({
       check: 'many-steps',
+      count: stepRows.length,
       text: steps.isCut
         ? `Over ${formatCount(MOST_STEPS)} markers look like steps, so some processes have none here. Name other markers as the steps.`
         : `The first ${formatCount(LISTED_STEPS)} of ${formatCount(stepRows.length)} rows of steps are listed. Select a range to see others.`,
@@ -105,7 +106,9 @@ async function analyse(
     causes: gaps.causes(),
   };
   return {
-    headline: isPlaced ? headlineOf(overview, isSerialised(run)) : headlineOfDurations(overview),
+    headline: isPlaced
+      ? headlineOf(overview, { isSerialised: isSerialised(run), hasHoles: !doubts.areNone })
+      : headlineOfDurations(overview),
     ...overview,
     gaps: gaps.all.top.map(({ item }) => describeGap(context, gpus, item)),
     gapCount: gaps.all.count,
@@ -118,19 +121,40 @@ async function analyse(
   };
 }
 
+/** Most recordings are sound. So a whole run is checked while it is analysed, and analysed again only if something was found. */
+async function analyseChecked(context: RunContext, range: TimeRange | undefined, step: string | undefined): Promise<Analysis> {
+  if (!range && !knownDoubts.has(context.run)) {
+    const hopeful = await analyse(context, { range, step, doubts: new Doubts(), finder: new DoubtFinder() });
+    if (knownDoubts.get(context.run)?.areNone) return hopeful;
+  }
+  return analyse(context, { range, step, doubts: knownDoubts.get(context.run) ?? (await findDoubts(context)) });
+}
+
+/** It begins when the last rank's recording does, unless the range ends before that. */
+async function analyseRecorded(context: RunContext, range: TimeRange | undefined, step: string | undefined): Promise<Analysis> {
+  const late = lateStartOf(context);
+  if (!late || (range && range.fromNs >= late.wait.toNs)) return analyseChecked(context, range, step);
+  const toNs = range?.toNs ?? context.run.spanNs;
+  const isCut = toNs > late.wait.toNs;
+  const result = await analyseChecked(context, isCut ? { fromNs: late.wait.toNs, toNs } : range, step);
+  return { ...result, health: [lateStartNote(context, late, isCut), ...result.health] };
+}
+
 /** The view asks again each time that the user comes back from the timeline. */
 const recentOf = perRun(() => new LRUCache<string, Analysis>({ max: 4 }));
 
 export async function analysis(context: RunContext, { range, step }: AnalysisQuery): Promise<AnalysisReply> {
   const held = heldWithin(context.run, range);
   const whole = held && { fromNs: Math.round(held.fromNs), toNs: Math.round(held.toNs) };
-  const gpus = workingGpus(context.run, whole);
   if (context.run.info.unit === 'cycles') return { refusal: 'This run has only cycles, and no times to analyse.' };
-  if (!gpus.some(({ tracks }) => tracks.some(({ stored }) => stored.totalNs)))
-    return { refusal: `This run has no kernels or copies with a duration. Record them with: ${recordCommands.trace}` };
+  if (!workingGpus(context.run, whole).some(({ tracks }) => tracks.some(({ stored }) => stored.totalNs)))
+    return {
+      refusal: `This run has no kernels or copies with a duration. Record them with: ${recordCommands.trace}`,
+      health: doubtNotes(await findDoubts(context), whole),
+    };
   const key = JSON.stringify([whole, step]);
   const recent = recentOf(context);
-  const result = recent.get(key) ?? (await analyse(context, gpus, whole, step));
+  const result = recent.get(key) ?? (await analyseRecorded(context, whole, step));
   recent.set(key, result);
   return result;
 }

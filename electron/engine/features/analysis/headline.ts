@@ -5,13 +5,15 @@ import { causeTitles, type Analysis, type SplitPart } from '../../../../shared/c
 
 const NOTABLE_SHARE = 0.05;
 
-function describeIdling(causes: Analysis['causes']): string {
+function describeIdling(causes: Analysis['causes'], hasHoles: boolean): string {
   const [{ cause, totalNs }] = causes;
   const part = formatShare(totalNs / sum(causes, (one) => one.totalNs));
   if (cause !== 'unknown') return `The main cause of idling (${part}): ${causeTitles[cause]}.`;
   return causes.length > 1
     ? `The capture cannot explain ${part} of the idle time.`
-    : 'The capture lacks the launches that would say why.';
+    : hasHoles
+      ? 'The recording is incomplete there, and cannot say why.'
+      : 'The capture lacks the launches that would say why.';
 }
 
 function describeKernels({ families, kernels }: Pick<Analysis, 'families' | 'kernels'>): string[] {
@@ -33,7 +35,7 @@ export function headlineOfDurations(work: Pick<Analysis, 'families' | 'kernels'>
 /** The analysis in two or three sentences. */
 export function headlineOf(
   { gpus, causes, families, kernels }: Pick<Analysis, 'gpus' | 'causes' | 'families' | 'kernels'>,
-  isSerialised: boolean,
+  { isSerialised, hasHoles }: { isSerialised: boolean; hasHoles: boolean },
 ): string {
   const spanNs = sum(gpus, (gpu) => gpu.spanNs);
   if (!spanNs) return 'No GPU works in this range. Time before a GPU’s first event, or after its last, does not count as idle.';
@@ -43,6 +45,7 @@ export function headlineOf(
       ['exposedCommNs', 'only communicating'],
       ['exposedCopyNs', 'only copying'],
       ['idleNs', 'idle'],
+      ['pausedNs', 'not recorded'],
     ] as const
   ).flatMap(([part, words]) => (share(part) >= NOTABLE_SHARE ? [`${words} for ${formatShare(share(part))}`] : []));
   const subject =
@@ -52,6 +55,6 @@ export function headlineOf(
   const sentences = [`${subject} ${listed([`computing for ${formatShare(share('computeNs'))}`, ...rest])}.`];
   if (share('computeNs') >= 1 - NOTABLE_SHARE) sentences.push('Only faster or fewer kernels can shorten this.');
   else if (share('idleNs') >= NOTABLE_SHARE)
-    sentences.push(isSerialised ? 'Collecting counters adds idle time of its own.' : describeIdling(causes));
+    sentences.push(isSerialised ? 'Collecting counters adds idle time of its own.' : describeIdling(causes, hasHoles));
   return [...sentences, ...describeKernels({ families, kernels })].join(' ');
 }

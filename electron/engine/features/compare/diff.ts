@@ -1,4 +1,4 @@
-import { sum } from 'd3-array';
+import { group, sum } from 'd3-array';
 import { cutEnd, listed } from '../../../../shared/base/text';
 import {
   LISTED_CHANGES,
@@ -10,7 +10,7 @@ import {
 } from '../../../../shared/contract/compare';
 import type { KernelMetrics } from '../../../../shared/contract/metrics';
 import { metrics } from '../../../../shared/metrics/metrics';
-import { nameMatcher, readableLabels, type Labels } from '../../codecs/demangle';
+import { nameMatcher, readableLabels, spellingFreeName, type Labels } from '../../codecs/demangle';
 import type { RunContext } from '../../query/context';
 import { aggregateOf } from '../kernels/stats';
 import type { Aggregate } from '../kernels/totals';
@@ -52,6 +52,11 @@ export async function diff([first, second]: RunContext[], query: DiffQuery): Pro
   for (const later of after) {
     const earlier = earlierOf.has(later) ? undefined : unpaired.get(later.name);
     if (earlier && unpaired.delete(later.name)) earlierOf.set(later, earlier);
+  }
+  const bySpelling = group(unpaired.values(), ({ name }) => spellingFreeName(name));
+  for (const later of bySpelling.size ? after.filter((kernel) => !earlierOf.has(kernel)) : []) {
+    const earlier = bySpelling.get(spellingFreeName(later.name))?.shift();
+    if (earlier && unpaired.delete(earlier.name)) earlierOf.set(later, earlier);
   }
   const change = (name: string, earlier?: Aggregate, later?: Aggregate): KernelChange => ({
     name,

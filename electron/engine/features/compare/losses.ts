@@ -6,6 +6,7 @@ import type { Process, RunTrack } from '../../capture/runs/model';
 import { drawnCount } from '../../capture/runs/sharedEvents';
 import { wouldHoldKernels } from '../../formats/common/fileNames';
 import type { RunContext } from '../../query/context';
+import { KERNEL_LAUNCH, launchKindOf } from '../../query/hostThreads';
 import { processLabel } from '../../query/labels';
 import { callsByName } from '../kernels/stats';
 
@@ -23,7 +24,6 @@ const LOSING_CODES = new Set<DiagnosticCode>([
   'short-capture',
   'remote-failed',
 ]);
-const LAUNCH = /^hip(Ext|Hcc)?(Module)?Launch(Cooperative)?(Kernel|ByPtr)/;
 /** A launch can fail, and a recording can stop between one and its kernel. */
 const IDLE_LAUNCH_SHARE = 0.01;
 
@@ -57,7 +57,7 @@ async function lostAfterLaunch(context: RunContext): Promise<string[]> {
     const names = sharesFile || !calls.length ? [] : [...(await callsByName(context, calls, 'hip'))];
     // Launches that are captured into a graph run nothing.
     if (names.some(([name]) => name.startsWith('hipStreamBeginCapture'))) continue;
-    const launches = sum(names, ([name, count]) => (LAUNCH.test(name) ? count : 0));
+    const launches = sum(names, ([name, count]) => (launchKindOf(name) === KERNEL_LAUNCH ? count : 0));
     const recorded = sum(kernels, ({ stored }) => stored.count);
     if (launches - recorded > IDLE_LAUNCH_SHARE * launches)
       losses.push(

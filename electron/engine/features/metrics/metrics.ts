@@ -105,20 +105,21 @@ function metricValue(metric: Metric, setting: Setting): MetricValue {
   const main = greatest(samples, (sample) => recipe.counters.filter((name) => spellingIn(sample, name)).length);
   const values = new Map(figures);
   const used = new Set<Sample>();
+  let countedNs: number | undefined;
   const inputs = recipe.counters.map((name): MetricValue['inputs'][number] => {
     const sample = [...(main ? [main] : []), ...samples].find((one) => spellingIn(one, name));
     const total = sample?.counters.get(spellingIn(sample, name) ?? '');
     if (!sample || !total) return { name, value: null, from: 'not collected' };
     used.add(sample);
+    // The few dispatches that were counted need not be like the rest.
+    if (total.count < timing.timed && total.totalNs > 0 && figures.has('T')) countedNs ??= total.totalNs / total.count;
     values.set(name, total.sum / total.count);
     return { name, value: total.sum / total.count, from: sample.source?.label ?? '' };
   });
+  if (countedNs !== undefined) values.set('T', countedNs);
+  const durationFrom = `mean duration in ns, ${countedNs === undefined ? 'on the timeline' : 'of the dispatches that were counted'}`;
   for (const name of recipe.figures)
-    inputs.push({
-      name,
-      value: figures.get(name) ?? null,
-      from: name === 'T' ? 'mean duration in ns, on the timeline' : 'the GPU',
-    });
+    inputs.push({ name, value: values.get(name) ?? null, from: name === 'T' ? durationFrom : 'the GPU' });
 
   const lacks = recipe.counters.filter((name) => !has(name));
   const described = {

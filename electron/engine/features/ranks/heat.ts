@@ -2,11 +2,12 @@ import { group } from 'd3-array';
 import type { TimeRange } from '../../../../shared/base/axis';
 import { identityOf, unionOf } from '../../query/bands';
 import { perRun } from '../../query/context';
+import { collectiveNames } from '../../query/lateStart';
 import type { Lane } from '../../store/lane';
 import type { LaneIndex } from '../../store/laneIndex';
 import type { PageWriter } from '../../store/pages';
 import { writeUnion } from '../../store/unionLane';
-import { collectiveNames, membersOf, type Member } from './members';
+import { membersOf, type Member } from './members';
 
 function lanesOf({ work }: Member): Lane[] {
   return work.flatMap(({ lanes }) => lanes);

@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { flatGroup, group, max, min } from 'd3-array';
 import type { TimeRange } from '../../../../shared/base/axis';
 import { compareText } from '../../../../shared/base/text';
@@ -6,13 +7,14 @@ import { plainLabel } from '../../../../shared/model/labels';
 import type { Process, RunClock, RunTrack } from '../../capture/runs/model';
 import { perRun } from '../../query/context';
 import { rankLabel } from '../../query/labels';
-import { familyIn } from '../../query/work';
 import { isGpuWork } from '../../store/manifest';
 
 /** One process on one GPU. */
 export interface Member {
   label: string;
   rank: number | undefined;
+  /** Its folder, if the run has several jobs that each number their ranks from 0. */
+  job: string;
   process: Process;
   gpu: Agent;
   clock: RunClock;
@@ -22,8 +24,15 @@ export interface Member {
   span: TimeRange;
 }
 
-export function collectiveNames({ stored, segment }: RunTrack): number[] {
-  return stored.kind === 'kernel' ? segment.manifest.kernelNames.filter((name) => familyIn(segment)(name) === 'collective') : [];
+/** Ranks that repeat from folder to folder, and never within one, are those of different jobs. */
+function jobsOf(processes: Process[]): (process: Process) => string {
+  const repeatsRank = (some: Process[]): boolean => {
+    const ranks = some.flatMap(({ rank }) => rank ?? []);
+    return new Set(ranks).size < ranks.length;
+  };
+  const byFolder = [...group(processes, ({ folder }) => folder).values()];
+  const areJobs = repeatsRank(processes) && !byFolder.some(repeatsRank);
+  return ({ folder }) => (areJobs ? folder : '');
 }
 
 /** By rank, or else by host and GPU. */
@@ -36,10 +45,12 @@ export const membersOf = perRun(({ run }): Member[] => {
     ({ gpu }) => gpu as Agent,
   ).filter(([, , work]) => work.some(({ stored }) => stored.kind === 'kernel'));
   const siblings = group(working, ([process]) => process);
+  const jobOf = jobsOf([...siblings.keys()]);
   return working
     .map(([process, gpu, work]) => {
       const rank = process.rank ?? process.pathRank;
       const parts = [
+        basename(jobOf(process)),
         rankLabel(process),
         process.host,
         (rank === undefined || !process.host) && `process ${process.pid ?? process.prefix}`.trim(),
@@ -51,6 +62,7 @@ export const membersOf = perRun(({ run }): Member[] => {
       return {
         label: plainLabel(parts.filter(Boolean).join(' · ')),
         rank,
+        job: jobOf(process),
         process,
         gpu,
         clock: clockOf.get(process) as RunClock,
@@ -59,5 +71,7 @@ export const membersOf = perRun(({ run }): Member[] => {
         span: { fromNs: min(edges) ?? 0, toNs: max(edges) ?? 0 },
       };
     })
-    .toSorted((a, b) => (a.rank ?? Infinity) - (b.rank ?? Infinity) || compareText(a.gpu.id, b.gpu.id));
+    .toSorted(
+      (a, b) => compareText(a.job, b.job) || (a.rank ?? Infinity) - (b.rank ?? Infinity) || compareText(a.gpu.id, b.gpu.id),
+    );
 });

@@ -2,6 +2,8 @@ import { sum } from 'd3-array';
 import type { RankRow, RanksQuery, RanksReply } from '../../../../shared/contract/ranks';
 import { heldWithin } from '../../query/bands';
 import type { RunContext } from '../../query/context';
+import { lateStartOf } from '../../query/lateStart';
+import { lateStartNote } from '../analysis/doubts/notes';
 import { missingRanks } from '../analysis/tallies/health';
 import { activityOf, coveredByBucket } from './heat';
 import { membersOf } from './members';
@@ -22,8 +24,11 @@ export async function ranks(context: RunContext, query: RanksQuery): Promise<Ran
   const asked = heldWithin(run, query.range) ?? { fromNs: 0, toNs: run.spanNs };
   const range = { fromNs: Math.max(0, Math.round(asked.fromNs)), toNs: Math.min(run.spanNs, Math.round(asked.toNs)) };
   if (range.toNs <= range.fromNs) return { refusal: 'The range lies outside the run.' };
+  const late = lateStartOf(context);
+  const isCut = late !== undefined && range.fromNs < late.wait.toNs && range.toNs > late.wait.toNs;
+  if (isCut) range.fromNs = late.wait.toNs;
   const [collectives, activity] = await Promise.all([collectivesOf(context), activityOf(context)]);
-  const waiting = waitingOf(collectives, range);
+  const waiting = waitingOf(collectives, range, late?.wait.toNs);
 
   const buckets = Math.max(1, Math.min(query.buckets, Math.floor(MOST_CELLS / members.length)));
   const heat = {
@@ -57,7 +62,7 @@ export async function ranks(context: RunContext, query: RanksQuery): Promise<Ran
     };
   });
   const missing = missingRanks(
-    run,
+    context,
     members.flatMap(({ rank }) => rank ?? []),
   );
   return {
@@ -67,8 +72,8 @@ export async function ranks(context: RunContext, query: RanksQuery): Promise<Ran
     heat,
     matchedCount: waiting.count,
     collectives: waiting.worst,
-    mismatches: [...(missing ? [{ text: missing, target: {} }] : []), ...mismatchesOf(collectives, members)],
-    notes: collectives.notes,
+    mismatches: [...(missing ? [{ text: missing.text, target: {} }] : []), ...mismatchesOf(collectives, members)],
+    notes: [...(late ? [lateStartNote(context, late, isCut).text] : []), ...collectives.notes],
     clocks: run.clocks.map(({ info }) => info),
   };
 }

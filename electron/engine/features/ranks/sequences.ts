@@ -5,15 +5,18 @@ import type { EventFields } from '../../../../shared/model/fields';
 import type { RunTrack } from '../../capture/runs/model';
 import { readableName } from '../../codecs/demangle';
 import { perRun } from '../../query/context';
+import { collectiveNames } from '../../query/lateStart';
 import { withEvents } from '../../query/tables';
 import { messageOf } from '../analysis/tallies/collectives';
+import { allToAllRows } from './exchanges';
 import { matchSequences, type Matching, type Sequence } from './matching';
-import { collectiveNames, membersOf, type Member } from './members';
+import { membersOf, type Member } from './members';
 
 /** Over all ranks. They are held in memory. */
 const MOST_COLLECTIVES = 4_000_000;
+const SEND_OR_RECEIVE = 'send or receive';
 /** In these, one rank can be done before another has begun. */
-const UNSYNCHRONISED = ['broadcast', 'reduce', 'send or receive'];
+const UNSYNCHRONISED = ['broadcast', 'reduce', SEND_OR_RECEIVE];
 
 export interface RankSequence extends Sequence {
   member: Member;
@@ -62,17 +65,24 @@ export const collectivesOf = perRun(async (context): Promise<Collectives> => {
   const described = found.map((one) => ({ ...one, ...describe(tracks[one.place].segment.names[one.name], one.json) }));
   const knowsGroups = described.some(({ group }) => group);
 
+  const exchanges = described.some(({ operation }) => operation.startsWith(SEND_OR_RECEIVE))
+    ? await allToAllRows(context)
+    : undefined;
+
   const kinds = new Map<string, number>();
   const groups = new Map<string, Map<Member, RankSequence>>();
-  const slots = tracks.map(() => new Map<number, Map<number, { sequence: RankSequence; kind: number }>>());
-  for (const { place, name, id, operation, group, isSynchronised } of described) {
-    if (!isSynchronised || (knowsGroups && !group)) continue;
-    const { member } = wanted[place];
+  const slots = tracks.map(() => new Map<number, Map<number, { sequence: RankSequence; kind: number; only?: Set<number> }>>());
+  for (const { place, name, id, isSynchronised, ...stated } of described) {
+    const { member, track } = wanted[place];
+    const only = stated.operation.startsWith(SEND_OR_RECEIVE) ? exchanges?.get(track) : undefined;
+    if ((!isSynchronised && !only) || (knowsGroups && !stated.group)) continue;
+    const operation = only ? 'all-to-all' : stated.operation;
+    const group = member.job + stated.group;
     const own = groups.get(group) ?? new Map<Member, RankSequence>();
     const sequence = own.get(member) ?? { member, clock: member.clock, starts: [], ends: [], kinds: [], places: [], rows: [] };
     groups.set(group, own.set(member, sequence));
     if (!kinds.has(operation)) kinds.set(operation, kinds.size);
-    slots[place].set(name, (slots[place].get(name) ?? new Map()).set(id, { sequence, kind: kinds.get(operation) }));
+    slots[place].set(name, (slots[place].get(name) ?? new Map()).set(id, { sequence, kind: kinds.get(operation), only }));
   }
 
   const most = Math.floor(
@@ -83,11 +93,13 @@ export const collectivesOf = perRun(async (context): Promise<Collectives> => {
       ),
   );
   let isCut = false;
+  let exchangeCount = 0;
   const inOrder = `${chosen} SELECT COLUMNS(*)::DOUBLE FROM (SELECT start, duration, place, row, name, fields FROM chosen ORDER BY 1, 3, 4)`;
   for await (const [starts, durations, places, rows, names, ids] of context.lastingColumns(inOrder)) {
     for (let at = 0; at < starts.length; at++) {
       const slot = slots[places[at]].get(names[at])?.get(ids[at]);
-      if (!slot) continue;
+      if (!slot || (slot.only && !slot.only.has(rows[at]))) continue;
+      if (slot.only) exchangeCount++;
       const { sequence, kind } = slot;
       isCut ||= sequence.starts.length === most;
       if (sequence.starts.length === most) continue;
@@ -99,13 +111,13 @@ export const collectivesOf = perRun(async (context): Promise<Collectives> => {
     }
   }
 
-  const oneWay = sum(described, ({ isSynchronised, count }) => (isSynchronised ? 0 : count));
+  const oneWay = sum(described, ({ isSynchronised, count }) => (isSynchronised ? 0 : count)) - exchangeCount;
   const homeless = sum(described, ({ isSynchronised, group, count }) => (isSynchronised && knowsGroups && !group ? count : 0));
   const notes = [
     oneWay > 0 && `Not matched: ${plural(oneWay, 'kernel')} that broadcast, reduce, send or receive, where not every rank waits.`,
     homeless > 0 && `Not matched: ${plural(homeless, 'collective kernel')} without a recorded process group.`,
     isCut && `Only the first ${formatCount(most)} collectives of each rank in a group are matched.`,
-    !knowsGroups && 'The capture records no process groups, so all ranks are taken for one group.',
+    !knowsGroups && 'The capture records no process groups, so all ranks of a job are taken for one group.',
   ];
   const order = new Map(members.map((member, index) => [member, index]));
   const byRank = (a: RankSequence, b: RankSequence): number => Number(order.get(a.member)) - Number(order.get(b.member));

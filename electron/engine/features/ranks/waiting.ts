@@ -19,7 +19,11 @@ export interface Waiting {
 }
 
 /** On one host, arrivals compare exactly. Across hosts each counts back from the collective's end, so neither offset nor drift matters. */
-export function waitingOf({ groups, operations, tracks }: Collectives, { fromNs, toNs }: TimeRange): Waiting {
+export function waitingOf(
+  { groups, operations, tracks }: Collectives,
+  { fromNs, toNs }: TimeRange,
+  recordedFromNs = -Infinity,
+): Waiting {
   const totals = new Map<Member, RankWaiting>();
   const of = (member: Member): RankWaiting => {
     if (!totals.has(member)) totals.set(member, { collectives: 0, waitingNs: 0, transferNs: 0, lastCount: 0, lateNs: 0 });
@@ -46,7 +50,7 @@ export function waitingOf({ groups, operations, tracks }: Collectives, { fromNs,
           if (arrivals[arrivals.length - 1] > arrivals[last]) last = arrivals.length - 1;
         }
       }
-      if (present.length < 2) continue;
+      if (present.length < 2 || present.some(({ sequence, shift }) => sequence.starts[at + shift] < recordedFromNs)) continue;
       const middle = (arrivals.length - 1) >> 1;
       const usualArrival = quickselect([...arrivals], middle)[middle];
       let waitingNs = 0;

@@ -1,17 +1,19 @@
-import { maskValue } from '../../../../shared/base/secrets';
-import { outlineArgument, outlineProcessName } from '../../../../shared/model/commandOutline';
+import { outlineProcessName } from '../../../../shared/model/commandOutline';
 import { portableFields, type EventFields } from '../../../../shared/model/fields';
 import type { TrackRecord } from '../../store/manifest';
+import { safeArgument } from '../common/arguments';
 import { ExportedTracks, TRACK_EVENT } from '../common/exportedTracks';
 import { intervalOf, Remembered } from '../common/intervals';
 import { numberOf, objectOf, textOf, type Json } from '../common/json';
 import { FALSE_CALL } from '../common/legacyTracks';
 import { Ranges, type OpenRange } from '../common/ranges';
-import { allocationTrack, MEMORY_CURVE, timeProblems } from '../common/rocprofTracks';
+import { allocationTrack, timeProblems } from '../common/rocprofTracks';
 import { NO_FIELDS, NO_ID, type Sink } from '../common/sink';
-import { describePytorch, pytorchFields, pytorchTrack, WorkItemLaunches } from './pytorch';
+import { asPytorch, type Names } from './otherTracers';
+import { pytorchFields, pytorchTrack, WorkItemLaunches } from './pytorch';
 import { v1Fields, v1Track } from './rocprofV1';
 import { offsetOfMicros } from './times';
+import { splitPid, TracedProcess } from './tracedProcess';
 
 const GPU_DEVICE_TYPE = 1;
 const HIP_DEVICE_TYPE = 6;
@@ -21,6 +23,7 @@ interface Track {
   dialect: 'pytorch' | 'exported' | 'other';
   /** Whether it is a GPU's, where `tid` is no thread. */
   isOnGpu: boolean;
+  device?: number;
 }
 
 /** What the file calls a thread: a `pid` and a `tid`, either of which can be text. */
@@ -29,6 +32,12 @@ interface Thread {
   number: number;
   pid: unknown;
   tid: unknown;
+  /** Its rank's, in a merged file. */
+  tag?: string;
+  /** The `pid` without that. */
+  ownPid: unknown;
+  /** Set when its first span is read. */
+  names?: Names;
   name?: string;
   exported?: Track;
   tracks: Map<unknown, Track>;
@@ -49,11 +58,16 @@ function idOf({ cat, scope, id, id2, pid }: Json): string {
 
 /** Anyone can write this format, with anything in its arguments. */
 function otherFields(args: Json): EventFields | undefined {
-  const listed = Object.entries(args).map(([key, value]): [string, string] => [
-    key,
-    maskValue(key, outlineArgument(key, textOf(value))),
-  ]);
+  const listed = Object.entries(args).map(([key, value]) => safeArgument(key, textOf(value)));
   return listed.length ? { arguments: listed } : undefined;
+}
+
+/** PyTorch's own window, and the flows that repeat what the correlation ids say. */
+function isBookkeeping({ cat, name, pid, tid }: Json): boolean {
+  if (cat === 'ac2g') return true;
+  if (typeof pid !== 'string') return false;
+  if (name === 'Record Window End') return splitPid(pid).own === '';
+  return /(^|\] )(Spans|Traces)$/.test(pid) && textOf(tid).endsWith('PyTorch Profiler');
 }
 
 /** Takes the events of Chrome's trace format, as PyTorch, rocprof v1, Tracelane and anyone else write them. */
@@ -65,12 +79,9 @@ export class ChromeEvents {
   private readonly processNames = new Map<string, string>();
   private readonly exported: ExportedTracks;
   private readonly ranges: Ranges<OpenRange & { event: Json }>;
-  private readonly devices = new Set<number>();
-  private readonly hostPids = new Set<number | undefined>();
-  private readonly memoryCurves = new Map<number, number>();
+  private readonly processes = new Map<string | undefined, TracedProcess>();
   private readonly known = new Remembered<string>();
   private readonly itemLaunches = new WorkItemLaunches();
-  private ownProcess?: number;
 
   constructor(sink: Sink, isV1: boolean) {
     this.sink = sink;
@@ -79,23 +90,18 @@ export class ChromeEvents {
     this.ranges = new Ranges(sink);
   }
 
-  /** An export names its own processes, and has no need of this one. */
-  private get process(): number {
-    return (this.ownProcess ??= this.sink.process({}));
+  /** An export names its own processes, and has no need of these. */
+  private processOf({ tag }: Thread): TracedProcess {
+    let process = this.processes.get(tag);
+    if (!process) this.processes.set(tag, (process = new TracedProcess(this.sink, tag)));
+    return process;
   }
 
   take(event: Json): void {
-    const { ph: phase, cat: category } = event;
+    const { ph: phase } = event;
     if (phase === undefined) return;
     if (phase === 'M') return this.metadata(event);
-    // The profiler's own window, and the flows that repeat what the correlation ids say.
-    if (
-      category === 'ac2g' ||
-      event.pid === 'Spans' ||
-      event.pid === 'Traces' ||
-      (event.name === 'Record Window End' && event.pid === '')
-    )
-      return;
+    if (isBookkeeping(event)) return;
     const args = objectOf(event.args);
     if (this.isV1 && phase === 'X' && 'BeginNs' in args) return this.v1Event(event, args);
     const start = offsetOfMicros(this.sink, event.ts);
@@ -105,33 +111,22 @@ export class ChromeEvents {
         cause: 'An event has no usable time, or one over 104 days from the first, so it was skipped.',
         remedy: 'Open the file as the profiler wrote it.',
       });
-    if (phase === 'X') this.span(event, args, start, Math.round(1000 * (numberOf(event.dur) ?? -1)));
+    if (phase === 'X') this.wholeSpan(event, start);
     else this.otherPhase(event, args, start);
   }
 
   finish(root: Json): void {
-    const { sink, devices } = this;
+    const { sink } = this;
     this.ranges.finish();
-    for (const { pid, tid, name, tracks } of this.isV1
+    for (const { pid, ownPid, tid, name, tracks } of this.isV1
       ? []
       : [...this.threads.values()].flatMap((byTid) => [...byTid.values()])) {
-      const processName = this.processNames.get(String(pid)) ?? (wholeNumber(pid) === undefined ? textOf(pid) : undefined);
+      const processName = this.processNames.get(String(pid)) ?? (wholeNumber(ownPid) === undefined ? textOf(ownPid) : undefined);
       const threadName =
         name?.replace(/^thread \d+ \((.*)\)$/, '$1') ?? (wholeNumber(tid) === undefined ? textOf(tid) : undefined);
       for (const { id, isOnGpu } of tracks.values()) if (!isOnGpu) sink.about.amendTrack(id, { processName, threadName });
     }
-    // The allocator numbers the GPUs from 0, and kernels do not. They are matched by their order.
-    const [allocating, working] = [this.memoryCurves.keys(), devices].map((numbers) => [...numbers].toSorted((a, b) => a - b));
-    for (const [index, device] of allocating.entries()) {
-      const isMatched = allocating.length === working.length;
-      sink.curves.amend(
-        this.memoryCurves.get(device) ?? 0,
-        isMatched ? { agent: `Node ${working[index]}` } : { name: `${MEMORY_CURVE.name} · device ${device}` },
-      );
-    }
-    if (this.ownProcess === undefined) return;
-    describePytorch(sink, this.process, root, working);
-    if (this.hostPids.size === 1) sink.about.amendProcess(this.process, { pid: [...this.hostPids][0] });
+    for (const process of this.processes.values()) process.finish(root);
   }
 
   private threadOf({ pid, tid }: Json): Thread {
@@ -140,22 +135,25 @@ export class ChromeEvents {
     if (thread) return thread;
     // One writer gives the same id as a number here and as text there.
     const twin = this.threads.get(String(pid))?.get(String(tid));
-    thread = twin ?? { number: this.threadCount++, pid, tid, tracks: new Map() };
+    const { tag, own: ownPid } = splitPid(pid);
+    thread = twin ?? { number: this.threadCount++, pid, tid, tag, ownPid, tracks: new Map() };
     this.threads.set(pid, byTid.set(tid, thread));
     this.threads.set(String(pid), (this.threads.get(String(pid)) ?? new Map<unknown, Thread>()).set(String(tid), thread));
     return thread;
   }
 
-  private trackOf(thread: Thread, category: unknown): Track {
+  private trackOf(thread: Thread, { cat: category, device: givenDevice }: Json): Track {
     const known = thread.exported ?? thread.tracks.get(category);
     if (known) return known;
-    const place = { process: this.process, pid: wholeNumber(thread.pid), thread: wholeNumber(thread.tid) };
-    const own = pytorchTrack(textOf(category), { ...place, agent: `Node ${place.pid ?? 0}` });
+    const process = this.processOf(thread);
+    const place = { process: process.id, pid: wholeNumber(thread.ownPid), thread: wholeNumber(thread.tid) };
+    const device = wholeNumber(givenDevice) ?? place.pid ?? 0;
+    const own = pytorchTrack(textOf(category), { ...place, agent: `Node ${device}` });
     const record: TrackRecord = own ?? { ...place, kind: 'other', label: 'events' };
-    if (record.agent) this.devices.add(place.pid ?? 0);
-    else this.hostPids.add(place.pid);
     const id = this.sink.track({ ...record, flowThread: record.role ? undefined : thread.number });
-    const track = { id, dialect: own ? ('pytorch' as const) : ('other' as const), isOnGpu: Boolean(record.agent) };
+    if (record.agent) process.addGpuTrack(device, id);
+    else process.hostPids.add(place.pid);
+    const track: Track = { id, dialect: own ? 'pytorch' : 'other', isOnGpu: Boolean(record.agent), device };
     thread.tracks.set(category, track);
     return track;
   }
@@ -171,10 +169,17 @@ export class ChromeEvents {
     return this.known.get(JSON.stringify(args.details), () => this.sink.fields(portableFields(args.details)));
   }
 
-  private span(event: Json, args: Json, start: number, length: number): void {
+  private wholeSpan(written: Json, start: number): void {
+    const thread = this.threadOf(written);
+    thread.names ??= { process: this.processNames.get(String(thread.pid)) ?? '', thread: thread.name ?? '' };
+    const event = thread.exported ? written : asPytorch(written, thread.names);
+    this.span(thread, event, objectOf(event.args), start, Math.round(1000 * (numberOf(event.dur) ?? -1)));
+  }
+
+  private span(thread: Thread, event: Json, args: Json, start: number, length: number): void {
     const { sink } = this;
-    const thread = this.threadOf(event);
-    const track = this.trackOf(thread, event.cat);
+    const track = this.trackOf(thread, event);
+    if (track.isOnGpu) this.processOf(thread).noteGpuEvent(track.device ?? 0, textOf(event.name));
     const isExported = track.dialect === 'exported';
     const duration = isExported && args.reversed ? -1 : length;
     if (duration < 0) sink.problem(timeProblems.reversed);
@@ -205,7 +210,7 @@ export class ChromeEvents {
     const section = Number(event.pid);
     const key = `${thread.number} ${args['queue-id']} ${args.pid} ${section >= 6 || section === 1 ? name : ''}`;
     const track = this.known.get(key, () =>
-      sink.track({ ...v1Track(this.process, section, tid, name, args), flowThread: thread.number }),
+      sink.track({ ...v1Track(this.processOf(thread).id, section, tid, name, args), flowThread: thread.number }),
     );
     const fields = v1Fields(args);
     sink.event(track, sink.name(name), ...interval, NO_ID, tid ?? NO_ID, NO_ID, fields ? sink.fields(fields) : NO_FIELDS);
@@ -216,12 +221,12 @@ export class ChromeEvents {
     const phase = textOf(event.ph);
     const name = textOf(event.name);
     const thread = this.threadOf(event);
-    if (name === '[memory]' && 'Total Allocated' in args) return this.memory(args, time);
-    if ('iInR'.includes(phase)) return this.span(event, args, time, 0);
+    if (name === '[memory]' && 'Total Allocated' in args) return this.memory(this.processOf(thread), args, time);
+    if ('iInR'.includes(phase)) return this.span(thread, event, args, time, 0);
     if ('stf'.includes(phase)) return sink.links.flow(idOf(event), thread.number, time, 'stf'.indexOf(phase));
     if ('EeF'.includes(phase)) return this.endRange(event, args, time);
     if ('BbS'.includes(phase)) {
-      const track = this.trackOf(thread, event.cat);
+      const track = this.trackOf(thread, event);
       const range = { track: track.id, name: sink.name(name), start: time, thread: wholeNumber(thread.tid), event };
       return ranges.begin(phase === 'B' ? String(thread.number) : idOf(event), range);
     }
@@ -235,7 +240,12 @@ export class ChromeEvents {
     for (const [series, value] of Object.entries(args)) {
       const title = series === name || series === 'value' ? counter : `${counter} · ${series}`;
       const curve = this.known.get(`curve ${textOf(event.pid)} ${title}`, () =>
-        sink.curves.series({ process: this.process, pid: wholeNumber(event.pid), section: 'Counters', name: title }),
+        sink.curves.series({
+          process: this.processOf(thread).id,
+          pid: wholeNumber(thread.ownPid),
+          section: 'Counters',
+          name: title,
+        }),
       );
       sink.curves.sample(curve, time, numberOf(value) ?? NaN);
     }
@@ -248,26 +258,19 @@ export class ChromeEvents {
       event.ph === 'E'
         ? this.ranges.take(String(this.threadOf(event).number))
         : this.ranges.take(idOf(event), [(open) => isNamesake(open) && open.event.pid === event.pid, isNamesake]);
-    if (range) this.span(range.event, { ...objectOf(range.event.args), ...args }, range.start, time - range.start);
+    if (!range) return;
+    const { event: opening, start } = range;
+    this.span(this.threadOf(opening), opening, { ...objectOf(opening.args), ...args }, start, time - start);
   }
 
-  private memory(args: Json, time: number): void {
-    const { sink, process } = this;
+  private memory(process: TracedProcess, args: Json, time: number): void {
+    const { sink } = this;
     const [bytes = 0, device = 0, total = NaN] = [args.Bytes, args['Device Id'], args['Total Allocated']].map(numberOf);
     const isOnGpu = args['Device Type'] === GPU_DEVICE_TYPE || args['Device Type'] === HIP_DEVICE_TYPE;
     const fields = sink.fields({ bytes: Math.abs(bytes), arguments: [['Device', isOnGpu ? `GPU ${device}` : 'CPU']] });
-    const track = this.known.get('allocations', () => sink.track(allocationTrack(process)));
+    const track = this.known.get(`allocations ${process.id}`, () => sink.track(allocationTrack(process.id)));
     sink.event(track, sink.name(bytes < 0 ? 'FREE' : 'ALLOCATE'), time, 0, NO_ID, NO_ID, NO_ID, fields);
-    if (!isOnGpu) return;
-    const curve =
-      this.memoryCurves.get(device) ??
-      sink.curves.series({
-        process,
-        ...MEMORY_CURVE,
-        description: `What PyTorch’s allocator has handed out on device ${device}.`,
-      });
-    this.memoryCurves.set(device, curve);
-    sink.curves.sample(curve, time, total);
+    if (isOnGpu) sink.curves.sample(process.memoryCurve(device), time, total);
   }
 
   private metadata(event: Json): void {

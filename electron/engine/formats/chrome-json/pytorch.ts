@@ -1,7 +1,7 @@
-import { outlineArgument } from '../../../../shared/model/commandOutline';
 import type { FactSection } from '../../../../shared/model/facts';
 import type { EventFields } from '../../../../shared/model/fields';
 import type { TrackRecord } from '../../store/manifest';
+import { safeArgument } from '../common/arguments';
 import { numberOf, objectOf, textOf, type Json } from '../common/json';
 import { dimensions, fillTrack } from '../common/rocprofTracks';
 import type { Sink } from '../common/sink';
@@ -77,9 +77,10 @@ export class WorkItemLaunches {
 
 export function pytorchFields(args: Json, countsItems: boolean): EventFields | undefined {
   let listed: [string, string][] | undefined;
-  for (const key in args) if (!unlisted.has(key)) (listed ??= []).push([key, outlineArgument(key, textOf(args[key]))]);
+  for (const key in args) if (!unlisted.has(key)) (listed ??= []).push(safeArgument(key, textOf(args[key])));
   const { grid, block, bytes } = args;
-  if (!Array.isArray(grid) || !Array.isArray(block))
+  // PyTorch writes zeros for a launch whose arguments it did not get.
+  if (!Array.isArray(grid) || !Array.isArray(block) || grid.includes(0) || block.includes(0))
     return listed || bytes ? { bytes: numberOf(bytes), arguments: listed } : undefined;
   const items = grid.map((count, axis) => Number(count) * (countsItems ? 1 : Number(block[axis])));
   return {
@@ -112,7 +113,12 @@ export const rootKeys: string[] = [
 /** Only the devices that have events are GPUs of the capture. */
 export function describePytorch(sink: Sink, process: number, root: Json, devices: number[]): void {
   const { rank, world_size: ranks, backend, nccl_version: rccl } = objectOf(root.distributedInfo);
-  sink.about.amendProcess(process, { rank: numberOf(rank), ranks: numberOf(ranks), host: textOf(root.host_name) || undefined });
+  sink.about.amendProcess(process, {
+    rank: numberOf(rank),
+    ranks: numberOf(ranks),
+    host: textOf(root.host_name) || undefined,
+    epochNs: numberOf(root.baseTimeNanoseconds),
+  });
   const listed = Array.isArray(root.deviceProperties) ? root.deviceProperties.map(objectOf) : [];
   // Events number the devices with the CPUs first, and the list does not, so it describes them only if its GPUs are alike.
   const areAlike = new Set(listed.map(({ name, numSms }) => `${name} ${numSms}`)).size === 1;

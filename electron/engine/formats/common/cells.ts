@@ -4,7 +4,7 @@ import type { CsvHeader } from '../../codecs/csvHeader';
 import { CsvMemo } from '../../codecs/csvMemo';
 import type { CsvScanner } from '../../codecs/csvScanner';
 import { parseDecimal, parseDigits, parseInteger } from '../../codecs/numbers';
-import { timeProblems } from './rocprofTracks';
+import { LATEST_END_FROM_ZERO_S, timeProblems } from './rocprofTracks';
 import { NO_ID, type EventSink } from './sink';
 
 /** Times are kept as signed 64-bit numbers. */
@@ -43,6 +43,10 @@ export class Cells<Field extends string> {
   private readonly header: CsvHeader;
   /** Why the row's times are no whole numbers, if they are not. */
   private rounded?: Problem;
+  /** Why the row has no times, if it has none. */
+  private untimed: Problem = timeProblems.untimed;
+  /** Of the time that was read last. */
+  private seconds = 0;
 
   constructor(row: CsvScanner, columns: Columns<Field>, header: CsvHeader, sink: EventSink) {
     this.row = row;
@@ -125,7 +129,8 @@ export class Cells<Field extends string> {
     this.rounded = undefined;
     const start = startColumn < 0 ? UNSET : this.time(startColumn);
     const end = endColumn < 0 ? UNSET : this.time(endColumn);
-    if (start === UNSET && end === UNSET) {
+    if (start === UNSET && (end === UNSET || (!Number.isNaN(end) && this.seconds >= LATEST_END_FROM_ZERO_S))) {
+      this.untimed = end === UNSET ? timeProblems.untimed : timeProblems.unstarted;
       this.start = this.duration = NaN;
       return;
     }
@@ -150,7 +155,7 @@ export class Cells<Field extends string> {
     if (this.duration >= 0 && !this.rounded) return;
     const { line } = this.row;
     if (this.rounded) this.sink.problem({ ...this.rounded, line });
-    if (Number.isNaN(this.start)) this.sink.problem({ ...timeProblems.untimed, line });
+    if (Number.isNaN(this.start)) this.sink.problem({ ...this.untimed, line });
     else if (this.duration < 0) this.sink.problem({ ...timeProblems.reversed, line });
   }
 
@@ -169,6 +174,7 @@ export class Cells<Field extends string> {
       nanos = Number(parsed.value % 1_000_000_000n);
     }
     if (seconds > MOST_SECONDS) return this.reject(column, 'a time below 2^63 ns');
+    this.seconds = seconds;
     return seconds || nanos ? this.sink.offset(seconds, nanos) : UNSET;
   }
 

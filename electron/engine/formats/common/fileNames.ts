@@ -3,7 +3,8 @@ import { basename, dirname, sep } from 'node:path';
 const outputName = new RegExp(
   '^(?:(.*)_)??(kernel_trace|[a-z]+_api_trace|regions_trace|memory_copy_trace|memory_allocation_trace|scratch_memory_trace|' +
     'hcc_ops_trace|async_copy_trace|roctx_trace|pcs_trace|pc_sampling_(?:host_trap|stochastic)|' +
-    'counter_collection(?:_trace)?|agent_info|(?:kernel|domain|[a-z]+_api|memory_[a-z]+|scratch_memory)_stats|results)(.*)$',
+    'graph_launch_trace|hip_event_trace|spm_counter_collection(?:_trace)?|' +
+    '(?<!spm_)counter_collection(?:_trace)?|agent_info|(?:kernel|domain|[a-z]+_api|memory_[a-z]+|scratch_memory)_stats|results)(.*)$',
   'i',
 );
 

@@ -1,4 +1,4 @@
-import { timeProblems } from './rocprofTracks';
+import { LATEST_END_FROM_ZERO_S, timeProblems } from './rocprofTracks';
 import type { Sink } from './sink';
 
 const BILLION = 1_000_000_000;
@@ -18,8 +18,8 @@ const isUnset = (ticks: unknown): boolean => ticks === 0 || ticks === 0n || tick
 
 /** A record's start and duration, with a problem for whatever is odd about them. Nothing if the record is to be skipped. */
 export function intervalOf(sink: Sink, start: unknown, end: unknown): [start: number, duration: number] | undefined {
-  if (isUnset(start) && isUnset(end)) {
-    sink.problem(timeProblems.untimed);
+  if (isUnset(start) && (isUnset(end) || Number(end) >= LATEST_END_FROM_ZERO_S * BILLION)) {
+    sink.problem(isUnset(end) ? timeProblems.untimed : timeProblems.unstarted);
     return [NaN, NaN];
   }
   // A time of 0 must not become the base that every other time is counted from.

@@ -31,7 +31,13 @@ const damages: Record<Parameters<JsonListener['damage']>[1], (byte: string) => P
   invalid: (byte) => ({
     code: 'bad-row',
     cause: `The JSON is not valid from byte ${byte}. The records that could be made out were read.`,
-    remedy: 'An unescaped quote in a name does this; correct it, or copy the file again.',
+    remedy: 'An unescaped quote or line break in a name does this; correct it, or copy the file again.',
+  }),
+  mended: (byte) => ({
+    code: 'bad-row',
+    severity: 'info',
+    cause: `The record at byte ${byte} has a bare inf or nan, which was read as no value, or unescaped backslashes, which were read as text.`,
+    remedy: 'Nothing needs to be done.',
   }),
   'too long': (byte) => ({
     code: 'limit-exceeded',

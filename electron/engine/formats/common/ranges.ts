@@ -6,6 +6,7 @@ export interface OpenRange {
   name: number;
   start: number;
   thread?: number;
+  correlation?: number;
   fields?: number;
 }
 
@@ -57,7 +58,10 @@ export class Ranges<Range extends OpenRange = OpenRange> {
       });
   }
 
-  private write({ track, name, start, thread = NO_ID, fields = NO_FIELDS }: OpenRange, duration: number): void {
-    if (track !== NO_ID) this.sink.event(track, name, start, duration, NO_ID, thread, NO_ID, fields);
+  private write(
+    { track, name, start, thread = NO_ID, correlation = NO_ID, fields = NO_FIELDS }: OpenRange,
+    duration: number,
+  ): void {
+    if (track !== NO_ID) this.sink.event(track, name, start, duration, correlation, thread, NO_ID, fields);
   }
 }

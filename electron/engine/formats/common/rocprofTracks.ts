@@ -14,7 +14,12 @@ const apiFamilies: Partial<Record<string, { kind: EventKind; label: string }>> =
 };
 
 export function apiTrack(process: number, domain: string, pid: number | undefined, thread: number | undefined): TrackRecord {
-  const family = domain.trim().toUpperCase().split('_')[0];
+  // rocprof-sys puts `rocm_` before each domain.
+  const [family] = domain
+    .trim()
+    .toUpperCase()
+    .replace(/^ROCM_/, '')
+    .split('_');
   const { kind, label } = apiFamilies[family] ?? { kind: 'other', label: family.toLowerCase() || 'calls' };
   return { process, kind, label, pid, thread };
 }
@@ -72,6 +77,14 @@ export function copyTrack(process: number, direction: string, agents: { source: 
   return { process, kind: 'copy', label, agent: side && agents[side], isOnHost };
 }
 
+export function graphLaunchTrack(process: number, pid: number | undefined, thread: number | undefined): TrackRecord {
+  return { process, kind: 'other', label: 'graph launches', pid, thread };
+}
+
+export function hipEventTrack(process: number, agent: string | undefined): TrackRecord {
+  return { process, kind: 'other', label: 'HIP events', agent };
+}
+
 export function allocationTrack(process: number): TrackRecord {
   return { process, kind: 'allocation', label: 'allocations' };
 }
@@ -84,7 +97,15 @@ export function dimensions(sizes: (number | undefined)[]): string | undefined {
   return sizes.includes(undefined) ? undefined : sizes.join(' × ');
 }
 
+/** An event that starts at 0 and ends later than this has a start that the profiler never set. */
+export const LATEST_END_FROM_ZERO_S = 60;
+
 export const timeProblems = {
+  unstarted: {
+    code: 'no-timestamps',
+    cause: 'An event has an end, and a start of 0. It is counted, but is not on the timeline or in statistics.',
+    remedy: 'The profiler did not get its start time; record again if you need it.',
+  },
   reversed: {
     code: 'reversed-interval',
     cause: 'An event ends before it starts. It is counted and drawn at its start, but left out of statistics and of the span.',

@@ -1,14 +1,12 @@
-import { sum } from 'd3-array';
-import { maskValue } from '../../../../shared/base/secrets';
-import { outlineArgument } from '../../../../shared/model/commandOutline';
-import type { EventFields } from '../../../../shared/model/fields';
-import { OWN_DISPATCH_IDS, type TrackRecord } from '../../store/manifest';
+import { OWN_DISPATCH_IDS } from '../../store/manifest';
 import { intervalOf, offsetOfTicks, Remembered } from '../common/intervals';
-import { apiTrack, copyName, copyTrack, dimensions, kernelTrack, MEMORY_CURVE } from '../common/rocprofTracks';
+import { MEMORY_CURVE } from '../common/rocprofTracks';
 import { NO_FIELDS, NO_ID, type Sink } from '../common/sink';
 import type { Source } from '../common/source';
 import { Clocks } from './clocks';
 import type { InternedKind, Packet, TrackDescriptor, TrackEvent } from './packets';
+import { SliceCounters } from './sliceCounters';
+import { agentOf, numberIn, placeOfSlice, type Notes } from './slicePlaces';
 import { Slices } from './slices';
 
 const BEGIN = 1;
@@ -17,9 +15,10 @@ const INSTANT = 3;
 const COUNTER = 4;
 /** rocprofv3 draws these from events that are read themselves. */
 const DERIVED_COUNTER = /^(COPY BYTES|SCRATCH MEMORY|.* PMC )/;
-const bookkeeping = new Set('begin_ns end_ns delta_ns tid kind operation corr_id ancestor_id stream_ID'.split(' '));
-
-type Notes = Map<string, TrackEvent['annotations'][number][1]>;
+/** rocprof-sys has one for each of up to hundreds of cores. */
+const CORE_COUNTER = /^CPU Frequency \[/;
+/** A chain of parents this long is a circle. */
+const MOST_ANCESTORS = 16;
 
 /** What the packets of one writer share. */
 interface Sequence extends Record<InternedKind, Map<number, string>> {
@@ -34,17 +33,6 @@ const skipped = {
   type: 'Events are of a type that is no slice, instant or counter, so they were skipped.',
 };
 
-function numberIn(notes: Notes, ...names: string[]): number | undefined {
-  const value = notes.get(names.find((name) => notes.has(name)) ?? '');
-  return value === undefined || typeof value === 'string' ? undefined : Number(value);
-}
-
-/** `4` before ROCm 7, and then `Agent-4` or `GPU-0`. */
-function agentOf(value: unknown): string {
-  const [, type = 'Agent', number] = /^(?:(GPU|CPU)|agent)?\W*(\d+)/i.exec(String(value)) ?? [];
-  return `${type} ${number}`;
-}
-
 /** A packet's time can be 0, which among rocprofv3's annotations means that it is not known. */
 function momentOf(sink: Sink, timestamp: bigint | undefined): [start: number, duration: number] | undefined {
   const time = offsetOfTicks(sink, timestamp) ?? NaN;
@@ -54,7 +42,11 @@ function momentOf(sink: Sink, timestamp: bigint | undefined): [start: number, du
 export class PerfettoEvents {
   private readonly sink: Sink;
   private readonly process: number;
-  private pid?: number;
+  /** The first that the file describes. In a converted file it is the converter's own. */
+  private firstPid?: number;
+  /** By pid. The first that has events is the file's own process. */
+  private readonly processes = new Map<number | undefined, number>();
+  private readonly counters: SliceCounters;
   private readonly sequences = new Map<number, Sequence>();
   private readonly descriptors = new Map<bigint | undefined, TrackDescriptor>();
   /** For each writer and track, its open slices: the start of one that was whole at its beginning, and else NaN. */
@@ -64,11 +56,13 @@ export class PerfettoEvents {
   private readonly skips = new Map<keyof typeof skipped, number>();
   private readonly known = new Remembered<string>();
   private countedKernels = 0;
+  private isConverted = false;
 
   constructor(source: Source, sink: Sink) {
     this.sink = sink;
     this.process = sink.process({});
     this.slices = new Slices(source, sink);
+    this.counters = new SliceCounters(sink);
   }
 
   take(packet: Packet): void {
@@ -84,8 +78,7 @@ export class PerfettoEvents {
     const timestamp = packet.snapshot ? undefined : this.clocks.timeOf(packet, packet.clock ?? sequence.defaults?.clock);
     const { descriptor, event } = packet;
     if (descriptor) this.descriptors.set(descriptor.uuid, { ...this.descriptors.get(descriptor.uuid), ...descriptor });
-    if (descriptor?.pid && this.pid === undefined)
-      this.sink.about.amendProcess(this.process, { pid: (this.pid = descriptor.pid) });
+    if (descriptor?.pid) this.firstPid ??= descriptor.pid;
     if (!event) return;
     if (packet.needsState && !sequence.isWhole) this.skip('state');
     else this.event(event, sequence, packet.sequence, timestamp);
@@ -96,14 +89,26 @@ export class PerfettoEvents {
     for (const [uuid, starts] of [...this.open.values()].flatMap((byTrack) => [...byTrack]))
       for (const start of starts) if (!Number.isNaN(start)) this.slices.begin(uuid, { track: NO_ID, name: 0, start });
     await this.slices.finish();
-    if (!this.skips.size) return;
-    const cause = [...this.skips.keys()].map((why) => skipped[why]).join(' ');
-    this.sink.problem({
-      code: 'bad-row',
-      count: sum(this.skips.values()),
-      cause,
-      remedy: 'If Perfetto’s buffer was full, record with a larger one.',
-    });
+    this.counters.finish(this.isConverted);
+    const remedy = 'If Perfetto’s buffer was full, record with a larger one.';
+    for (const [why, count] of this.skips) this.sink.problem({ code: 'bad-row', count, cause: skipped[why], remedy });
+  }
+
+  /** That of the track, or of its nearest ancestor that has one. */
+  private pidOf(uuid: bigint | undefined): number | undefined {
+    let track = this.descriptors.get(uuid);
+    for (let step = 0; track && !track.pid && step < MOST_ANCESTORS; step++) track = this.descriptors.get(track.parent);
+    if (track?.pid) return track.pid;
+    return this.processes.size ? this.processes.keys().next().value : this.firstPid;
+  }
+
+  private processOf(pid: number | undefined): number {
+    let process = this.processes.get(pid);
+    if (process !== undefined) return process;
+    process = this.processes.size ? this.sink.process({ part: String(pid) }) : this.process;
+    this.sink.about.amendProcess(process, { pid });
+    this.processes.set(pid, process);
+    return process;
   }
 
   private skip(why: keyof typeof skipped): void {
@@ -143,73 +148,27 @@ export class PerfettoEvents {
     }
     const descriptor = this.descriptors.get(uuid);
     const thread = numberIn(notes, 'tid') ?? descriptor?.tid;
-    const { key, track: record, fields, shownName = name } = this.describe(category, name, notes, thread, descriptor);
-    const track = this.known.get(key, () => sink.track(record()));
+    const pid = this.pidOf(uuid);
+    const slice = { category, name, notes, process: this.processOf(pid), pid, thread, trackName: descriptor?.name ?? '' };
+    const { key, track: record, fields, shownName = name } = placeOfSlice(slice);
+    const track = this.known.get(`${slice.process} ${key}`, () => sink.track(record()));
     const fieldsId = fields ? sink.fields(fields) : NO_FIELDS;
+    const correlation = numberIn(notes, 'corr_id') ?? NO_ID;
     if (!isWhole && event.type !== INSTANT)
-      return this.slices.begin(uuid, { track, name: sink.name(shownName), start: interval[0], thread, fields: fieldsId });
+      return this.slices.begin(uuid, {
+        track,
+        name: sink.name(shownName),
+        start: interval[0],
+        thread,
+        correlation,
+        fields: fieldsId,
+      });
     // A dispatch's counters are its only fractional annotations. The file has no dispatch ids.
     const counters = category === 'kernel_dispatch' ? [...notes].filter(([, value]) => typeof value === 'number') : [];
+    this.isConverted ||= counters.length > 0 && typeof notes.get('grid_size') === 'string';
     const dispatch = counters.length ? OWN_DISPATCH_IDS + this.countedKernels++ : NO_ID;
-    for (const [counter, value] of counters) sink.counters.add(track, dispatch, counter, Number(value));
-    sink.event(
-      track,
-      sink.name(shownName),
-      interval[0],
-      interval[1],
-      numberIn(notes, 'corr_id') ?? NO_ID,
-      thread ?? NO_ID,
-      dispatch,
-      fieldsId,
-    );
-  }
-
-  private describe(
-    category: string,
-    name: string,
-    notes: Notes,
-    thread: number | undefined,
-    descriptor: TrackDescriptor | undefined,
-  ): { key: string; track(): TrackRecord; fields?: EventFields; shownName?: string } {
-    const { process, pid } = this;
-    const stream = numberIn(notes, 'stream_ID');
-    if (category === 'kernel_dispatch') {
-      // The versions that know streams count queues from 0 here, and from 1 everywhere else.
-      const agent = agentOf(notes.get('agent'));
-      const queue = (numberIn(notes, 'queue') ?? 0) + Number(stream !== undefined);
-      const fields = {
-        grid: dimensions([numberIn(notes, 'grid_size')]),
-        workgroup: dimensions([numberIn(notes, 'workgroup_size')]),
-        ldsBytes: numberIn(notes, 'LDS_Block_Size', 'group_segment_size'),
-        scratchBytes: numberIn(notes, 'Scratch_Size', 'private_segment_size'),
-        vgprs: numberIn(notes, 'VGPR_Count'),
-        accumVgprs: numberIn(notes, 'Accum_VGPR_Count'),
-        sgprs: numberIn(notes, 'SGPR_Count'),
-      };
-      return { key: `${agent} ${queue} ${stream}`, track: () => kernelTrack(process, agent, queue, stream), fields };
-    }
-    if (category === 'memory_copy') {
-      const agents = { source: agentOf(notes.get('src_agent')), destination: agentOf(notes.get('dst_agent')) };
-      const fields = { ...agents, bytes: numberIn(notes, 'copy_bytes'), stream };
-      return {
-        key: `${name} ${agents.source} ${agents.destination}`,
-        track: () => copyTrack(process, name, agents),
-        fields,
-        shownName: copyName(name),
-      };
-    }
-    const listed: [string, string][] = [];
-    for (const [key, value] of notes)
-      if (!bookkeeping.has(key)) listed.push([key, maskValue(key, outlineArgument(key, String(value)))]);
-    const fields = listed.length ? { arguments: listed } : undefined;
-    if (category.endsWith('_api'))
-      return {
-        key: `${category} ${thread}`,
-        track: () => apiTrack(process, category.replace(/^rocm_/, ''), pid, thread),
-        fields,
-      };
-    const label = (thread === undefined && descriptor?.name) || category || 'events';
-    return { key: `other ${label} ${thread}`, track: () => ({ process, kind: 'other', label, pid, thread }), fields };
+    for (const [counter, value] of counters) this.counters.add(track, dispatch, fields?.grid, counter, Number(value));
+    sink.event(track, sink.name(shownName), interval[0], interval[1], correlation, thread ?? NO_ID, dispatch, fieldsId);
   }
 
   private counter(uuid: bigint | undefined, timestamp: bigint | undefined, value: number): void {
@@ -223,7 +182,7 @@ export class PerfettoEvents {
         process: this.process,
         ...(allocated
           ? { ...MEMORY_CURVE, agent: agentOf(allocated[1]) }
-          : { section: 'Counters', name, unit: isBytes ? 'B' : undefined }),
+          : { section: CORE_COUNTER.test(name) ? 'CPU cores' : 'Counters', name, unit: isBytes ? 'B' : undefined }),
       }),
     );
     this.sink.curves.sample(curve, time, value * multiplier);

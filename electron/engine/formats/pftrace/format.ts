@@ -13,6 +13,7 @@ const dialect: Dialect = { id: 'pftrace', title: 'pftrace', precedence: { copy: 
 const TAB = 0x09;
 const PACKET_TAG = 0x0a;
 const MOST_PACKET_BYTES = 16 << 20;
+const RECOGNISED_BYTES = 4096;
 const PREVIEW_BYTES = 4 << 20;
 
 interface Outcome {
@@ -28,6 +29,8 @@ function eachPacket(bytes: Uint8Array, take: (packet: Packet) => void): Outcome 
   const reader = new BinaryReader(bytes);
   for (let end = 0; ; end = reader.pos) {
     let packet: Packet;
+    // Omnitrace can leave a zero byte between two packets.
+    if (bytes[end] === 0 && bytes[end + 1] === PACKET_TAG) end = ++reader.pos;
     // A length has up to five bytes, each but the last with its top bit set.
     if (bytes.length - end < 6 && bytes.subarray(end + 1).every((byte) => byte >= 0x80)) return { end, isDamaged: false };
     try {
@@ -97,16 +100,17 @@ async function read(source: Source, sink: Sink): Promise<void> {
     });
 }
 
-/** Perfetto's packets, as rocprofv3 writes them. */
+/** Perfetto's packets, as rocprofv3, rocprof-sys and Omnitrace write them. */
 export const pftraceFormat: Format = {
   name: 'pftrace',
   misnamed: byEnding('.pftrace'),
-  recognise(head) {
+  recognise(head, path) {
     // The format has no mark, and a text can begin with the same byte, but every packet names its writer or the clocks.
-    let isTrace = false;
+    // The first packet can be longer than what is looked at, and then only the name tells.
+    let isTrace = head[0] === PACKET_TAG && head[1] >= 0x80 && /\.(pftrace|proto)(\.gz)?$/i.test(path);
     if (head[0] === PACKET_TAG)
       eachPacket(
-        head.subarray(0, 4096),
+        head.subarray(0, RECOGNISED_BYTES),
         ({ sequence, snapshot }) =>
           (isTrace ||= Boolean(snapshot?.clocks.length) || (sequence > 0 && head.some((byte) => byte < TAB))),
       );

@@ -6,7 +6,7 @@ import { Ranges, type OpenRange } from '../common/ranges';
 import { NO_FIELDS, NO_ID, type Sink } from '../common/sink';
 import type { Source } from '../common/source';
 
-const COLUMNS = ['lane', 'time', 'place', 'track', 'name', 'thread', 'fields'] as const;
+const COLUMNS = ['lane', 'time', 'place', 'track', 'name', 'thread', 'correlation', 'fields'] as const;
 const ROWS_IN_A_GROUP = 50_000;
 /** In the place of a track. */
 const END = -2;
@@ -26,10 +26,13 @@ export class Slices {
     this.path = join(source.scratchFolder, 'slices.parquet');
   }
 
-  begin(uuid: bigint | undefined, { track, name, start, thread = NO_ID, fields = NO_FIELDS }: OpenRange): void {
+  begin(
+    uuid: bigint | undefined,
+    { track, name, start, thread = NO_ID, correlation = NO_ID, fields = NO_FIELDS }: OpenRange,
+  ): void {
     const lane = this.lanes.get(uuid) ?? this.lanes.size;
     this.lanes.set(uuid, lane);
-    if (this.held.push([lane, start, this.count++, track, name, thread, fields]) >= ROWS_IN_A_GROUP) this.flush();
+    if (this.held.push([lane, start, this.count++, track, name, thread, correlation, fields]) >= ROWS_IN_A_GROUP) this.flush();
   }
 
   end(uuid: bigint | undefined, time: number): void {
@@ -45,11 +48,19 @@ export class Slices {
     const connection = await this.source.connect();
     try {
       const sql = `SELECT ${COLUMNS.map((column) => `"${column}"`).join()} FROM ${readParquet([this.path])} ORDER BY time, place`;
-      for await (const [lanes, times, , tracks, names, threads, fields] of columnsIn(connection, sql)) {
+      for await (const [lanes, times, , tracks, names, threads, correlations, fields] of columnsIn(connection, sql)) {
         for (const [row, track] of tracks.entries()) {
           const key = String(lanes[row]);
           if (track === END) ranges.end(key, times[row]);
-          else ranges.begin(key, { track, name: names[row], start: times[row], thread: threads[row], fields: fields[row] });
+          else
+            ranges.begin(key, {
+              track,
+              name: names[row],
+              start: times[row],
+              thread: threads[row],
+              correlation: correlations[row],
+              fields: fields[row],
+            });
         }
         await this.sink.drain();
       }

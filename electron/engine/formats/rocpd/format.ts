@@ -21,28 +21,23 @@ function isForeign(head: Buffer, path: string): boolean {
   return head.includes('CREATE TABLE') || !/(results|rocpd).*\.db$/i.test(path);
 }
 
-function refusal(tables: Tables): Problem | undefined {
-  const versions = tables.names
+function versionsOf(tables: Tables): string[] {
+  return tables.names
     .filter((name) => name.startsWith('rocpd_metadata'))
     .flatMap((name) =>
       [...tables.rows(`SELECT value FROM {${name}} WHERE tag = 'schema_version'`)].map(([value]) => String(value)),
     );
-  const unknown = versions.find((version) => version.split('.')[0] !== KNOWN_MAJOR);
-  if (unknown !== undefined) {
-    const cause = `The database has rocpd schema ${printable(cutEnd(unknown, 20))}, and Tracelane reads schema ${KNOWN_MAJOR}.x.`;
-    return {
-      code: 'unsupported-format',
-      severity: 'error',
-      cause,
-      remedy: 'Convert it with "rocpd convert -f csv", or record with --output-format csv.',
-    };
-  }
-  if (versions.length && tables.names.some((name) => name.startsWith(DISPATCH_TABLE))) return undefined;
-  return {
-    code: 'unsupported-format',
-    cause: FOREIGN,
-    remedy: 'Open the *_results.db of ROCm 7.',
-  };
+}
+
+function schemaProblem(versions: string[], isReadable: boolean): Problem | undefined {
+  const other = versions.find((version) => version.split('.')[0] !== KNOWN_MAJOR);
+  if (other === undefined)
+    return isReadable ? undefined : { code: 'unsupported-format', cause: FOREIGN, remedy: 'Open the *_results.db of ROCm 7.' };
+  const cause = `The database has rocpd schema ${printable(cutEnd(other, 20))}, and Tracelane knows schema ${KNOWN_MAJOR}.x.`;
+  const remedy = 'Convert it with "rocpd convert -f csv", or record with --output-format csv.';
+  return isReadable
+    ? { code: 'records-skipped', severity: 'warning', cause: `${cause} It was read as far as the two agree.`, remedy }
+    : { code: 'unsupported-format', severity: 'error', cause, remedy };
 }
 
 export const rocpdFormat: Format = {
@@ -55,8 +50,11 @@ export const rocpdFormat: Format = {
   nearMiss: (head) => (isSqlite(head) ? FOREIGN : undefined),
   read: (source, sink) =>
     readDatabase(source, sink, (tables) => {
-      const refused = refusal(tables);
-      if (refused) return [() => sink.problem(refused)];
+      const versions = versionsOf(tables);
+      const isReadable = versions.length > 0 && tables.names.some((name) => name.startsWith(DISPATCH_TABLE));
+      const problem = schemaProblem(versions, isReadable);
+      if (problem) sink.problem(problem);
+      if (!isReadable) return [];
       // A merged database has a set of tables for each of its parts.
       const suffixes = tables.names
         .filter((name) => name.startsWith(DISPATCH_TABLE))
@@ -68,7 +66,7 @@ export const rocpdFormat: Format = {
         return [
           () => set.readDescriptions(),
           ...events,
-          ...(source.preview ? [] : [() => set.readCounters(), () => set.readSeries()]),
+          ...(source.preview ? [] : [() => set.readCounters(), () => set.readSeries(), () => set.reportUnread()]),
         ];
       });
     }),

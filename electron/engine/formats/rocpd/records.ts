@@ -1,7 +1,17 @@
-import { outlineArgument } from '../../../../shared/model/commandOutline';
 import type { EventFields } from '../../../../shared/model/fields';
 import type { TrackRecord } from '../../store/manifest';
-import { allocationTrack, apiTrack, copyName, copyTrack, dimensions, kernelTrack, scratchTrack } from '../common/rocprofTracks';
+import { safeArgument } from '../common/arguments';
+import {
+  allocationTrack,
+  apiTrack,
+  copyName,
+  copyTrack,
+  dimensions,
+  graphLaunchTrack,
+  hipEventTrack,
+  kernelTrack,
+  scratchTrack,
+} from '../common/rocprofTracks';
 import { numberOf, textOf, type SqlValue } from '../common/sqlite';
 
 /** rocpd refers to agents by their absolute node id. */
@@ -48,7 +58,7 @@ const readCall: RecordTable['read'] = ([category, pid, name, markerText, list], 
     track,
     name: (track.kind === 'marker' && textOf(markerText)) || textOf(name),
     fields: args && {
-      arguments: args.toSorted((a, b) => a[0] - b[0]).map(([, argument, value]) => [argument, outlineArgument(argument, value)]),
+      arguments: args.toSorted((a, b) => a[0] - b[0]).map(([, argument, value]) => safeArgument(argument, value)),
     },
   };
 };
@@ -76,8 +86,8 @@ export const recordTables: RecordTable[] = [
       const renamedTo = renamed && renamed !== name ? renamed : undefined;
       return {
         track: dispatchTrack(process, values),
-        name,
-        fields: { grid, workgroup, ldsBytes, scratchBytes, vgprs, accumVgprs, sgprs, renamedTo },
+        name: renamedTo ?? name,
+        fields: { grid, workgroup, ldsBytes, scratchBytes, vgprs, accumVgprs, sgprs, renamedTo, symbol: renamedTo && name },
       };
     },
   },
@@ -116,7 +126,7 @@ export const recordTables: RecordTable[] = [
     joins: '',
     columns: 'r.pid, r.graph_exec_id, r.kernel_dispatch_count',
     read: ([pid, graph, kernels], process, thread) => ({
-      track: { process, kind: 'other', label: 'graph launches', pid: numberOf(pid), thread },
+      track: graphLaunchTrack(process, numberOf(pid), thread),
       name: `graph ${textOf(graph)}`,
       fields: { arguments: [['Kernels', textOf(kernels)]] },
     }),
@@ -127,7 +137,7 @@ export const recordTables: RecordTable[] = [
     joins: text('name', 'r.name_id'),
     columns: 'name.string, r.agent_id, r.stream_id',
     read: ([name, agent, stream], process) => ({
-      track: { process, kind: 'other', label: 'HIP events', agent: agent === null ? undefined : agentOf(agent) },
+      track: hipEventTrack(process, agent === null ? undefined : agentOf(agent)),
       name: textOf(name),
       fields: { stream: numberOf(stream) },
     }),

@@ -1,12 +1,16 @@
+import { cutEnd } from '../../../../shared/base/text';
 import { intervalOf, offsetOfTicks, Remembered } from '../common/intervals';
 import { tellRecording } from '../common/recordingFacts';
 import { NO_FIELDS, NO_ID, type Sink } from '../common/sink';
 import { numberOf, textOf, type SqlValue, type Tables } from '../common/sqlite';
-import { agentOf, dispatchTrack, type RecordTable } from './records';
+import { agentOf, dispatchTrack, recordTables, type RecordTable } from './records';
 
 const properties = ['cu_count', 'num_xcc', 'max_engine_clk_fcompute', 'max_waves_per_cu', 'device_id'].map(
   (name) => `CASE WHEN json_valid(extdata) THEN json_extract(extdata, '$.${name}') END`,
 );
+
+/** They are read, or describe records that are, but hold no events. So do all whose names begin with `info_`. */
+const SUPPORTING_TABLES = ['metadata', 'string', 'track', 'event', 'arg', 'pmc_event', 'call_stack', 'line_info'];
 
 /** Reads one set of rocpd tables: those whose names end in the same id. The process's environment is never selected. */
 export class TableSet {
@@ -14,6 +18,8 @@ export class TableSet {
   private readonly suffix: string;
   private readonly sink: Sink;
   private readonly processes = new Map<SqlValue, number>();
+  /** Records name a thread by its row. Only rocprofv3 gives that row the thread's own id. */
+  private readonly threads = new Map<SqlValue, number | undefined>();
 
   constructor(tables: Tables, suffix: string, sink: Sink) {
     this.tables = tables;
@@ -43,6 +49,8 @@ export class TableSet {
         this.sink.process({ guid: textOf(guid).toLowerCase(), pid: numberOf(pid), host: textOf(host) || undefined }),
       );
     }
+    if (this.has('info_thread'))
+      for (const [row, id] of this.rows('SELECT id, tid FROM {info_thread}')) this.threads.set(row, numberOf(id));
     for (const [guid, id, logicalId, type, name, product, ...figures] of this.rows(
       `SELECT guid, id, logical_index, type, name, product_name, ${properties.join()} FROM {info_agent}`,
     )) {
@@ -64,12 +72,13 @@ export class TableSet {
     // The CSV's Correlation_Id is the event's stack_id. Its correlation_id is an external one.
     const sql = `SELECT r.guid, e.stack_id, ${table.dispatch ?? 'NULL'}, ${table.timing ?? 'r.start, r."end", r.tid'}, ${table.columns}
       FROM {${table.table}} r LEFT JOIN {event} e ON e.id = r.event_id AND e.guid = r.guid ${table.joins} WHERE ${table.where ?? 'true'}`;
-    return this.tables.each(this.named(sql), ([guid, correlation, dispatch, startTicks, endTicks, thread, ...values]) => {
-      const event = table.read(values, this.process(guid), numberOf(thread));
+    return this.tables.each(this.named(sql), ([guid, correlation, dispatch, startTicks, endTicks, threadRow, ...values]) => {
+      const thread = this.threads.get(threadRow) ?? numberOf(threadRow);
+      const event = table.read(values, this.process(guid), thread);
       const interval = intervalOf(sink, startTicks, endTicks);
       if (!interval) return;
       const fields = event.fields ? sink.fields(event.fields) : NO_FIELDS;
-      const ids = [correlation, thread, dispatch].map((id) => numberOf(id) ?? NO_ID);
+      const ids = [numberOf(correlation), thread, numberOf(dispatch)].map((id) => id ?? NO_ID);
       sink.event(sink.track(event.track), sink.name(event.name), interval[0], interval[1], ids[0], ids[1], ids[2], fields);
     });
   }
@@ -116,6 +125,19 @@ export class TableSet {
         );
         sink.curves.sample(curve, offsetOfTicks(sink, time) ?? NaN, Number(value));
       });
+    }
+  }
+
+  /** Names each table that has records, and that nothing here reads. */
+  reportUnread(): void {
+    const { tables, suffix } = this;
+    const known = [...SUPPORTING_TABLES, ...recordTables.map(({ table }) => table)];
+    for (const name of tables.names.filter((one) => one.startsWith('rocpd_') && one.endsWith(suffix))) {
+      const table = name.slice('rocpd_'.length, name.length - suffix.length);
+      if (table.startsWith('info_') || known.includes(table) || !/^\w+$/.test(table)) continue;
+      const count = Number([...tables.rows(`SELECT count(*) FROM {${name}}`)][0][0]);
+      const cause = `The records of the table rocpd_${cutEnd(table, 60)} are not shown.`;
+      if (count) this.sink.problem({ code: 'records-skipped', count, cause, remedy: 'An SQLite client can query them.' });
     }
   }
 

@@ -119,9 +119,10 @@ class TraceLines {
     const [device, queue, name, id] = rest.length === 1 ? [undefined, undefined, 'async-copy', rest[0]] : rest;
     const interval = intervalOf(sink, start, end);
     const track = this.known.get(`${device} ${queue} ${name}`, () =>
-      sink.track(
-        operationTrack(this.process, name ?? '', device && `Node ${device}`, queue === undefined ? undefined : Number(queue)),
-      ),
+      sink.track({
+        ...operationTrack(this.process, name ?? '', device && `Node ${device}`, queue === undefined ? undefined : Number(queue)),
+        isUnnamed: name === 'KernelExecution' || undefined,
+      }),
     );
     const correlation = device === undefined ? hsaCopyCorrelation(Number(id)) : Number(id);
     if (interval) sink.event(track, sink.name(name ?? ''), ...interval, correlation, NO_ID, NO_ID, NO_FIELDS);

@@ -27,6 +27,7 @@ function describe(head: Buffer): { header: CsvHeader; columns: Columns; layout: 
   if (!header) return undefined;
   const columns = locateColumns(header.columns);
   const layout = layoutOf(columns);
+  if (layout?.table === 'counters' && columns.guid < 0 && columns.pid >= 0) columns.guid = columns.misnamedGuid;
   return layout && { header, columns, layout };
 }
 
@@ -35,9 +36,12 @@ async function read(source: Source, sink: Sink): Promise<void> {
   if (!described || described.layout.table === 'statistics') return;
   const { header } = described;
   const { table, text } = described.layout;
-  // A marker's row has one time.
+  // The row of a marker or a sample has one time.
   const { sampleTime } = described.columns;
-  const columns = table === 'v2Markers' ? { ...described.columns, start: sampleTime, end: sampleTime } : described.columns;
+  const columns =
+    table === 'v2Markers' || table === 'streamedCounters'
+      ? { ...described.columns, start: sampleTime, end: sampleTime }
+      : described.columns;
   const ranges = new Ranges(sink);
   await readTable(source, sink, { header, columns, textColumn: text ? columns[text] : -1 }, (cells) =>
     rowReader(table, cells, sink, ranges),

@@ -3,6 +3,8 @@ import { columnLocator } from '../common/csvTable';
 /** Each field's spellings, from ROCm 6.2 to 7.x and in `rocpd convert` and rocprofv2. */
 const spellings = {
   guid: ['Guid'],
+  /** The converter of ROCm 7.0 puts the GUID of a counter's row under this heading. */
+  misnamedGuid: ['Pid'],
   kind: ['Kind'],
   domain: ['Domain'],
   function: ['Function'],
@@ -59,6 +61,9 @@ const spellings = {
   stallReason: ['Stall_Reason'],
   rangeId: ['ROCTX_ID'],
   message: ['Message'],
+  graph: ['Graph_Exec_Id'],
+  graphKernels: ['Kernel_Dispatch_Count'],
+  eventHandle: ['Event_Handle'],
 } satisfies Record<string, string[]>;
 
 export type Field = keyof typeof spellings;
@@ -80,6 +85,9 @@ export type TableName =
   | 'agents'
   | 'statistics'
   | 'pcSamples'
+  | 'graphLaunches'
+  | 'hipEvents'
+  | 'streamedCounters'
   | 'v2Calls'
   | 'v2Operations'
   | 'v2Markers';
@@ -124,6 +132,15 @@ const layouts: Layout[] = [
     urgency: 4,
   },
   { table: 'pcSamples', content: 'PC samples', needs: ['instruction', 'dispatch'], text: 'instruction', urgency: 3 },
+  { table: 'graphLaunches', content: 'graph launches', needs: ['graph', 'graphKernels', 'agent', 'start', 'end'], urgency: 3 },
+  { table: 'hipEvents', content: 'HIP events', needs: ['eventHandle', 'operation', 'agent', 'start', 'end'], urgency: 3 },
+  {
+    table: 'streamedCounters',
+    content: 'streamed counters',
+    needs: ['counter', 'value', 'sampleTime', 'agent'],
+    text: 'kernel',
+    urgency: 3,
+  },
   // rocprofv2's traces name no thread, process or GPU.
   {
     table: 'v2Calls',
@@ -151,7 +168,9 @@ export function layoutOf(columns: Columns): Layout | undefined {
 /** The layout that the columns come closest to, if they have more than half of what it needs. Statistics are no loss. */
 export function nearestLayout(columns: Columns): { layout: Layout; absent: Field[] } | undefined {
   const candidates = layouts
-    .filter(({ table }) => table !== 'statistics' && !table.startsWith('v2'))
+    .filter(
+      ({ table }) => !['statistics', 'graphLaunches', 'hipEvents', 'streamedCounters'].includes(table) && !table.startsWith('v2'),
+    )
     .map((layout) => ({ layout, absent: layout.needs.filter((field) => columns[field] < 0) }));
   const near = candidates.filter(({ layout, absent }) => absent.length > 0 && absent.length < layout.needs.length / 2);
   return near.toSorted((a, b) => a.absent.length - b.absent.length)[0];

@@ -1,8 +1,34 @@
 import type { Cells } from '../common/cells';
 import type { Ranges } from '../common/ranges';
 import { callTrack, sampleFields } from '../common/rocprofTracks';
-import { NO_ID, type Sink } from '../common/sink';
+import { NO_ID, type EventSink, type Sink } from '../common/sink';
 import type { Field } from './layouts';
+
+export function processOf(cells: Cells<Field>, sink: EventSink): number {
+  return sink.process({ guid: cells.text('guid').trim().toLowerCase() || undefined });
+}
+
+/** Each instance of a streamed counter is a curve. */
+export function streamedRows(cells: Cells<Field>, sink: Sink): () => void {
+  const curves = new Map<string, number>();
+  const curveOfRow = cells.memo(['guid', 'agent', 'counter'], () => {
+    const curve = {
+      process: processOf(cells, sink),
+      agent: cells.agent('agent'),
+      section: 'Counters',
+      name: cells.text('counter').trim(),
+    };
+    const key = JSON.stringify(curve);
+    if (!curves.has(key) && !cells.fault) curves.set(key, sink.curves.series(curve));
+    return curves.get(key) ?? NO_ID;
+  });
+  return () => {
+    const curve = curveOfRow();
+    const value = cells.decimal(cells.columns.value, 'the row');
+    cells.readInterval();
+    if (!cells.fault) sink.curves.sample(curve, cells.start, value);
+  };
+}
 
 /** A sample is no event: it says only where one wave was at one instant. */
 export function pcSampleRows(cells: Cells<Field>, sink: Sink): () => void {

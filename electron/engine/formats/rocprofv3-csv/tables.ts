@@ -3,11 +3,21 @@ import type { TrackRecord } from '../../store/manifest';
 import type { Cells as AnyCells } from '../common/cells';
 import { operationTrack } from '../common/legacyTracks';
 import type { Ranges } from '../common/ranges';
-import { allocationTrack, apiTrack, copyName, copyTrack, dimensions, kernelTrack, scratchTrack } from '../common/rocprofTracks';
+import {
+  allocationTrack,
+  apiTrack,
+  copyName,
+  copyTrack,
+  dimensions,
+  graphLaunchTrack,
+  hipEventTrack,
+  kernelTrack,
+  scratchTrack,
+} from '../common/rocprofTracks';
 import { SeenDispatches } from '../common/seenDispatches';
 import { NO_FIELDS, type EventSink, type Sink } from '../common/sink';
 import type { Field, TableName } from './layouts';
-import { pcSampleRows, v2MarkerRows } from './otherRows';
+import { pcSampleRows, processOf, streamedRows, v2MarkerRows } from './otherRows';
 
 type Cells = AnyCells<Field>;
 
@@ -77,7 +87,10 @@ const v2Operation = (cells: Cells): string =>
     ? 'async-copy'
     : cells.text('operation').trim();
 
-const eventTables: Record<Exclude<TableName, 'agents' | 'statistics' | 'pcSamples' | 'v2Markers'>, EventTable> = {
+const eventTables: Record<
+  Exclude<TableName, 'agents' | 'statistics' | 'pcSamples' | 'v2Markers' | 'streamedCounters'>,
+  EventTable
+> = {
   kernels,
   counters: {
     ...kernels,
@@ -92,6 +105,19 @@ const eventTables: Record<Exclude<TableName, 'agents' | 'statistics' | 'pcSample
       (cells, process) => apiTrack(process, cells.text('domain'), cells.optional('pid'), cells.optional('thread')),
     ],
     name: [['function'], (cells) => cells.text('function')],
+  },
+  graphLaunches: {
+    track: [['thread'], (cells, process) => graphLaunchTrack(process, undefined, cells.optional('thread'))],
+    name: [['graph'], (cells) => `graph ${cells.text('graph').trim()}`],
+    fields: [
+      ['graphKernels', 'agent'],
+      (cells) => ({ agent: cells.agent('agent'), arguments: [['Kernels', String(cells.optional('graphKernels') ?? '')]] }),
+    ],
+  },
+  hipEvents: {
+    track: [['agent'], (cells, process) => hipEventTrack(process, cells.agent('agent'))],
+    name: operationName,
+    fields: [['stream'], (cells) => ({ stream: cells.optional('stream') })],
   },
   v2Calls: {
     track: [['domain'], (cells, process) => apiTrack(process, cells.text('domain'), undefined, undefined)],
@@ -127,10 +153,6 @@ const eventTables: Record<Exclude<TableName, 'agents' | 'statistics' | 'pcSample
     fields: [['bytes'], (cells) => ({ bytes: cells.optional('bytes') })],
   },
 };
-
-function processOf(cells: Cells, sink: EventSink): number {
-  return sink.process({ guid: cells.text('guid').trim().toLowerCase() || undefined });
-}
 
 /** `counted` takes the values of a counter file. */
 export function eventRows(table: EventTable, cells: Cells, sink: EventSink, counted?: Sink): () => void {
@@ -185,6 +207,7 @@ function agentRows(cells: Cells, sink: Sink): () => void {
 /** What to do with each row of a table. */
 export function rowReader(table: Exclude<TableName, 'statistics'>, cells: Cells, sink: Sink, ranges: Ranges): () => void {
   if (table === 'pcSamples') return pcSampleRows(cells, sink);
+  if (table === 'streamedCounters') return streamedRows(cells, sink);
   if (table === 'v2Markers') return v2MarkerRows(cells, sink, ranges);
   return table === 'agents' ? agentRows(cells, sink) : eventRows(eventTables[table], cells, sink, sink);
 }

@@ -1,4 +1,5 @@
 import type { EventFields } from '../../../../shared/model/fields';
+import { safeArgument } from '../common/arguments';
 import type { Format } from '../common/format';
 import { intervalOf, offsetOfTicks, Remembered } from '../common/intervals';
 import { kindOfCall, operationTrack } from '../common/legacyTracks';
@@ -26,7 +27,7 @@ function readCalls(tables: Tables, sink: Sink, process: number): Promise<void> {
     const isMarker = name === 'UserMarker';
     const kind = isMarker ? 'marker' : owner === 'torch' || /^(aten|autograd|torch|c10d)::/.test(name) ? 'cpu' : kindOfCall(name);
     const track = known.get(`${kind} ${pid} ${tid}`, () => sink.track(callTrack(process, kind, numberOf(pid), numberOf(tid))));
-    const fields = text && !isMarker ? sink.fields({ arguments: [['arguments', text]] }) : NO_FIELDS;
+    const fields = text && !isMarker ? sink.fields({ arguments: [safeArgument('arguments', text)] }) : NO_FIELDS;
     sink.event(
       track,
       sink.name(isMarker ? text : name),
@@ -53,6 +54,8 @@ function launchFields([call, bytes, ...figures]: SqlValue[]): EventFields {
 async function readOperations(tables: Tables, sink: Sink, process: number): Promise<void> {
   const known = new Remembered<string>();
   const gpus = new Set<number>();
+  // rocm-trace-lite has the same tables, with another name for this column.
+  const key = tables.columns('rocpd_kernelapi').includes('api_ptr_id') ? 'api_ptr_id' : 'api_id';
   // The links lead, so that every join is by primary key: SQLite would scan them once for each operation.
   const sql = `SELECT o.gpuId, o.queueId, o.start, o."end", t.string, d.string, l.api_id, a.tid, n.string, c.size,
       k.groupSegmentSize, k.privateSegmentSize, k.gridX, k.gridY, k.gridZ, k.workgroupX, k.workgroupY, k.workgroupZ
@@ -61,13 +64,19 @@ async function readOperations(tables: Tables, sink: Sink, process: number): Prom
     CROSS JOIN {rocpd_op} o ON o.id = l.op_id
     LEFT JOIN {rocpd_string} t ON t.id = o.opType_id LEFT JOIN {rocpd_string} d ON d.id = o.description_id
     LEFT JOIN {rocpd_api} a ON a.id = l.api_id LEFT JOIN {rocpd_string} n ON n.id = a.apiName_id
-    LEFT JOIN {rocpd_copyapi} c ON c.api_ptr_id = l.api_id LEFT JOIN {rocpd_kernelapi} k ON k.api_ptr_id = l.api_id`;
+    LEFT JOIN {rocpd_copyapi} c ON c.${key} = l.api_id LEFT JOIN {rocpd_kernelapi} k ON k.${key} = l.api_id`;
   await tables.each(sql, ([gpu, queue, start, end, type, description, call, tid, ...launch]) => {
     const interval = intervalOf(sink, start, end);
     if (!interval) return;
-    gpus.add(numberOf(gpu) ?? 0);
+    // rocm-trace-lite keeps markers as the operations of GPU -1.
+    const isMarker = Number(gpu) < 0;
+    if (!isMarker) gpus.add(numberOf(gpu) ?? 0);
     const track = known.get(`${type} ${gpu} ${queue}`, () =>
-      sink.track(operationTrack(process, textOf(type), `Node ${numberOf(gpu) ?? 0}`, numberOf(queue))),
+      sink.track(
+        isMarker
+          ? callTrack(process, 'marker', undefined, undefined)
+          : operationTrack(process, textOf(type), `Node ${numberOf(gpu) ?? 0}`, numberOf(queue)),
+      ),
     );
     const fields = known.get(launch.join(), () => sink.fields(launchFields(launch)));
     sink.event(

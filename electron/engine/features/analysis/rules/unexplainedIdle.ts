@@ -16,9 +16,9 @@ export const unexplainedIdle: Rule = {
     return {
       title: 'Idle time that this capture cannot explain',
       ...stakeOf(context, unknown, () => 'unknown'),
-      evidence: `${idleFor(unknown)}, before work with no usable launch.${unknown.count > unknown.top.length ? ` The ${unknown.top.length} longest make up ${formatShare(sum(unknown.top, ({ ns }) => ns) / unknown.totalNs)} of that.` : ''}`,
+      evidence: `${idleFor(unknown)}, before work with no usable launch, or where the recording is incomplete.${unknown.count > unknown.top.length ? ` The ${unknown.top.length} longest make up ${formatShare(sum(unknown.top, ({ ns }) => ns) / unknown.totalNs)} of that.` : ''}`,
       nextStep: hasCalls
-        ? 'Select a range that begins after the first recorded launch.'
+        ? 'Select a range without these gaps. If launches lack their work, record a shorter stretch, or with larger buffers.'
         : 'The capture has no HIP calls, so it cannot say what the host did. Record them too:',
       command: hasCalls ? undefined : recordCommands.trace,
     };

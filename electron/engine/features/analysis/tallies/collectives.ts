@@ -24,10 +24,10 @@ const elementSizes: [bytes: number, type: RegExp][] = [
 const numberedSizes = [1, 1, 4, 4, 8, 8, 2, 4, 8, 2, 1, 1];
 
 const operations: [name: string, pattern: RegExp, linkShare: (ranks: number) => number][] = [
-  ['all-reduce', /all_?reduce/i, (ranks) => (2 * (ranks - 1)) / ranks],
+  ['all-reduce', /all_?reduce|cross_device_reduce|quickreduce/i, (ranks) => (2 * (ranks - 1)) / ranks],
   ['reduce-scatter', /reduce_?scatter/i, (ranks) => (ranks - 1) / ranks],
   ['all-gather', /all_?gather/i, (ranks) => (ranks - 1) / ranks],
-  ['all-to-all', /all_?to_?all/i, (ranks) => (ranks - 1) / ranks],
+  ['all-to-all', /all_?to_?all|Ep(Dispatch|Combine)|deep_ep::.*(dispatch|combine)/i, (ranks) => (ranks - 1) / ranks],
   ['broadcast', /broadcast|bcast/i, () => 1],
   ['reduce', /reduce/i, () => 1],
   ['send or receive', /send|recv/i, () => 1],

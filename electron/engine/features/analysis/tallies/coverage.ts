@@ -23,8 +23,14 @@ export class Coverage {
     }
   }
 
-  split(idleNs: number): TimeSplit {
+  split(idleNs: number, pausedNs: number): TimeSplit {
     const [computeNs, withCommunication, busyNs] = this.totals;
-    return { computeNs, exposedCommNs: withCommunication - computeNs, exposedCopyNs: busyNs - withCommunication, idleNs };
+    return {
+      computeNs,
+      exposedCommNs: withCommunication - computeNs,
+      exposedCopyNs: busyNs - withCommunication,
+      idleNs,
+      pausedNs,
+    };
   }
 }

@@ -6,7 +6,7 @@ import type { RunContext } from '../../../query/context';
 import { blockingCauses, lanesOf, type HostThread } from '../../../query/hostThreads';
 import { eventLabel } from '../../../query/labels';
 import type { WorkingGpu } from '../../../query/workingGpus';
-import { gapTarget, type FoundGap } from './gaps';
+import { gapTarget, type FoundGap, type GapDoubt } from './gaps';
 
 /** A gap of seconds can hold millions of calls, and its first ones tell enough. */
 const MOST_CALLS_READ = 20_000;
@@ -41,8 +41,15 @@ function activityOf(context: RunContext, thread: HostThread, fromNs: number, toN
     : `${who} was in no one traced call for long: at most ${during} (${formatShare(most.ns / (toNs - fromNs))}).`;
 }
 
-export function evidenceOf(context: RunContext, { fromNs, toNs, next, thread }: FoundGap, cause: GapCause): string {
+const doubtTexts: Record<GapDoubt, string> = {
+  'missing work': 'in which launched work that was not recorded may have run',
+  'earlier work': 'which was launched as the recording began. Work that was launched before that may have run here',
+  'wrong launch': 'whose correlation id leads to a call that cannot have launched it',
+};
+
+export function evidenceOf(context: RunContext, { fromNs, toNs, next, thread, doubt }: FoundGap, cause: GapCause): string {
   const label = eventLabel(context, next.track, next.name);
+  if (doubt) return `A gap before ${label}, ${doubtTexts[doubt]}.`;
   if (cause === 'unknown')
     return `A gap before ${label}, ${Number.isNaN(next.callStart) ? 'whose launch was not recorded' : 'which starts before its launch'}.`;
   const launch = `${next.call ?? 'The launch'} of ${label}`;

@@ -6,7 +6,7 @@ import type { RunTrack } from '../../../capture/runs/model';
 import type { HostThread } from '../../../query/hostThreads';
 import { refOf } from '../../../query/names';
 import type { Work } from '../../../query/work';
-import { BLOCKING_COPY, divideGap, LATE, SYNCHRONISE, WAITING } from './gapCauses';
+import { BLOCKING_COPY, divideGap, LATE, SYNCHRONISE, UNKNOWN, WAITING } from './gapCauses';
 
 const LISTED_GAPS = 100;
 /** From this length on, a late launch is the host's own work, not the cost of launching. */
@@ -16,12 +16,16 @@ export const LEAST_REPEATS = 10;
 const LAUNCH_BOUND_SHARE = 0.2;
 export const EXAMPLES = 3;
 
+/** Why the launch of the work that ends a gap does not explain it. */
+export type GapDoubt = 'missing work' | 'earlier work' | 'wrong launch';
+
 export interface FoundGap extends TimeRange {
   gpu: number;
   parts: Float64Array;
   /** The work that ends it. */
   next: { track: RunTrack; row: number; name: number; start: number; callStart: number; callEnd: number; call?: string };
   thread?: HostThread;
+  doubt?: GapDoubt;
 }
 
 export function gapTarget({ fromNs, toNs, next }: FoundGap): Target {
@@ -84,6 +88,7 @@ export class GapTally {
   private fromNs = 0.5;
   private toNs = 0.5;
   private work!: Work;
+  private doubt: GapDoubt | undefined;
 
   constructor(gpuCount: number) {
     this.byGpu = Array.from({ length: gpuCount }, () => new GpuGaps());
@@ -110,18 +115,20 @@ export class GapTally {
     return causes.toSorted((a, b) => b.totalNs - a.totalNs);
   }
 
-  add(fromNs: number, toNs: number, work: Work): void {
+  add(fromNs: number, toNs: number, work: Work, doubt: GapDoubt | undefined): void {
     const { parts, describe } = this;
     const own = this.byGpu[work.gpu];
     this.fromNs = fromNs;
     this.toNs = toNs;
     this.work = work;
-    divideGap(fromNs, toNs, work, parts);
+    this.doubt = doubt;
+    if (doubt) parts.fill(0)[UNKNOWN] = toNs - fromNs;
+    else divideGap(fromNs, toNs, work, parts);
     this.all.add(toNs - fromNs, describe);
     own.longest.add(toNs - fromNs, describe);
     for (let cause = 0; cause < parts.length; cause++) if (parts[cause]) own.byCause[cause].add(parts[cause], describe);
     if (parts[SYNCHRONISE] || parts[BLOCKING_COPY]) own.blocked.add(parts[SYNCHRONISE] + parts[BLOCKING_COPY], describe);
-    const isLate = work.callEnd > fromNs && work.callStart <= work.start;
+    const isLate = !doubt && work.callEnd > fromNs && work.callStart <= work.start;
     const isLong = toNs - fromNs >= LONG_GAP_NS;
     if (isLong && parts[LATE]) own.hostWork.add(parts[LATE], describe);
     if (parts[WAITING] && (isLong || !isLate)) own.queued.add(parts[WAITING], describe);
@@ -154,6 +161,6 @@ export class GapTally {
   private readonly describe = (): FoundGap => {
     const { gpu, track, row, name, start, callStart, callEnd, thread, hipCall } = this.work;
     const next = { track, row, name, start, callStart, callEnd, call: hipCall?.track.segment.names[hipCall.name] };
-    return { gpu, fromNs: this.fromNs, toNs: this.toNs, parts: this.parts.slice(), next, thread };
+    return { gpu, fromNs: this.fromNs, toNs: this.toNs, parts: this.parts.slice(), next, thread, doubt: this.doubt };
   };
 }

@@ -17,6 +17,7 @@ const TOP_KERNELS = 8;
 export class GpuTally {
   /** Since when the GPU has had nothing to do, or until when it is busy. */
   freeFromNs = 0.5;
+  pausedNs = 0;
   private readonly gpu: WorkingGpu;
   private readonly coverage = new Coverage();
   private readonly longest = [new Longest(), new Longest(), new Longest()];
@@ -42,7 +43,7 @@ export class GpuTally {
       label: agent.label,
       spanNs,
       busyNs,
-      ...this.coverage.split(spanNs - busyNs),
+      ...this.coverage.split(spanNs - busyNs - this.pausedNs, this.pausedNs),
       targets: { computeNs, exposedCommNs, exposedCopyNs, idleNs: longestGap },
     };
   }

@@ -1,43 +1,50 @@
 import { range as countUp, groups, max, median, sum } from 'd3-array';
-import type { TimeRange } from '../../../../../shared/base/axis';
 import { formatCount, listed, plural } from '../../../../../shared/base/text';
 import { formatDuration } from '../../../../../shared/base/timeText';
 import type { HealthNote } from '../../../../../shared/contract/analysis';
-import type { Run, RunTrack } from '../../../capture/runs/model';
+import type { Process, Run } from '../../../capture/runs/model';
 import type { RunContext } from '../../../query/context';
-import { lanesOf } from '../../../query/hostThreads';
 import { processLabel } from '../../../query/labels';
-import { Longest, perName } from '../../../query/names';
+import { Longest } from '../../../query/names';
 import type { Work } from '../../../query/work';
 import { isGpuWork } from '../../../store/manifest';
 
 /** A rank is short if it has under this share of the kernels that the median rank has. */
 const SHORT_SHARE = 0.8;
 const MOST_RANKS = 1 << 20;
-
-const isGraphLaunch = (name: string): boolean => /^(hip|cuda)GraphLaunch/.test(name);
-const graphLaunchIn = perName(isGraphLaunch);
+const MOST_LISTED_RANKS = 10_000;
 
 /** While it counts, the profiler runs one kernel at a time and waits for each. */
 export function isSerialised({ tracks }: Run): boolean {
   return tracks.some(({ process, stored }) => stored.kind === 'kernel' && (process.counters.length > 0 || stored.fromCounters));
 }
 
-/** Says which of the job's ranks the capture lacks, if any. */
-export function missingRanks({ tracks }: Run, ranks: number[]): string | undefined {
+/** Says which of the job's ranks the capture lacks, if any. A rank that left only its agent list shows that the job is that large. */
+export function missingRanks({ capture, run }: RunContext, ranks: number[]): HealthNote | undefined {
   const present = new Set(ranks);
-  const stated = max(tracks, ({ segment, stored }) => segment.manifest.processes[stored.process].ranks) ?? 0;
-  const size = Math.min(MOST_RANKS, Math.max(stated, (max(present) ?? -1) + 1));
+  const stated = max(run.tracks, ({ segment, stored }) => segment.manifest.processes[stored.process].ranks) ?? 0;
+  const hosts = new Set(run.processes.map(({ host }) => host));
+  const silent = capture.processes.flatMap(({ tracks, host, pathRank }) =>
+    !tracks.length && hosts.has(host) ? (pathRank ?? []) : [],
+  );
+  const size = Math.min(MOST_RANKS, Math.max(stated, (max([...present, ...silent]) ?? -1) + 1));
   const missing = countUp(present.size ? size : 0).filter((rank) => !present.has(rank));
   if (!missing.length) return undefined;
-  return `The job has ${stated ? '' : 'at least '}${size} ranks, and the capture lacks ${missing.length > 1 ? 'ranks' : 'rank'} ${listed(missing.map(String), 8)}. Open their files too, to see which rank the others wait for.`;
+  return {
+    check: 'missing-ranks',
+    count: missing.length,
+    ranks: missing.slice(0, MOST_LISTED_RANKS),
+    text: `The job has ${stated ? '' : 'at least '}${size} ranks, and the capture lacks ${missing.length > 1 ? 'ranks' : 'rank'} ${listed(missing.map(String), 8)}. Open their files too, to see which rank the others wait for.`,
+  };
 }
+
+const rankOf = ({ rank, pathRank }: Process): number[] => [rank ?? pathRank ?? []].flat();
 
 function rankNotes(context: RunContext): HealthNote[] {
   const { tracks } = context.run;
-  const present = new Set(tracks.flatMap(({ process }) => process.rank ?? []));
-  const lacking = missingRanks(context.run, [...present]);
-  const notes: HealthNote[] = lacking ? [{ check: 'missing-ranks', text: lacking }] : [];
+  const present = new Set(tracks.flatMap(({ process }) => rankOf(process)));
+  const lacking = missingRanks(context, [...present]);
+  const notes: HealthNote[] = lacking ? [lacking] : [];
   const ranks = groups(tracks, ({ process }) => process)
     .map(([process, own]) => ({ process, own, kernels: sum(own, ({ stored }) => (stored.kind === 'kernel' ? stored.count : 0)) }))
     .filter(({ process, kernels }) => kernels || process.rank !== undefined);
@@ -49,6 +56,8 @@ function rankNotes(context: RunContext): HealthNote[] {
     const endNs = max(short[0].own, ({ span, zeroTicks }) => (span ? Number(span.end - zeroTicks) : 0)) ?? 0;
     notes.push({
       check: 'short-rank',
+      count: short.length,
+      ranks: short.flatMap(({ process }) => rankOf(process)),
       text: `${listed(
         short.map(({ process, kernels }) => `${processLabel(context, process, undefined)} has ${plural(kernels, 'kernel')}`),
         3,
@@ -61,25 +70,22 @@ function rankNotes(context: RunContext): HealthNote[] {
 
 /** Signs that the capture does not tell all, or not truly. */
 export class HealthTally {
-  private readonly graphsWithWork = new Map<RunTrack, Set<number>>();
+  private readonly disowned = new Longest();
   private readonly early = new Longest();
   private readonly unlaunched = new Longest();
   private earlyCount = 0;
   private unlaunchedCount = 0;
   private count = 0;
-  private lastCall = { track: undefined as RunTrack | undefined, isGraph: (_name: number): boolean => false };
+  private disownedCount = 0;
 
   add(work: Work): void {
-    const { hipCall, callStart, start } = work;
-    if (hipCall) {
-      const { track } = hipCall;
-      if (this.lastCall.track?.segment !== track.segment) this.lastCall = { track, isGraph: graphLaunchIn(track.segment) };
-      if (this.lastCall.isGraph(hipCall.name))
-        this.graphsWithWork.set(track, (this.graphsWithWork.get(track) ?? new Set<number>()).add(hipCall.row));
-    }
+    const { callStart, start } = work;
     if (!work.isInside) return;
     this.count++;
-    if (Number.isNaN(callStart)) {
+    if (work.isDisowned) {
+      this.disownedCount++;
+      this.disowned.note(work.end - start, work);
+    } else if (Number.isNaN(callStart)) {
       this.unlaunchedCount++;
       this.unlaunched.note(work.end - start, work);
     } else if (start < callStart) {
@@ -88,20 +94,21 @@ export class HealthTally {
     }
   }
 
-  result(context: RunContext, range: TimeRange | undefined): HealthNote[] {
+  result(context: RunContext): HealthNote[] {
     const { run } = context;
     const notes = rankNotes(context);
     const { earlyCount, early, unlaunchedCount, unlaunched, count } = this;
-    const empty = this.emptyGraphs(run, range);
-    if (empty.count)
+    if (this.disownedCount)
       notes.push({
-        check: 'empty-graph',
-        text: `No kernel or copy was recorded for ${plural(empty.count, 'graph launch', 'graph launches')}. The profiler may have missed that work, and the GPU then only seems idle.`,
-        target: empty.longest.target,
+        check: 'doubtful-launch',
+        count: this.disownedCount,
+        text: `The correlation id of ${plural(this.disownedCount, 'kernel or copy', 'kernels or copies')} leads to a call of another thread, or to one that had launched its kernel already. No step or operator gets that time.`,
+        target: this.disowned.target,
       });
     if (earlyCount)
       notes.push({
         check: 'before-launch',
+        count: earlyCount,
         text: `In ${plural(earlyCount, 'case')}, work starts before its launch, by up to ${formatDuration(early.ns)}. The GPU’s clock and the host’s disagree, so latencies and the causes of short gaps are off by about that much.`,
         target: early.target,
       });
@@ -109,47 +116,34 @@ export class HealthTally {
     if (homeless)
       notes.push({
         check: 'no-gpu',
+        count: homeless,
         text: `The capture names no GPU for ${plural(homeless, 'copy', 'copies')}, so that time counts as idle.`,
       });
     if (isSerialised(run))
       notes.push({
         check: 'serialised',
+        count: 1,
         text: 'Counters were collected in this run, so the profiler ran one kernel at a time and paused between them. Idle time and overlap are not the program’s own, and yield no findings. Record once more without --pmc.',
       });
     if (run.excerpt)
       notes.push({
         check: 'excerpt',
+        count: 1,
         text: 'This is a report of a range. Launches before it are missing, and so is idle time at its edges.',
       });
     if (run.isWaveTrace)
       notes.push({
         check: 'wave-trace',
+        count: 1,
         text: 'A wave trace records no launches, and its draws and barriers count as idle here.',
       });
     else if (unlaunchedCount && unlaunchedCount < count)
       notes.push({
         check: 'no-launch',
+        count: unlaunchedCount,
         text: `${formatCount(unlaunchedCount)} of ${formatCount(count)} kernels and copies have no recorded launch, as when they were launched before recording began. No step or operator gets their time.`,
         target: unlaunched.target,
       });
     return notes;
-  }
-
-  private emptyGraphs({ tracks }: Run, range: TimeRange | undefined): { count: number; longest: Longest } {
-    const empty = { count: 0, longest: new Longest() };
-    const { fromNs, toNs } = range ?? { fromNs: -Infinity, toNs: Infinity };
-    for (const lane of lanesOf(
-      tracks.filter(({ stored, segment }) => stored.kind === 'hip' && segment.names.some(isGraphLaunch)),
-    )) {
-      const isGraph = graphLaunchIn(lane.track.segment);
-      const withWork = this.graphsWithWork.get(lane.track);
-      if (range) lane.seek(fromNs - 1);
-      while (lane.nextBefore(toNs)) {
-        if (!isGraph(lane.name) || withWork?.has(lane.row)) continue;
-        empty.count++;
-        empty.longest.note(lane.end - lane.start, lane);
-      }
-    }
-    return empty;
   }
 }

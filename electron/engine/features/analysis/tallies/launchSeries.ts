@@ -1,5 +1,7 @@
 import { cumsum } from 'd3-array';
+import type { TimeRange } from '../../../../../shared/base/axis';
 import type { LaunchSeries } from '../../../../../shared/contract/analysis';
+import { GRAPH_LAUNCH } from '../../../query/hostThreads';
 import type { Work } from '../../../query/work';
 import type { WorkingGpu } from '../../../query/workingGpus';
 
@@ -24,8 +26,11 @@ export class LaunchTally {
     this.bucketNs = Math.max(1, gpu.span.toNs - gpu.span.fromNs) / BUCKETS;
   }
 
-  add({ callStart, callEnd, start }: Work): void {
+  /** A graph counts once, to its first work. That of one launched before a range may not have been visited. */
+  add({ callStart, callEnd, start, isFirstOfCall, hipCall }: Work, range: TimeRange | undefined): void {
     if (!(callStart <= start)) return;
+    const isOfGraph = hipCall?.launchKindOf(hipCall.name) === GRAPH_LAUNCH;
+    if (isOfGraph && (!isFirstOfCall || (range && callStart < range.fromNs))) return;
     this.hasAny = true;
     const { fromNs, toNs } = this;
     // Work that starts before its call returns has not waited.

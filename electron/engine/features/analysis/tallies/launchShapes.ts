@@ -9,6 +9,7 @@ import { eventLabel } from '../../../query/labels';
 import { refOf } from '../../../query/names';
 import { sqlInteger, touches, withEvents } from '../../../query/tables';
 import { familyIn } from '../../../query/work';
+import type { Stray } from '../doubts/times';
 
 /** Only this many, with the most time, are looked at. */
 const MOST_SHAPES = 50_000;
@@ -48,14 +49,17 @@ export async function launchShapes(
   context: RunContext,
   tracks: RunTrack[],
   range: TimeRange | undefined,
+  strays: Stray[],
 ): Promise<LaunchShape[]> {
+  const leftOut = strays.map(({ track, row }) => `(${tracks.indexOf(track)}, ${row})`);
+  const trusted = leftOut.length ? `ANTI JOIN (VALUES ${leftOut.join()}) t(place, row) USING (place, row)` : '';
   const inside = range
     ? `least(start + duration, ${sqlInteger(range.toNs)}) - greatest(start, ${sqlInteger(range.fromNs)})`
     : 'duration';
   // An outlier is rare as well as long: a kernel that often does more work with the same grid has none.
   const rows = await context.sql<Row>(
     `${withEvents(tracks)},
-    work AS NOT MATERIALIZED (SELECT *, ${inside} AS inside FROM events WHERE duration >= 0 AND ${touches(range)}),
+    work AS NOT MATERIALIZED (SELECT *, ${inside} AS inside FROM events ${trusted} WHERE duration >= 0 AND ${touches(range)}),
     shapes AS MATERIALIZED (
       SELECT segment, place, name, fields, count(*)::DOUBLE AS calls, sum(inside)::DOUBLE AS totalNs, count(*) FILTER (duration <= ${SHORT_NS})::DOUBLE AS shortCalls,
         coalesce(sum(inside) FILTER (duration <= ${SHORT_NS}), 0)::DOUBLE AS shortNs, quantile_disc(duration, [0.5, 0.9]) AS quantiles, max(duration)::DOUBLE AS maxNs,

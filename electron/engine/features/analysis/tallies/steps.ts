@@ -14,11 +14,11 @@ import { Coverage } from './coverage';
 export const MOST_STEPS = 100_000;
 export const LISTED_STEPS = 2000;
 
-/** The first that any marker of a process matches names its steps. The last is vLLM's. */
+/** The first that any marker of a process matches names its steps. The last are those of vLLM, SGLang and ATOM. */
 export const stepPatterns = [
   /^ProfilerStep/,
   /^(train(ing)?[ _]?)?(step|iter(ation)?|batch|timestep)([ _#:=-]*\d+)?$/i,
-  /^execute_(\d+_)?context_/,
+  /^execute_(\d+_)?context_|^step\[|^(prefill|decode)\[bs=/,
 ];
 
 /** The work of one owner on one GPU. */
@@ -26,6 +26,7 @@ class Share {
   readonly coverage = new Coverage();
   readonly longest = new Longest();
   idleNs = 0;
+  pausedNs = 0;
   launches = 0;
 }
 
@@ -81,11 +82,11 @@ export class StepTally {
   }
 
   /** A gap belongs to the step whose work ends it, from when that step began. */
-  addGap(fromNs: number, toNs: number, work: Work, step: StepMarker | undefined): void {
+  addGap(fromNs: number, toNs: number, work: Work, step: StepMarker | undefined, part: 'idleNs' | 'pausedNs'): void {
     if (!this.markers.size) return;
     const ownFromNs = Math.min(toNs, Math.max(fromNs, step?.start ?? fromNs));
-    this.shareOf(work, step).idleNs += toNs - ownFromNs;
-    if (ownFromNs > fromNs) (this.outside[work.gpu] ??= new Share()).idleNs += ownFromNs - fromNs;
+    this.shareOf(work, step)[part] += toNs - ownFromNs;
+    if (ownFromNs > fromNs) (this.outside[work.gpu] ??= new Share())[part] += ownFromNs - fromNs;
   }
 
   add(work: Work, step: StepMarker | undefined): void {
@@ -99,14 +100,14 @@ export class StepTally {
   result(context: RunContext, gpus: WorkingGpu[], range: TimeRange | undefined): Step[] {
     if (!this.markers.size) return [];
     const figures = (
-      { coverage, idleNs, launches }: Share,
+      { coverage, idleNs, pausedNs, launches }: Share,
       gpu?: number,
     ): Omit<Step, 'kind' | 'name' | 'process' | 'startNs' | 'hostNs' | 'target'> => ({
       agent: gpu === undefined ? null : gpus[gpu].agent.id,
       gpu: gpu === undefined ? null : gpus[gpu].agent.label,
       gpuNs: coverage.busyNs,
       launches,
-      ...coverage.split(idleNs),
+      ...coverage.split(idleNs, pausedNs),
     });
     const rowsOf = (process: Process, { track, start, end, name, row, shares }: StepMarker): Step[] => {
       const hostNs = Math.max(0, Math.min(end, range?.toNs ?? end) - Math.max(start, range?.fromNs ?? start));
