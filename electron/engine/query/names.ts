@@ -6,8 +6,10 @@ import type { Segment } from '../store/segment';
 export function perName<Value>(compute: (name: string) => Value): (segment: Segment) => (name: number) => Value {
   const known = new WeakMap<Segment, (name: number) => Value>();
   return (segment) => {
+    let lookUp = known.get(segment);
+    if (lookUp) return lookUp;
     const values: Value[] = [];
-    const lookUp = known.get(segment) ?? ((name: number): Value => (values[name] ??= compute(segment.names[name])));
+    lookUp = (name) => (values[name] ??= compute(segment.names[name]));
     known.set(segment, lookUp);
     return lookUp;
   };

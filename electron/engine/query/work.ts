@@ -51,7 +51,7 @@ export class Work {
 }
 
 /** Whether the call is another thread's than the work names, or launches one kernel and has had it. It marks the call as having work. */
-function disowns(work: Work, call: HostLane): boolean {
+function disowns(work: Work, call: HostLane, isOwnKernel: (name: number) => boolean): boolean {
   const { callers } = work.track.stored;
   const { thread } = call.track.stored;
   if (callers && callers[0] > 0 && thread !== undefined && (thread < callers[0] || thread > callers[1])) return true;
@@ -59,7 +59,7 @@ function disowns(work: Work, call: HostLane): boolean {
     work.family !== undefined &&
     work.start >= call.start &&
     call.launchKindOf(call.name) === KERNEL_LAUNCH &&
-    isOwnKernelIn(work.track.segment)(work.name);
+    isOwnKernel(work.name);
   const before = call.mark(isItsKernel ? HAS_WORK | HAS_KERNEL : HAS_WORK);
   work.isFirstOfCall = !before;
   return isItsKernel && (before & HAS_KERNEL) !== 0;
@@ -78,6 +78,7 @@ export async function sweepWork(
     tracks.map((track) => ({
       track,
       gpu,
+      isOwnKernel: isOwnKernelIn(track.segment),
       layer: track.stored.kind === 'copy' ? COPY : COMPUTE,
       familyOf: track.stored.kind === 'kernel' ? familyIn(track.segment) : undefined,
     })),
@@ -104,7 +105,7 @@ export async function sweepWork(
     }
     work.hipCall = work.thread?.hipCallAround(work);
     work.isFirstOfCall = true;
-    work.isDisowned = work.hipCall !== undefined && disowns(work, work.hipCall);
+    work.isDisowned = work.hipCall !== undefined && disowns(work, work.hipCall, places[workPlace].isOwnKernel);
     if (work.isDisowned) {
       work.callStart = work.callEnd = NaN;
       work.thread = work.hipCall = undefined;

@@ -77,15 +77,15 @@ export class LaunchChecks {
   private readonly lastOnGpu: (Replay | undefined)[] = [];
   /** The processes in whose format work leads to its launch. */
   private readonly joined = new Set<Process>();
-  private lastTrack?: RunTrack;
+  private lastJoined?: Process;
 
   add(work: Work): void {
     const { hipCall, track, gpu } = work;
-    if (hipCall && work.family && track !== this.lastTrack) this.joined.add((this.lastTrack = track).process);
+    if (hipCall && work.family && track.process !== this.lastJoined) this.joined.add((this.lastJoined = track.process));
     const replay = hipCall?.launchKindOf(hipCall.name) === GRAPH_LAUNCH ? this.replayOf(work, hipCall) : undefined;
     const last = this.lastOnGpu[gpu];
     if (last && last !== replay) last.nextNs = work.start;
-    this.lastOnGpu[gpu] = replay;
+    if (last !== replay) this.lastOnGpu[gpu] = replay;
   }
 
   /** `threads` are those of the sweep. */

@@ -48,7 +48,7 @@ export function doubtNotes(doubts: Doubts, range: TimeRange | undefined): Health
 export function pauseNotes(pauses: TimeRange[], range: TimeRange | undefined): HealthNote[] {
   const inside = pauses.filter(({ fromNs, toNs }) => !range || (fromNs < range.toNs && toNs > range.fromNs));
   if (!inside.length) return [];
-  const text = `The program paused the profiler ${plural(inside.length, 'time')}. What the GPU did then was not recorded, and does not count as idle.`;
+  const text = `The program paused the profiler ${inside.length > 1 ? plural(inside.length, 'time') : 'once'}. What the GPU did then was not recorded, and does not count as idle.`;
   return [{ check: 'paused', count: inside.length, text, target: { range: inside[0] } }];
 }
 

@@ -1,4 +1,5 @@
 import { greatest, groups, sum } from 'd3-array';
+import type { TimeRange } from '../../../../../shared/base/axis';
 import type { FamilyTime, GpuTime, KernelTime } from '../../../../../shared/contract/analysis';
 import type { Target } from '../../../../../shared/contract/common';
 import type { Family } from '../../../../../shared/model/families';
@@ -17,7 +18,8 @@ const TOP_KERNELS = 8;
 export class GpuTally {
   /** Since when the GPU has had nothing to do, or until when it is busy. */
   freeFromNs = 0.5;
-  pausedNs = 0;
+  private pausedNs = 0;
+  private longestPause?: TimeRange;
   private readonly gpu: WorkingGpu;
   private readonly coverage = new Coverage();
   private readonly longest = [new Longest(), new Longest(), new Longest()];
@@ -33,6 +35,12 @@ export class GpuTally {
     this.longest[work.layer].note(work.to - work.from, work);
   }
 
+  addPause(pause: TimeRange): void {
+    const { longestPause } = this;
+    this.pausedNs += pause.toNs - pause.fromNs;
+    if (!longestPause || pause.toNs - pause.fromNs > longestPause.toNs - longestPause.fromNs) this.longestPause = pause;
+  }
+
   result({ run }: RunContext, longestGap: Target | undefined): GpuTime {
     const { agent, span } = this.gpu;
     const spanNs = recordedWithin(run, span);
@@ -44,7 +52,13 @@ export class GpuTally {
       spanNs,
       busyNs,
       ...this.coverage.split(spanNs - busyNs - this.pausedNs, this.pausedNs),
-      targets: { computeNs, exposedCommNs, exposedCopyNs, idleNs: longestGap },
+      targets: {
+        computeNs,
+        exposedCommNs,
+        exposedCopyNs,
+        idleNs: longestGap,
+        pausedNs: this.longestPause && { range: this.longestPause },
+      },
     };
   }
 }

@@ -30,8 +30,11 @@ export class Idling {
   private readonly isPastRange: boolean[];
   /** For each GPU, when the work that it started last was launched. */
   private readonly lastLaunchNs: Float64Array;
+  /** Most runs have no hole of any kind, and their millions of gaps take a short way. */
+  private readonly isWhole: boolean;
 
   constructor(parts: Parts) {
+    this.isWhole = !parts.run.unrecorded.length && !parts.pauses.size && parts.doubts.areNone;
     this.parts = parts;
     this.isPastRange = parts.gpus.map(() => false);
     this.lastLaunchNs = new Float64Array(parts.gpus.length).fill(NaN);
@@ -42,7 +45,13 @@ export class Idling {
     const { gpu, start } = work;
     const { freeFromNs } = this.parts.times[gpu];
     const { toNs } = this.parts.gpus[gpu].span;
-    if (!this.isPastRange[gpu] && start > freeFromNs) this.addGap(freeFromNs, Math.min(start, toNs), work, step);
+    const endNs = Math.min(start, toNs);
+    if (!this.isPastRange[gpu] && endNs > freeFromNs) {
+      if (this.isWhole && !work.isDisowned && endNs - freeFromNs < LONG_WAIT_NS) {
+        this.parts.gaps.add(freeFromNs, endNs, work, undefined);
+        this.parts.steps.addGap(freeFromNs, endNs, work, step, 'idleNs');
+      } else this.addGap(freeFromNs, endNs, work, step);
+    }
     this.isPastRange[gpu] = start >= toNs;
     this.lastLaunchNs[gpu] = work.callStart;
   }
@@ -60,7 +69,7 @@ export class Idling {
     if (!unrecorded) {
       const pausedFromNs = Math.max(fromNs, hole.fromNs);
       const pausedToNs = Math.min(toNs, hole.toNs);
-      times[work.gpu].pausedNs += pausedToNs - pausedFromNs;
+      times[work.gpu].addPause({ fromNs: pausedFromNs, toNs: pausedToNs });
       steps.addGap(pausedFromNs, pausedToNs, work, step, 'pausedNs');
     }
     this.addGap(hole.toNs, toNs, work, step);
