@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { symlinkSync, utimesSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, symlinkSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import Database from 'libsql';
 import { expect, test } from 'vitest';
@@ -70,6 +70,24 @@ test('an I/O error is passed on, and damage is reported', async () => {
   };
   await expect(read('disk I/O error')).rejects.toThrow('disk I/O error');
   expect(await read('database disk image is malformed')).toEqual(['truncated-file']);
+});
+
+test('a journal that goes away while its database is copied is no failure', async () => {
+  const { folder, path } = database();
+  const journal = writeFile(folder, '70_results.db-journal', 'unfinished');
+  const found = [];
+  const source = {
+    path,
+    head: readFileSync(path),
+    get scratchFolder() {
+      rmSync(journal);
+      return newFolder();
+    },
+  };
+  await readDatabase(source, { problem: ({ code }) => found.push(code), drain() {} }, ({ names }) => [
+    () => void found.push(names.length > 0),
+  ]);
+  expect([found, existsSync(journal)]).toEqual([[true], false]);
 });
 
 async function summaryWhileWriting(folder: string, write: () => unknown) {

@@ -1,5 +1,5 @@
 import { realpathSync, statSync, type BigIntStats } from 'node:fs';
-import { chmod, copyFile, truncate } from 'node:fs/promises';
+import { chmod, copyFile, rm, truncate } from 'node:fs/promises';
 import { pathToFileURL } from 'node:url';
 import Database from 'libsql';
 import { cutEnd, formatCount, printable } from '../../../../shared/base/text';
@@ -12,6 +12,7 @@ import type { Source } from './source';
 
 export const WRITER_FILES = ['-journal', '-wal'];
 const JOURNAL_HEADER_BYTES = 28;
+const MOST_OPENINGS = 8;
 const ROWS_BETWEEN_DRAINS = 4096;
 const PREVIEW_ROWS = 20_000;
 
@@ -62,7 +63,10 @@ async function openDatabase(source: Source, sink: Sink): Promise<{ database: Dat
   // SQLite would fill a cut page with zeros, and so change the rows in it.
   if (size % pageBytes) await truncate(path, size - (size % pageBytes));
   for (const { ending, path: original } of leftovers) {
-    await copyFile(original, path + ending);
+    await copyFile(original, path + ending).catch(async (error: unknown) => {
+      await rm(path);
+      throw error;
+    });
     await chmod(path + ending, 0o600);
   }
   if (leftovers.some(({ ending }) => ending === '-journal')) {
@@ -73,6 +77,18 @@ async function openDatabase(source: Source, sink: Sink): Promise<{ database: Dat
     });
   }
   return { database: new Sqlite(path), size };
+}
+
+/** A writer can commit, and delete its journal, while the database is being copied. The copy is then made again. */
+async function openBetweenCommits(source: Source, sink: Sink): ReturnType<typeof openDatabase> {
+  for (let tries = 1; ; tries++) {
+    try {
+      return await openDatabase(source, sink);
+    } catch (error) {
+      const { code, path = '' } = error as NodeJS.ErrnoException;
+      if (code !== 'ENOENT' || !isWriterFile(path) || tries === MOST_OPENINGS) throw error;
+    }
+  }
 }
 
 /** A database's real tables, which SQL names as `{table}`. A view is SQL that came from the capture, and is never run. */
@@ -138,7 +154,7 @@ type Step = () => void | Promise<void>;
 
 /** Runs the steps that `plan` makes. Damage to one table must not cost the others. A preview takes only the first rows of each. */
 export async function readDatabase(source: Source, sink: Sink, plan: (tables: Tables) => Step[]): Promise<void> {
-  const { database, size } = await openDatabase(source, sink);
+  const { database, size } = await openBetweenCommits(source, sink);
   const { pageBytes, pages } = statedPages(source);
   const statedSize = pageBytes * pages;
   const remedy = 'If the profiler is still writing, wait. Otherwise copy the file again, or record again.';
