@@ -228,3 +228,10 @@ test('a counter with one value on all grids is left out of a converted pftrace a
     ['own', 'own', 'summed', 'summed'],
   ]);
 });
+
+test('a credential among the arguments of a rocprof v1 call is masked', async () => {
+  const opened = await open(
+    folderWith({ 'hip_api_trace.txt': '1000:2000 70:70 hipModuleLoad(fname=https://me:made-up@store/a.co) :1\n' }),
+  );
+  expect((await opened.detailsOf('hipModuleLoad')).fields.arguments.join()).toContain('https://***@store');
+});

@@ -1,6 +1,7 @@
 import type { EventKind } from '../../../../shared/model/events';
 import type { EventFields } from '../../../../shared/model/fields';
 import type { TrackRecord } from '../../store/manifest';
+import { safeArgument } from '../common/arguments';
 import { numberOf, textOf, type Json } from '../common/json';
 import { operationTrack } from '../common/legacyTracks';
 import { callTrack, dimensions } from '../common/rocprofTracks';
@@ -21,7 +22,7 @@ export function v1Track(process: number, section: number, thread: number | undef
 }
 
 export function v1Fields(args: Json): EventFields | undefined {
-  if (args.grd === undefined) return args.args ? { arguments: [['arguments', textOf(args.args)]] } : undefined;
+  if (args.grd === undefined) return args.args ? { arguments: [safeArgument('arguments', textOf(args.args))] } : undefined;
   const [ldsBytes, scratchBytes, vgprs, accumVgprs, sgprs] = [
     args.lds,
     args.scr,

@@ -1,3 +1,4 @@
+import { safeArgument } from '../common/arguments';
 import { intervalOf, Remembered } from '../common/intervals';
 import { FALSE_CALL, hsaCopyCorrelation, isHsaCopyCall, operationTrack } from '../common/legacyTracks';
 import { callTrack } from '../common/rocprofTracks';
@@ -59,7 +60,7 @@ function readRecords(tables: Tables, table: string, sink: Sink, process: number)
       correlation,
       tid ?? NO_ID,
       NO_ID,
-      args ? sink.fields({ arguments: [['arguments', args]] }) : NO_FIELDS,
+      args ? sink.fields({ arguments: [safeArgument('arguments', args)] }) : NO_FIELDS,
     );
   });
 }

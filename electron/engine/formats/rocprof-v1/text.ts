@@ -1,4 +1,5 @@
 import { formatCount } from '../../../../shared/base/text';
+import { safeArgument } from '../common/arguments';
 import { intervalOf, offsetOfTicks, Remembered } from '../common/intervals';
 import { hsaCopyCorrelation, isHsaCopyCall, kindOfCall, operationTrack } from '../common/legacyTracks';
 import { Ranges } from '../common/ranges';
@@ -110,7 +111,7 @@ class TraceLines {
         correlation,
         Number(tid),
         NO_ID,
-        sink.fields({ arguments: [['arguments', args]] }),
+        sink.fields({ arguments: [safeArgument('arguments', args)] }),
       );
   }
 

@@ -1,5 +1,6 @@
 import type { EventFields } from '../../../../shared/model/fields';
 import type { TrackRecord } from '../../store/manifest';
+import { safeArgument } from '../common/arguments';
 import { intervalOf, Remembered } from '../common/intervals';
 import { numberOf, objectOf, textOf, type Json } from '../common/json';
 import { tellRecording } from '../common/recordingFacts';
@@ -211,7 +212,7 @@ export class JsonProcess {
       const message = table === 'marker_api' ? this.messages.get(objectOf(record.correlation_id).internal) : undefined;
       const listed = Array.isArray(record.args) ? record.args.map(objectOf) : [];
       const fields = listed.length
-        ? { arguments: listed.map(({ name, value }): [string, string] => [textOf(name), textOf(value)]) }
+        ? { arguments: listed.map(({ name, value }) => safeArgument(textOf(name), textOf(value))) }
         : undefined;
       emit(`${kind} ${thread}`, () => apiTrack(process, kind, this.pid, thread), message ?? operation, fields);
     }
