@@ -29,6 +29,11 @@ export interface RunContext extends Context {
 
 export type TrackProvider = ProviderIn<RunContext>;
 
+/** For work whose result later requests share, so that it goes on if this one is cancelled. */
+export function lastingContext(context: RunContext): RunContext {
+  return { ...context, sql: context.lastingSql, columns: context.lastingColumns };
+}
+
 /** Works something out once for each state of a run. A failure is not kept. */
 export function perRun<Value>(compute: (context: RunContext) => Value): (context: RunContext) => Value {
   const values = new WeakMap<Run, Value>();

@@ -1,6 +1,6 @@
 import type { EventKind } from '../../../shared/model/events';
 import { plainLabel } from '../../../shared/model/labels';
-import type { Process, RunTrack } from '../capture/runs/model';
+import { rankOf, type Process, type RunTrack } from '../capture/runs/model';
 import { readableLabels } from '../codecs/demangle';
 import { perRun, type RunContext } from './context';
 
@@ -23,8 +23,9 @@ export function eventLabel(context: RunContext, { legend, stored, segment }: Run
   return legend ? legend.label(name) : labelOf(context, stored.kind, segment.names[name]);
 }
 
-export function rankLabel({ rank, pathRank }: Process): string | undefined {
-  return (rank ?? pathRank) === undefined ? undefined : `rank ${rank ?? pathRank}`;
+export function rankLabel(process: Process): string | undefined {
+  const rank = rankOf(process);
+  return rank === undefined ? undefined : `rank ${rank}`;
 }
 
 export function processLabel({ run }: RunContext, process: Process, pid: number | undefined, name?: string): string {

@@ -3,7 +3,7 @@ import { group, groups, max, min } from 'd3-array';
 import { compareText } from '../../../../shared/base/text';
 import type { ClockInfo } from '../../../../shared/model/clocks';
 import { isCollective } from '../../../../shared/model/families';
-import { compareTicks, isOfWorkload, joinSpans, type Process, type TickSpan } from './model';
+import { compareTicks, isOfWorkload, joinSpans, rankOf, type Process, type TickSpan } from './model';
 
 /** One run on one host. */
 export interface HostRun {
@@ -100,7 +100,7 @@ function hasCollectives({ tracks }: Process): boolean {
 
 /** Hosts can be one job if ranks or collectives tie them, or else if their folders are siblings. */
 function tiesOf({ processes }: HostRun): string[] {
-  const isOfJob = processes.some((process) => (process.rank ?? process.pathRank) !== undefined || hasCollectives(process));
+  const isOfJob = processes.some((process) => rankOf(process) !== undefined || hasCollectives(process));
   return [...processes.map(({ pass, folder }) => dirname(pass?.root ?? folder)), ...(isOfJob ? [''] : [])];
 }
 

@@ -103,6 +103,11 @@ export interface Process {
   modifiedMs: number;
 }
 
+/** The rank that its files state, or else the one in its path. */
+export function rankOf({ rank, pathRank }: Process): number | undefined {
+  return rank ?? pathRank;
+}
+
 export function isOfWorkload({ pass }: Process): boolean {
   return pass?.name !== undefined;
 }

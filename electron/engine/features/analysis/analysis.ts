@@ -10,7 +10,7 @@ import { perRun, type RunContext } from '../../query/context';
 import { lateStartOf } from '../../query/lateStart';
 import { COMMUNICATION, sweepWork, type Work } from '../../query/work';
 import { workingGpus } from '../../query/workingGpus';
-import { DoubtFinder, Doubts, findDoubts, knownDoubts, withoutStrays } from './doubts/doubts';
+import { DoubtFinder, Doubts, doubtsOf, knownDoubts, withoutStrays } from './doubts/doubts';
 import { doubtNotes, lateStartNote, pauseNotes } from './doubts/notes';
 import { pausesOf } from './doubts/pauses';
 import { findingsOf } from './findings';
@@ -127,7 +127,7 @@ async function analyseChecked(context: RunContext, range: TimeRange | undefined,
     const hopeful = await analyse(context, { range, step, doubts: new Doubts(), finder: new DoubtFinder() });
     if (knownDoubts.get(context.run)?.areNone) return hopeful;
   }
-  return analyse(context, { range, step, doubts: knownDoubts.get(context.run) ?? (await findDoubts(context)) });
+  return analyse(context, { range, step, doubts: await doubtsOf(context) });
 }
 
 /** It begins when the last rank's recording does, unless the range ends before that. */
@@ -150,7 +150,7 @@ export async function analysis(context: RunContext, { range, step }: AnalysisQue
   if (!workingGpus(context.run, whole).some(({ tracks }) => tracks.some(({ stored }) => stored.totalNs)))
     return {
       refusal: `This run has no kernels or copies with a duration. Record them with: ${recordCommands.trace}`,
-      health: doubtNotes(await findDoubts(context), whole),
+      health: doubtNotes(await doubtsOf(context), whole),
     };
   const key = JSON.stringify([whole, step]);
   const recent = recentOf(context);

@@ -1,7 +1,7 @@
 import { range as countUp } from 'd3-array';
 import type { RunTrack } from '../../capture/runs/model';
 import { shortKey } from '../../codecs/hash';
-import { perRun, type RunContext, type TrackProvider } from '../../query/context';
+import { lastingContext, perRun, type RunContext, type TrackProvider } from '../../query/context';
 import { sweepWork, type Work } from '../../query/work';
 import { workingGpus, type WorkingGpu } from '../../query/workingGpus';
 import { FreeLanes } from '../../store/freeLanes';
@@ -60,7 +60,7 @@ async function project(context: RunContext, gpus: WorkingGpu[], sources: RunTrac
     if (!(own[2 * position] <= start)) own[2 * position] = start;
     if (!(own[2 * position + 1] >= end)) own[2 * position + 1] = end;
   };
-  await sweepWork({ ...context, sql: context.lastingSql, columns: context.lastingColumns }, gpus, undefined, (work) => {
+  await sweepWork(lastingContext(context), gpus, undefined, (work) => {
     const step = steps.stepOf(work);
     if (step) widen(step, work);
     for (const scope of work.scopes) if (isProjected(scope.track)) widen(scope, work);

@@ -1,5 +1,5 @@
 import type { RunTrack } from '../../capture/runs/model';
-import type { RunContext } from '../../query/context';
+import { lastingContext, type RunContext } from '../../query/context';
 import { perName } from '../../query/names';
 import { COMMUNICATION, sweepWork } from '../../query/work';
 import { workingGpus } from '../../query/workingGpus';
@@ -12,8 +12,7 @@ export async function allToAllRows(context: RunContext): Promise<Map<RunTrack, S
   const { run } = context;
   const rows = new Map<RunTrack, Set<number>>();
   if (![...new Set(run.tracks.map(({ segment }) => segment))].some(({ names }) => names.some(isAllToAll))) return rows;
-  const lasting = { ...context, sql: context.lastingSql, columns: context.lastingColumns };
-  await sweepWork(lasting, workingGpus(run, undefined), undefined, ({ layer, scopes, track, row }) => {
+  await sweepWork(lastingContext(context), workingGpus(run, undefined), undefined, ({ layer, scopes, track, row }) => {
     if (layer === COMMUNICATION && scopes.some((scope) => allToAllIn(scope.track.segment)(scope.name)))
       rows.set(track, (rows.get(track) ?? new Set<number>()).add(row));
   });

@@ -4,7 +4,7 @@ import type { TimeRange } from '../../../../shared/base/axis';
 import { compareText } from '../../../../shared/base/text';
 import type { Agent } from '../../../../shared/model/agents';
 import { plainLabel } from '../../../../shared/model/labels';
-import type { Process, RunClock, RunTrack } from '../../capture/runs/model';
+import { rankOf, type Process, type RunClock, type RunTrack } from '../../capture/runs/model';
 import { perRun } from '../../query/context';
 import { rankLabel } from '../../query/labels';
 import { isGpuWork } from '../../store/manifest';
@@ -48,7 +48,7 @@ export const membersOf = perRun(({ run }): Member[] => {
   const jobOf = jobsOf([...siblings.keys()]);
   return working
     .map(([process, gpu, work]) => {
-      const rank = process.rank ?? process.pathRank;
+      const rank = rankOf(process);
       const parts = [
         basename(jobOf(process)),
         rankLabel(process),

@@ -64,7 +64,9 @@ export class DoubtFinder {
 /** An analysis of a whole run finds them on its way, and leaves them here. */
 export const knownDoubts = new WeakMap<Run, Doubts>();
 
-export async function findDoubts(context: RunContext): Promise<Doubts> {
+export async function doubtsOf(context: RunContext): Promise<Doubts> {
+  const known = knownDoubts.get(context.run);
+  if (known) return known;
   const finder = new DoubtFinder();
   const threads = await sweepWork(context, workingGpus(context.run, undefined), undefined, (work) => finder.add(work));
   const doubts = await finder.result(context, threads);

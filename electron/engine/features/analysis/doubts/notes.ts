@@ -3,6 +3,7 @@ import type { TimeRange } from '../../../../../shared/base/axis';
 import { listed, plural } from '../../../../../shared/base/text';
 import { formatDuration, formatStart } from '../../../../../shared/base/timeText';
 import type { HealthNote } from '../../../../../shared/contract/analysis';
+import { rankOf } from '../../../capture/runs/model';
 import type { RunContext } from '../../../query/context';
 import { processLabel } from '../../../query/labels';
 import type { LateStart } from '../../../query/lateStart';
@@ -61,7 +62,7 @@ export function lateStartNote(context: RunContext, { processes, wait }: LateStar
   return {
     check: 'late-start',
     count: processes.length,
-    ranks: processes.flatMap(({ rank, pathRank }) => rank ?? pathRank ?? []),
+    ranks: processes.flatMap((process) => rankOf(process) ?? []),
     text: `The recording of ${names} began late, and the others waited ${formatDuration(wait.toNs - wait.fromNs)} for it in their first collective. ${effect}`,
     target: { range: wait },
   };

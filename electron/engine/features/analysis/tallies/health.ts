@@ -2,7 +2,7 @@ import { range as countUp, groups, max, median, sum } from 'd3-array';
 import { formatCount, listed, plural } from '../../../../../shared/base/text';
 import { formatDuration } from '../../../../../shared/base/timeText';
 import type { HealthNote } from '../../../../../shared/contract/analysis';
-import type { Process, Run } from '../../../capture/runs/model';
+import { rankOf, type Run } from '../../../capture/runs/model';
 import type { RunContext } from '../../../query/context';
 import { processLabel } from '../../../query/labels';
 import { Longest } from '../../../query/names';
@@ -38,11 +38,9 @@ export function missingRanks({ capture, run }: RunContext, ranks: number[]): Hea
   };
 }
 
-const rankOf = ({ rank, pathRank }: Process): number[] => [rank ?? pathRank ?? []].flat();
-
 function rankNotes(context: RunContext): HealthNote[] {
   const { tracks } = context.run;
-  const present = new Set(tracks.flatMap(({ process }) => rankOf(process)));
+  const present = new Set(tracks.flatMap(({ process }) => rankOf(process) ?? []));
   const lacking = missingRanks(context, [...present]);
   const notes: HealthNote[] = lacking ? [lacking] : [];
   const ranks = groups(tracks, ({ process }) => process)
@@ -57,7 +55,7 @@ function rankNotes(context: RunContext): HealthNote[] {
     notes.push({
       check: 'short-rank',
       count: short.length,
-      ranks: short.flatMap(({ process }) => rankOf(process)),
+      ranks: short.flatMap(({ process }) => rankOf(process) ?? []),
       text: `${listed(
         short.map(({ process, kernels }) => `${processLabel(context, process, undefined)} has ${plural(kernels, 'kernel')}`),
         3,
