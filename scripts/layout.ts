@@ -15,6 +15,7 @@ const features = [
   'analysis/tallies',
   'analysis/rules',
   'analysis',
+  'health',
   'ranks',
   'timeline',
   'events',

@@ -73,6 +73,10 @@ export function serveDesktop(window: BrowserWindow, file: SettingsFile, first: O
       file.change({ theme });
       showSettings();
     },
+    setRules(rules) {
+      file.change({ rules });
+      showSettings();
+    },
     copyText: (text) => clipboard.writeText(text),
     copyPicture: (bytes) => clipboard.writeImage(nativeImage.createFromBuffer(Buffer.from(bytes))),
     chooseTarget: async (query) => (chosenTarget = await chooseTarget(query)),

@@ -7,7 +7,7 @@ import { savedView } from '../../shared/contract/savedView';
 import { clockMethods } from '../../shared/model/clocks';
 import { outlineCommand } from '../../shared/model/commandOutline';
 import { severities } from '../../shared/model/diagnostics';
-import { eventKinds } from '../../shared/model/events';
+import { eventKinds, trackRoles } from '../../shared/model/events';
 import { factRoles, sectionRoles } from '../../shared/model/facts';
 import { leadToVersion2, partToVersion2 } from './reportMigrations';
 
@@ -160,7 +160,7 @@ const track = z.object({
   isSpare: flag.optional(),
   isOnHost: flag.optional(),
   section: text.optional(),
-  role: z.enum(['fill', 'python']).optional(),
+  role: z.enum(trackRoles).optional(),
   processName: text.optional(),
   threadName: text.optional(),
   flowThread: number.optional(),

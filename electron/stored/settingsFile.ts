@@ -2,19 +2,20 @@ import { existsSync } from 'node:fs';
 import * as z from 'zod';
 import { storedText, type StoredFormat } from '../../shared/base/storedFormat';
 import { pathList } from '../../shared/contract/common';
-import { themeChoice, type Settings } from '../../shared/contract/desktop';
+import { defaultSettings, themeChoice, type Settings } from '../../shared/contract/desktop';
+import { nameRule } from '../../shared/model/nameRules';
 import { readStored, writeWhole } from './files';
 
 const MOST_RECENT = 10;
 
 export const settingsFormat: StoredFormat<Settings> = {
   title: 'settings file',
-  migrations: [],
-  schema: z.object({ theme: themeChoice, recent: z.array(pathList) }),
+  migrations: [(older) => ({ ...older, rules: [] })],
+  schema: z.object({ theme: themeChoice, recent: z.array(pathList), rules: z.array(nameRule) }),
 };
 
 export class SettingsFile {
-  settings: Settings = { theme: 'system', recent: [] };
+  settings = defaultSettings;
   /** Set if the file is damaged or from a newer release. It is then left as it is. */
   readonly notice?: string;
   private readonly path: string;

@@ -1,7 +1,8 @@
 import { create } from 'zustand';
 import type { TimeUnit } from '../../shared/base/timeText';
 import type { CaptureState, ImportProgress, RunInfo } from '../../shared/contract/capture';
-import type { Settings } from '../../shared/contract/desktop';
+import { defaultSettings, type Settings } from '../../shared/contract/desktop';
+import type { Health } from '../../shared/contract/health';
 import type { ThemeName } from '../../shared/draw/theme';
 
 /** The view that a capture opens on. */
@@ -24,6 +25,8 @@ interface AppState {
   /** The chart or table that a context menu was opened on, while its command lasts. */
   figure: HTMLElement | null;
   settings: Settings;
+  /** Of the chosen run. Null while it is being checked. */
+  health: Health | null;
   theme: ThemeName;
   /** A pasted text's file, while the user chooses whether it belongs to the open capture. */
   pasted: string | null;
@@ -39,7 +42,8 @@ export const useApp = create<AppState>(() => ({
   dialog: null,
   hasMenu: false,
   figure: null,
-  settings: { theme: 'system', recent: [] },
+  settings: defaultSettings,
+  health: null,
   theme: 'light',
   pasted: null,
 }));

@@ -1,5 +1,6 @@
 import type { ComponentType } from 'react';
 import type { CaptureState } from '../../shared/contract/capture';
+import type { Health } from '../../shared/contract/health';
 import type { ScreenshotQuery } from '../../shared/contract/screenshot';
 import type { Location } from './location';
 import { useApp } from './store';
@@ -24,7 +25,7 @@ interface Descriptor {
   /** Whether it gets a tab for a capture. By default it does. */
   isRelevant?(capture: CaptureState): boolean;
   /** For a tab that tells the state of the capture in place of the title. */
-  tab?(capture: CaptureState): { label: string; className?: string };
+  tab?(capture: CaptureState, health: Health | null): { label: string; className?: string };
   /** A capture without a run opens on the view that gives the highest number, if that is above 0. */
   claimWithoutRun?(capture: CaptureState): number;
   /** Called once it is in front, with the location that led there. */

@@ -104,13 +104,14 @@ function moveAmongTabs({ key, altKey, currentTarget }: KeyboardEvent): void {
 }
 
 function Tabs({ capture, current }: { capture: CaptureState | null; current: string }): ReactNode {
+  const health = useApp((state) => state.health);
   const shown = views.filter(({ place, needs, isRelevant }) =>
     capture ? place === current || (isRelevant?.(capture) ?? true) : place === HOME || needs === 'nothing',
   );
   return (
     <div className="tabs" role="tablist" aria-label="Views" onKeyDown={moveAmongTabs}>
       {shown.map(({ place, title, tab }) => {
-        const { label = !capture && place === HOME ? 'Welcome' : title, className } = (capture && tab?.(capture)) ?? {};
+        const { label = !capture && place === HOME ? 'Welcome' : title, className } = (capture && tab?.(capture, health)) ?? {};
         return (
           <button
             key={place}

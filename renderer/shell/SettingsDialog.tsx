@@ -8,6 +8,7 @@ import { useApp } from '../core/store';
 import { useQuery } from '../core/useQuery';
 import { Modal } from '../ui/Modal';
 import { Facts } from '../ui/widgets';
+import { RuleSettings } from './RuleSettings';
 
 export function SettingsDialog({ onClose }: { onClose(): void }): ReactNode {
   const theme = useApp(({ settings }) => settings.theme);
@@ -34,6 +35,7 @@ export function SettingsDialog({ onClose }: { onClose(): void }): ReactNode {
           </label>
         ))}
       </div>
+      <RuleSettings />
       <h3>Cache</h3>
       <Facts
         facts={[

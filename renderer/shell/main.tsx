@@ -1,3 +1,4 @@
+import { keepChecking } from '../core/health';
 import '../ui/base.css';
 import './shell.css';
 import { createRoot } from 'react-dom/client';
@@ -8,7 +9,7 @@ import { useApp } from '../core/store';
 import { startTheme } from '../core/theme';
 import { App } from './App';
 import { listenToCommands, performCommand } from './commands';
-import { openCapture, takeEngine, tellWhatIsShown } from './opening';
+import { keepRules, openCapture, takeEngine, tellWhatIsShown } from './opening';
 import { keepViews } from './savedViews';
 
 async function start(): Promise<void> {
@@ -32,6 +33,8 @@ async function start(): Promise<void> {
   if (notice) notify(notice, 'error');
   listenToCommands();
   keepViews();
+  keepChecking();
+  keepRules();
   tellWhatIsShown();
   // Before the first paint, so that the welcome page does not flash by.
   await openCapture(paths, run).catch(showFailure);

@@ -41,7 +41,7 @@ export async function addToCapture(paths: string[]): Promise<void> {
   openPaths = [...new Set([...openPaths, ...paths])];
   remembered = false;
   navigate({ place: 'counters' });
-  await ask('open', { paths: openPaths });
+  await ask('open', { paths: openPaths, grouping: useApp.getState().capture?.grouping });
 }
 
 /** Definitions say nothing by themselves of a run, so they join the capture that is open. */
@@ -84,10 +84,14 @@ function captureChanged(state: CaptureState): void {
   } else if (capture.settled) {
     if (!has(run) && capture.newestRun) {
       const gone = currentRun(previous);
-      if (gone) notify(`The files of ${gone.name} are gone, or have joined another run. The newest run is shown.`);
+      if (gone && capture.grouping === previous.capture?.grouping)
+        notify(`The files of ${gone.name} are gone, or have joined another run. The newest run is shown.`);
       run = capture.newestRun;
     }
-    offeredRun = capture.runs.findLast(({ key }) => !knownRuns.has(key) && previous.capture?.settled)?.key ?? offeredRun;
+    offeredRun =
+      capture.runs.findLast(
+        ({ key }) => !knownRuns.has(key) && previous.capture?.settled && previous.capture.grouping === capture.grouping,
+      )?.key ?? offeredRun;
   }
   for (const { key } of capture.runs) knownRuns.add(key);
   useApp.setState({ capture, run, following, offeredRun: has(offeredRun) && offeredRun !== run ? offeredRun : null });
@@ -109,7 +113,16 @@ export async function takeEngine(port: MessagePort, { recentCrashes }: EngineHan
     return closeCapture();
   }
   notify('The engine stopped unexpectedly and was restarted. Whatever was open has been read again.', 'error');
-  if (openPaths.length) await ask('open', { paths: openPaths, runKeys: [...knownRuns] });
+  const { settings, capture } = useApp.getState();
+  await ask('setRules', { rules: settings.rules });
+  if (openPaths.length) await ask('open', { paths: openPaths, runKeys: [...knownRuns], grouping: capture?.grouping });
+}
+
+/** Gives the engine the user's rules, now and whenever they change. */
+export function keepRules(): void {
+  const tell = (): void => void ask('setRules', { rules: useApp.getState().settings.rules });
+  useApp.subscribe(({ settings }, previous) => settings !== previous.settings && tell());
+  tell();
 }
 
 /** The desktop opens it again if the page crashes. */

@@ -26,7 +26,7 @@ export class FollowingTracks {
   /** The key of what it draws: a run, or a shader engine. */
   readonly runOf: () => string | null;
   private readonly modelSignal = latestOnly();
-  private seen: { capture: CaptureState | null; run: string | null } = { capture: null, run: null };
+  private seen: { capture: CaptureState | null; run: string | null; hasHoles?: boolean } = { capture: null, run: null };
   /** The run that the window was waiting for. Its files land one by one, with nothing to say which is the last. */
   private awaitedRun: string | null = null;
   private loading: Promise<void> = Promise.resolve();
@@ -48,12 +48,13 @@ export class FollowingTracks {
 
   /** Loads the model again if the capture or the run has changed. */
   follow(): void {
-    const { capture } = useApp.getState();
+    const { capture, health } = useApp.getState();
+    const hasHoles = health?.hasHoles;
     const run = this.runOf();
     const previous = this.seen;
-    this.seen = { capture, run };
+    this.seen = { capture, run, hasHoles };
     if (previous.capture?.settled && !previous.capture.runs.length) this.awaitedRun = run;
-    if (capture && (capture !== previous.capture || run !== previous.run)) this.reload();
+    if (capture && (capture !== previous.capture || run !== previous.run || (hasHoles && !previous.hasHoles))) this.reload();
   }
 
   reload(): void {
@@ -98,14 +99,15 @@ export class FollowingTracks {
 
   private async load(run: string): Promise<void> {
     const { store } = this;
-    const { capture } = useApp.getState();
+    const { capture, health } = useApp.getState();
+    const checked = health?.hasHoles;
     const signal = this.modelSignal();
     const isRead = Boolean(capture?.settled && !capture.provisional);
     const { projected = false } = choicesIn(run).tracks;
-    let model = await ask('timeline', { run, projected }, signal);
+    let model = await ask('timeline', { run, projected, checked }, signal);
     const saved = model && capture && isRead ? await savedFor(model, capture.paths) : undefined;
     if (saved && Boolean(saved.tracks.projected) !== projected)
-      model = await ask('timeline', { run, projected: !projected }, signal);
+      model = await ask('timeline', { run, projected: !projected, checked }, signal);
     if (!model) return;
     // An engine is told them whenever it lacks them, as after a restart. The capture then changes, and this runs again.
     const offsets = saved?.offsets ?? choicesIn(run).offsets;

@@ -110,7 +110,7 @@ function carriedOver(choices: RunChoices, model: TimelineModel): RunChoices {
     return { ...freshChoices, tracks: choices.tracks, search: choices.search, foldGaps, model };
   }
   const { range, notes, selected } = choices;
-  const staysFitted = choices.follows || (shiftNs === 0 && old.spanNs === model.spanNs);
+  const staysFitted = choices.follows || (shiftNs === 0 && old.extent.toNs === model.extent.toNs);
   const view = choices.view ?? (staysFitted ? null : padded({ fromNs: old.fromNs, toNs: old.spanNs }, 0, new Axis()));
   return {
     ...choices,

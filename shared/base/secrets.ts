@@ -25,3 +25,7 @@ export function maskValue(name: string, value: string): string {
   const masked = maskSecrets(`${name}=${value}`);
   return masked.startsWith(`${name}=`) ? masked.slice(name.length + 1) : '***';
 }
+
+export function mentionsSecret(text: string): boolean {
+  return new RegExp(`${SECRET_WORD}|login|bearer|\\bpwd?\\b`, 'i').test(text);
+}

@@ -1,4 +1,6 @@
 import * as z from 'zod';
+import type { TimeRange } from '../base/axis';
+import type { HealthCheck } from '../model/diagnostics';
 import type { Family } from '../model/families';
 import { reply, runQuery, timeRange, type Refused, type Requests, type Target } from './common';
 
@@ -35,6 +37,8 @@ export function partsOf(splits: TimeSplit[]): SplitPart[] {
 }
 
 export interface GpuTime extends TimeSplit {
+  /** Where its span begins. */
+  startNs: number;
   agent: string;
   label: string;
   spanNs: number;
@@ -167,28 +171,18 @@ export interface LaunchSeries {
 }
 
 export interface HealthNote {
-  check:
-    | 'missing-ranks'
-    | 'short-rank'
-    | 'empty-graph'
-    | 'no-work'
-    | 'short-graph'
-    | 'doubtful-launch'
-    | 'implausible-times'
-    | 'paused'
-    | 'late-start'
-    | 'excerpt'
-    | 'before-launch'
-    | 'serialised'
-    | 'no-launch'
-    | 'no-gpu'
-    | 'wave-trace'
-    | 'many-steps';
+  check: HealthCheck;
   text: string;
   /** How many of what it is about: launches, pieces of work or ranks. It is 1 for a note on the whole run. */
   count: number;
   ranks?: number[];
   target?: Target;
+}
+
+/** A stretch in which a GPU's work was not recorded, or that of an event whose times cannot be true. */
+export interface Hole extends TimeRange {
+  agent: string;
+  why: 'paused' | 'missing work' | 'earlier work' | 'late start' | 'implausible times';
 }
 
 export interface Analysis {
@@ -207,6 +201,8 @@ export interface Analysis {
   collectives: Collective[];
   launches: LaunchSeries[];
   health: HealthNote[];
+  /** The longest. */
+  holes: Hole[];
 }
 
 export type AnalysisReply = Analysis | (Refused & Partial<Pick<Analysis, 'health'>>);

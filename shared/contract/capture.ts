@@ -4,6 +4,8 @@ import { manualOffset } from '../model/clocks';
 import type { Diagnostic } from '../model/diagnostics';
 import type { EventCounts } from '../model/events';
 import type { FactSection } from '../model/facts';
+import { grouping, type Grouping } from '../model/grouping';
+import { nameRule } from '../model/nameRules';
 import { noQuery, pathList, reply, runQuery, type Requests } from './common';
 import type { ReportInfo } from './report';
 import type { SampleSet, WaveTraceInfo } from './waves';
@@ -15,6 +17,7 @@ export const openQuery = z.object({
   paths: pathList,
   /** The keys of its runs in an engine that is gone, which they then keep. */
   runKeys: z.array(z.string()).optional(),
+  grouping: grouping.optional(),
   /** Has only this share of the files read, for the cache. */
   shard: shard.optional(),
 });
@@ -90,6 +93,7 @@ export interface CaptureState {
   recognised: boolean;
   /** Whether the files that were there at opening have been read. */
   settled: boolean;
+  grouping: Grouping;
   /** Whether some files are shown only by their first events. */
   provisional: boolean;
   cancelled: boolean;
@@ -98,6 +102,8 @@ export interface CaptureState {
   tellsOfCounters: boolean;
   /** Whether several runs have counters, each on GPUs of its own, so that one matrix can show them side by side. */
   countsApart: boolean;
+  /** Whether it has tables of statistics without their traces. */
+  hasListedKernels: boolean;
   logs: LogSummary[];
   /** Whether files are missing because the cache could not take them. */
   hasCacheFailed: boolean;
@@ -142,7 +148,7 @@ export interface CacheUse {
 
 export const captureRequests = {
   open: { query: openQuery, reply: reply<void>() },
-  /** A second capture, to compare with. It is read once and not watched. No paths close it. */
+  /** A second capture, to compare with. No paths close it. */
   openOther: { query: openQuery, reply: reply<CaptureState>() },
   close: { query: noQuery, reply: reply<void>() },
   settled: { query: noQuery, reply: reply<CaptureState>() },
@@ -150,6 +156,9 @@ export const captureRequests = {
   resumeImport: { query: noQuery, reply: reply<void>() },
   reconnect: { query: noQuery, reply: reply<void>() },
   setOffsets: { query: offsetsQuery, reply: reply<void>() },
+  setGrouping: { query: z.object({ grouping }), reply: reply<void>() },
+  /** They hold for all that is open, and for what is opened later. */
+  setRules: { query: z.object({ rules: z.array(nameRule) }), reply: reply<void>() },
   indexed: { query: noQuery, reply: reply<Indexed>() },
   writeSample: { query: noQuery, reply: reply<string>() },
   cacheUse: { query: noQuery, reply: reply<CacheUse>() },

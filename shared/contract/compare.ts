@@ -47,6 +47,12 @@ export interface KernelChange {
   verdict: Verdict;
 }
 
+/** The kernels that were launched before a side's recording began. */
+export interface LeftOut {
+  count: number;
+  totalNs: number;
+}
+
 export interface Diff {
   beforeNs: number;
   afterNs: number;
@@ -56,6 +62,7 @@ export interface Diff {
   counts: Record<Verdict, number>;
   /** For each side, what shows that it has lost kernels, in sentences. */
   losses: { before: string[]; after: string[] };
+  leftOut: { before: LeftOut; after: LeftOut };
   /** Whether both sides are whole runs that have counters. */
   haveCounters: boolean;
 }

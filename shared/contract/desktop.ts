@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import type { Parsed } from '../base/storedFormat';
+import { nameRule, type NameRule } from '../model/nameRules';
 import { pathList } from './common';
 import { runIdentity, savedView, VIEW_ENDING, type SavedRun, type SavedView } from './savedView';
 
@@ -9,7 +10,10 @@ export interface Settings {
   theme: z.infer<typeof themeChoice>;
   /** Newest first; each is the paths that were opened together. */
   recent: string[][];
+  rules: NameRule[];
 }
+
+export const defaultSettings: Settings = { theme: 'system', recent: [], rules: [] };
 
 const fileBytes = z.instanceof(Uint8Array);
 
@@ -18,6 +22,7 @@ export const desktopSchemas = {
   choosePaths: z.enum(['folder', 'files', 'view']),
   remember: pathList,
   setTheme: themeChoice,
+  setRules: z.array(nameRule),
   copyText: z.string(),
   copyPicture: fileBytes,
   chooseTarget: z.object({
@@ -41,6 +46,7 @@ interface DesktopReplies {
   choosePaths: string[];
   remember: void;
   setTheme: void;
+  setRules: void;
   copyText: void;
   copyPicture: void;
   /** Nothing if the user cancelled. */

@@ -5,6 +5,7 @@ import { compareRequests } from './compare';
 import { countersRequests } from './counters';
 import { eventsRequests } from './events';
 import { exportRequests } from './export';
+import { healthRequests } from './health';
 import { kernelsRequests } from './kernels';
 import { metricsRequests } from './metrics';
 import { plannerRequests } from './planner';
@@ -30,6 +31,7 @@ export const requests = {
   ...metricsRequests,
   ...wavesRequests,
   ...analysisRequests,
+  ...healthRequests,
   ...ranksRequests,
   ...compareRequests,
   ...sqlRequests,

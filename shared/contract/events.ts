@@ -59,6 +59,8 @@ export interface EventDetails {
   thread: number | null;
   dispatch: number | null;
   fields: EventFields;
+  /** What its name makes it, and by which rule. */
+  sort?: string;
   launch: Launch;
   /** From the end of the launching call to the start of the GPU work. Negative if the call had not returned yet. */
   launchLatencyNs: number | null;

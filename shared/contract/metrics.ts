@@ -7,13 +7,15 @@ export const metricsQuery = runQuery.extend({
 });
 export type MetricsQuery = z.infer<typeof metricsQuery>;
 
-export const kernelQuery = metricsQuery.extend({ name: z.string(), arch: z.string().nullable() });
+export const kernelQuery = metricsQuery.extend({ name: z.string(), gpuKind: z.string().nullable() });
 export type KernelQuery = z.infer<typeof kernelQuery>;
 
 export interface CountedKernel {
   name: string;
   label: string;
   arch: string | null;
+  /** The architecture, with the number of compute units if the run has GPUs of several sizes. */
+  gpuKind: string | null;
   dispatches: number;
   totalNs: number;
   /** Whether passes have different numbers of its dispatches, so that only their means are joined. */
@@ -31,6 +33,7 @@ export const metricFlags = {
   xcdSum: 'Cycles were summed over XCDs and divided by their number, so it is approximate.',
   impossible: 'It is below zero or above its peak, so an input or a figure of the GPU is wrong.',
   byKernel: 'Its passes have different numbers of dispatches, so it joins their means.',
+  zeroInput: 'A counter in it read 0 in every dispatch. That is true only if no kernel used that part of the GPU.',
 } as const;
 export type MetricFlag = keyof typeof metricFlags;
 
@@ -87,3 +90,8 @@ export const metricsRequests = {
   kernelMetrics: { query: kernelQuery, reply: reply<KernelMetrics | null>() },
   dispatchValues: { query: dispatchValuesQuery, reply: reply<Page<DispatchValues> | null>() },
 } satisfies Requests;
+
+/** A sum over many types of instruction nearly always has one that never ran, which is not worth a mark on the screen. */
+export function shownFlags({ flags, value }: MetricValue, unit: string): MetricFlag[] {
+  return flags.filter((flag) => flag !== 'zeroInput' || !value || unit === '%');
+}

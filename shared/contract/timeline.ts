@@ -3,6 +3,7 @@ import type { Folds, TimeRange } from '../base/axis';
 import type { TimeUnit } from '../base/timeText';
 import type { ClockInfo, ManualOffset } from '../model/clocks';
 import type { EventKind } from '../model/events';
+import type { Hole } from './analysis';
 import { reply, runQuery, timeRange, type Requests } from './common';
 
 export interface TrackInfo {
@@ -38,8 +39,8 @@ export interface TrackGroup {
   key: string;
   type: 'gpu' | 'process' | 'section';
   label: string;
-  /** The union of a GPU's kernels and copies. */
-  busyNs: number | null;
+  /** The union of a GPU's kernels and copies, and its share of the time that was recorded. */
+  busy?: Omit<GpuBusy, 'label'>;
   tracks: TrackInfo[];
   counters: CounterTrackInfo[];
   /** Sampled over time. */
@@ -60,12 +61,14 @@ export interface TimelineModel {
   /** As in a saved run. */
   anchors: Record<string, number>;
   unit: TimeUnit;
-  /** Where the fitted view begins. */
+  /** Where the fitted view begins, and where it ends. */
   fromNs: number;
   spanNs: number;
+  /** Whether that leaves out events which lie far from the work. */
+  isNarrowed: boolean;
+  holes: Hole[];
   /** Stretches between captures, of which nothing is known. If there are any, they are what `folds` folds. */
   unrecorded: TimeRange[];
-  recordedNs: number;
   /** Whether it is a report of a range, and so holds little outside its span. */
   isExcerpt: boolean;
   /** The span, widened to take in events that end before they start. */
@@ -80,7 +83,10 @@ export interface TimelineModel {
   canProject: boolean;
 }
 
-export const timelineQuery = runQuery.extend({ projected: z.boolean().optional() });
+/** Waits for the checks of the recording, and leaves out what they doubt. */
+const checked = z.boolean().optional();
+
+export const timelineQuery = runQuery.extend({ projected: z.boolean().optional(), checked });
 
 export type TimelineQuery = z.infer<typeof timelineQuery>;
 
@@ -121,7 +127,7 @@ export interface ViewportReply {
   names: { label: string; colour: number }[];
 }
 
-export const busyQuery = runQuery.extend({ range: timeRange.optional() });
+export const busyQuery = runQuery.extend({ range: timeRange.optional(), checked });
 export type BusyQuery = z.infer<typeof busyQuery>;
 
 export interface GpuBusy {

@@ -53,7 +53,7 @@ export function drawRuler(
   }
 }
 
-function hatch(painter: Painter, from: number, to: number, top: number, height: number, colour: string): void {
+export function hatch(painter: Painter, from: number, to: number, top: number, height: number, colour: string): void {
   painter.clipped(from, top, to - from, height, () => {
     for (const x of range(from - height, to, 12))
       painter.line(

@@ -1,9 +1,10 @@
-import { index } from 'd3-array';
+import { group, index } from 'd3-array';
 import type { TimeRange, TimeScale } from '../base/axis';
 import { formatDuration } from '../base/timeText';
 import type { Launch, PlacedEvent } from '../contract/events';
 import type { SearchHits } from '../contract/search';
 import type { Note, TimelineModel, ViewportReply } from '../contract/timeline';
+import { drawHoles } from './holes';
 import { drawLane } from './lanes';
 import { drawNotes, FLAGS_HEIGHT } from './notes';
 import { fonts, type Painter, type Point } from './painter';
@@ -37,6 +38,7 @@ function drawSection(painter: Painter, scene: TimelineScene, section: Section, t
   const { scale, placement, reply, hits } = scene;
   const { colours } = theme;
   const lanes = index(reply?.lanes ?? [], ({ track, lane }) => `${track} ${lane}`);
+  const holesOf = group(scene.model.holes, ({ agent }): string | undefined => agent);
   for (const { x } of ticks) painter.rect(x, section.top, 1, section.height, colours.grid);
   for (const row of section.rows) {
     const top = section.origin + row.top;
@@ -59,6 +61,8 @@ function drawSection(painter: Painter, scene: TimelineScene, section: Section, t
           theme,
         );
     }
+    const holes = holesOf.get(row.gpu);
+    if (holes) drawHoles(painter, scale, holes, { top, height: row.height - 1, titled: row.type === 'gpu' }, theme);
     for (const ns of hits?.tracks.find(({ track }) => track === row.key)?.timesNs ?? [])
       painter.rect(scale.x(ns) - 1, top, 3, 5, colours.hit);
   }

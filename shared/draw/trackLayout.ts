@@ -25,6 +25,8 @@ export function trackedCounters({ groups }: TimelineModel, { counters }: TrackCh
 }
 
 export interface Row {
+  /** The id of the GPU whose work it shows. */
+  gpu?: string;
   key: string;
   type: 'gpu' | 'process' | 'section' | 'track' | 'counter' | 'idleGpus' | 'idleGpu';
   label: string;
@@ -80,17 +82,7 @@ export function layOutTracks(model: TimelineModel, choices: TrackChoices): Track
     return { key, type: 'track', label, laneCount, laneHeight, height: laneCount * laneHeight + TRACK_PADDING };
   };
 
-  function addGroup({
-    key,
-    type,
-    label,
-    busyNs,
-    tracks,
-    counters,
-    curves = [],
-    band,
-    startsCollapsed = false,
-  }: TrackGroup): void {
+  function addGroup({ key, type, label, busy, tracks, counters, curves = [], band, startsCollapsed = false }: TrackGroup): void {
     const wanted = tracks.filter((track) => !only || only.has(track.key) || pinnedKeys.has(track.key));
     if (only && !wanted.length) return;
     const shown = hidden.has(key) ? [] : wanted.filter((track) => !hidden.has(track.key));
@@ -104,15 +96,16 @@ export function layOutTracks(model: TimelineModel, choices: TrackChoices): Track
     const standsAlone = !tracks.length && !curves.length && !hidden.has(key) && includesText(label, choices.filter);
     if (!matching.length && !plotted.length && !standsAlone) return;
     const collapsed = collapsedKeys.has(key) !== startsCollapsed;
-    const busy = busyNs === null ? '' : `busy ${formatShare(model.recordedNs ? busyNs / model.recordedNs : 0)}`;
+    const note = busy ? `busy ${formatShare(busy.share)}` : '';
     const banded = band && {
       note: `max ${formatValue(band.max)} ${band.name}`,
       laneCount: 1,
       height: standsAlone ? 2 * GROUP_HEIGHT : CURVE_HEIGHT,
     };
-    const row = append(scrolling, { key, type, label, note: busy, collapsed, laneCount: type === 'gpu' ? 1 : 0, ...banded });
+    const gpu = type === 'gpu' ? key : undefined;
+    const row = append(scrolling, { key, type, gpu, label, note, collapsed, laneCount: type === 'gpu' ? 1 : 0, ...banded });
     for (const track of matching.filter((one) => !pinnedKeys.has(one.key)))
-      rowOfTrack.set(track.key, collapsed ? row : append(scrolling, trackRow(track)));
+      rowOfTrack.set(track.key, collapsed ? row : append(scrolling, { ...trackRow(track), gpu }));
     for (const { key: own, name, max, unit } of collapsed ? [] : plotted)
       append(scrolling, {
         key: own,

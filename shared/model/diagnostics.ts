@@ -1,6 +1,27 @@
 export const severities = ['error', 'warning', 'info'] as const;
 export type Severity = (typeof severities)[number];
 
+/** The checks of a recording. They need its launches joined to their work, so they are made after the files are read. */
+const healthSeverities = {
+  'missing-ranks': 'warning',
+  'short-rank': 'warning',
+  'late-start': 'warning',
+  'no-work': 'warning',
+  'empty-graph': 'warning',
+  'short-graph': 'warning',
+  'doubtful-launch': 'warning',
+  'implausible-times': 'warning',
+  paused: 'info',
+  'before-launch': 'info',
+  'no-launch': 'info',
+  'no-gpu': 'info',
+  serialised: 'info',
+  excerpt: 'info',
+  'wave-trace': 'info',
+  'many-steps': 'info',
+} as const satisfies Record<string, Severity>;
+export type HealthCheck = keyof typeof healthSeverities;
+
 const severityOfCode = {
   'unsupported-format': 'warning',
   'unreadable-file': 'error',
@@ -33,7 +54,10 @@ const severityOfCode = {
   'records-skipped': 'info',
   'hosts-unaligned': 'info',
   'hosts-aligned': 'info',
+  'runs-assumed': 'info',
+  'replayed-counters': 'info',
   'remote-failed': 'error',
+  ...healthSeverities,
 } as const satisfies Record<string, Severity>;
 
 export type DiagnosticCode = keyof typeof severityOfCode;
@@ -72,6 +96,14 @@ export function toDiagnostic({ code, cause, remedy, line, count, severity }: Pro
     remedy,
     message: `${cause} ${remedy}`,
   };
+}
+
+export function isProblem({ severity }: Diagnostic): boolean {
+  return severity !== 'info';
+}
+
+export function worstFirst<Listed extends Diagnostic>(diagnostics: Listed[]): Listed[] {
+  return diagnostics.toSorted((a, b) => severities.indexOf(a.severity) - severities.indexOf(b.severity));
 }
 
 const MOST_CAUSES = 20;

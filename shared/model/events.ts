@@ -34,3 +34,16 @@ export const callKinds: readonly EventKind[] = ['cpu', 'rccl', 'other', 'hip', '
 export function totalEvents(counts: EventCounts): number {
   return Object.values(counts).reduce((total, count) => total + count, 0);
 }
+
+/** What sets a track apart from the others of its kind. `overhead` is what the profiler itself did. */
+export const trackRoles = ['fill', 'python', 'overhead'] as const;
+export type TrackRole = (typeof trackRoles)[number];
+
+/** A row of a profiler's own table of statistics. */
+export interface NameTotal {
+  name: string;
+  calls: number;
+  totalNs: number;
+  minNs: number | null;
+  maxNs: number | null;
+}

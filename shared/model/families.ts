@@ -1,14 +1,10 @@
-/** RCCL, MSCCL, the all-reduces of vLLM, SGLang, AITER and PyTorch, and the expert exchanges of MORI and DeepEP. Mangled names fit too. */
-const COLLECTIVE =
-  /^(void )?(_Z\d+)?(nccl|rccl)|msccl(Kernel|pp)|cross_device_(reduce|store)|quickreduce|(one|two)ShotAllReduce|Ep(Dispatch|Combine)|(\b|\d)deep_ep(::|\d)/;
-
-export function isCollective(name: string): boolean {
-  return COLLECTIVE.test(name.slice(0, 400));
-}
-
 /** The first pattern that matches a kernel's name decides, so the specific come before the general. */
 const patterns = [
-  ['collective', COLLECTIVE],
+  // RCCL, MSCCL, the all-reduces of vLLM, SGLang, AITER and PyTorch, and the expert exchanges of MORI and DeepEP. Mangled names fit too.
+  [
+    'collective',
+    /^(void )?(_Z\d+)?(nccl|rccl)|msccl(Kernel|pp)|cross_device_(reduce|store)|quickreduce|(one|two)ShotAllReduce|Ep(Dispatch|Combine)|(\b|\d)deep_ep(::|\d)/,
+  ],
   ['copy and fill', /__amd_rocclr_|CatArrayBatchedCopy|direct_copy_kernel|FillFunctor|copy_blocks|memcpy|memset/i],
   ['attention', /attention|attn|fmha|flash_?(fwd|bwd)|(^|[^a-z])(pa|mla)_(fwd|bwd|decode|prefill|a8w8|bf16)/i],
   ['convolution', /(^|[^a-z])(conv(?!ert)|igemm_)|(miopen|Sp3Asm|Grid)Conv|winograd|im2d?2?col|col2im/i],
@@ -26,8 +22,9 @@ const patterns = [
 export const families = [...patterns.map(([family]) => family), 'other'] as const;
 export type Family = (typeof families)[number];
 
-/** A guess from the name alone. The list of a function's parameters says nothing of what it does, and is left out. */
-export function familyOf(name: string): Family {
+/** A guess from the name alone, and the part of the name that decided. A function's parameters say nothing of what it does. */
+export function guessFamily(name: string, ruledOut?: Family): { family: Family; sign?: string } {
   const head = name.slice(0, 400).replace(/>\((?!anonymous).*|(?<=\w)\((?!anonymous)[^<]*$/s, '');
-  return patterns.find(([, pattern]) => pattern.test(head))?.[0] ?? 'other';
+  const [family = 'other', pattern] = patterns.find(([own, test]) => own !== ruledOut && test.test(head)) ?? [];
+  return { family, sign: pattern?.exec(head)?.[0].replace(/^(void )?[^a-z]*|[^a-z]*$/gi, '') };
 }

@@ -28,6 +28,14 @@ function describeLosses({ losses }: Diff): string {
     .join(' ');
 }
 
+function describeLeftOut({ leftOut }: Diff): string[] {
+  return Object.entries(leftOut).flatMap(([side, { count, totalNs }]) =>
+    count
+      ? `Left out of the ${side} side: ${plural(count, 'kernel')} (${formatDuration(totalNs)}) launched before its recording began.`
+      : [],
+  );
+}
+
 export function describeDiff(diff: Diff): string {
   const { beforeNs, afterNs, counts } = diff;
   const changed = (['slower', 'faster', 'added', 'gone'] as const).flatMap((wanted) => {
@@ -35,5 +43,5 @@ export function describeDiff(diff: Diff): string {
   });
   const share = formatChange(beforeNs, afterNs);
   const change = `Kernel time went from ${formatDuration(beforeNs)} to ${formatDuration(afterNs)}${share && ` (${share})`}. Of ${plural(sum(Object.values(counts)), 'kernel')}: ${listed(changed) || 'none with a median that changed beyond doubt'}.`;
-  return `${describeLosses(diff)} ${change}`.trim();
+  return [describeLosses(diff), change, ...describeLeftOut(diff)].join(' ').trim();
 }

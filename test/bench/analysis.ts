@@ -5,7 +5,7 @@ import { memoryFinding, seconds, type Measurement } from './measurement';
 
 const REPEATS = 3;
 
-/** The events are in the cache. Nothing that these commands work out is kept there, so each run does it all. */
+/** The events are in the cache. Each run has a rule of its own, which fits no name, so that it finds no answer there and does it all. */
 export async function* benchAnalysis(folder: string, truth: Truth, cache: string): AsyncGenerator<Measurement> {
   await timedCommand(['summary', folder], cache);
   const totalNs = sum(truth.kernels, (kernel) => kernel.totalNs);
@@ -16,13 +16,21 @@ export async function* benchAnalysis(folder: string, truth: Truth, cache: string
   ];
   for (const { args, mostMs, totalsOf } of commands) {
     const runs = [];
-    while (runs.length < REPEATS) runs.push(await timedCommand([...args, '--json'], cache));
-    const ms = median(runs, (run) => run.ms);
+    const run = (rule: number) => timedCommand([...args, '--json', '--rule', `compute=${args[0]} ${rule}`], cache);
+    while (runs.length < REPEATS) runs.push(await run(runs.length));
+    const ms = median(runs, (one) => one.ms);
     yield {
       what: `${args[0]}, on cached events`,
-      measured: `${seconds(ms)} (${runs.map((run) => seconds(run.ms)).join(', ')})`,
+      measured: `${seconds(ms)} (${runs.map((one) => seconds(one.ms)).join(', ')})`,
       target: `under ${seconds(mostMs)}, with the true total`,
       met: ms < mostMs && totalsOf(JSON.parse(runs[0].output)).every((total) => total === totalNs),
+    };
+    const again = await run(0);
+    yield {
+      what: `${args[0]} again`,
+      measured: seconds(again.ms),
+      target: `under ${seconds(Math.min(mostMs, 1000))}`,
+      met: again.ms < Math.min(mostMs, 1000),
     };
     yield memoryFinding(`${args[0]}: engine`, Math.max(...runs.map(({ peakBytes }) => peakBytes)));
   }

@@ -1,10 +1,19 @@
 import { Command } from 'commander';
 import { formatBytes, formatCount, formatShare, formatValue, plural } from '../../../shared/base/text';
 import { formatDuration, formatStart } from '../../../shared/base/timeText';
-import { causeTitles, partsOf, splitTitles, type Analysis, type FlameNode } from '../../../shared/contract/analysis';
+import {
+  causeTitles,
+  partsOf,
+  splitTitles,
+  type Analysis,
+  type FlameNode,
+  type HealthNote,
+} from '../../../shared/contract/analysis';
+import { isProblem, worstFirst } from '../../../shared/model/diagnostics';
+import { toDoubt } from '../../../shared/present/health';
 import { addRangeOptions, closedRange, type RangeOptions } from '../common/offsets';
 import { print, printDiagnostics, printJson, printSection, table } from '../common/output';
-import { addCaptureOptions, describeChoice, withCapture, type CaptureOptions } from '../common/withCapture';
+import { addCaptureOptions, describeChoice, problemsOf, withCapture, type CaptureOptions } from '../common/withCapture';
 
 const FLAME_DEPTH = 5;
 const FLAME_SHARE = 0.03;
@@ -21,6 +30,7 @@ const nothing = {
   collectives: [],
   launches: [],
   health: [],
+  holes: [],
 };
 
 /** A target's event is the engine's own handle, of which only the time means anything outside. */
@@ -36,6 +46,12 @@ function flameLines(node: FlameNode, wholeNs: number, depth = 0): string[][] {
   if (depth > FLAME_DEPTH || node.gpuNs < FLAME_SHARE * wholeNs) return [];
   const own = [formatDuration(node.gpuNs), formatShare(node.gpuNs / wholeNs), '  '.repeat(depth) + node.label];
   return [own, ...node.children.flatMap((child) => flameLines(child, wholeNs, depth + 1))];
+}
+
+function healthLines(notes: HealthNote[]): string[] {
+  return notes
+    .map(toDoubt)
+    .map((doubt) => `  ${doubt.severity} [${doubt.code}] ${isProblem(doubt) ? doubt.message : doubt.cause}`);
 }
 
 function printAnalysis({
@@ -57,7 +73,7 @@ function printAnalysis({
   const parts = partsOf(gpus);
   const partTitles = parts.map((part) => splitTitles[part]);
   print(headline);
-  if (health.length) print('', 'Capture health', ...health.map(({ text }) => `  ${text}`));
+  if (health.length) print('', 'Capture health', ...healthLines(health));
   const gpuRows = gpus.map((gpu) => [gpu.label, time(gpu.spanNs), ...parts.map((part) => time(gpu[part]))]);
   if (gpuRows.length) print('', ...table([['GPU', 'span', ...partTitles], ...gpuRows], 'lrrrrrr'));
   print('', findings.length ? 'Findings, by the time at stake' : 'No rule found anything worth 1% of the time.');
@@ -140,10 +156,12 @@ export const analyzeCommand: Command = addRangeOptions(addCaptureOptions(new Com
         'refusal' in reply
           ? { headline: reply.refusal, ...nothing, ...toJson({ health: reply.health ?? [] }), gapCount: 0, flame: null }
           : toJson(reply);
-      if (options.json) return printJson({ run: shown?.id ?? null, ...figures }, state.diagnostics);
+      const problems = await problemsOf(opened, [shown], { ofCounters: true });
+      const doubts = ('health' in reply && reply.health?.map(toDoubt)) || [];
+      if (options.json) return printJson({ run: shown?.id ?? null, ...figures }, worstFirst([...problems, ...doubts]));
       print(`${state.title}: analysis${describeChoice(opened)}`, '');
-      if ('refusal' in reply) print(reply.refusal, ...(reply.health ?? []).map(({ text }) => text));
+      if ('refusal' in reply) print(reply.refusal, ...healthLines(reply.health ?? []));
       else printAnalysis(reply);
-      printDiagnostics(state.diagnostics);
+      printDiagnostics(problems);
     }),
   );

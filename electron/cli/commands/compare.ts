@@ -12,6 +12,7 @@ import {
   describeChoice,
   openedAs,
   parseRun,
+  problemsOf,
   whileReading,
   withCapture,
   type CaptureOptions,
@@ -114,8 +115,8 @@ async function compare(sides: [Opened, Opened], options: Options): Promise<void>
   const runs = sides.flatMap(({ shown }) => shown ?? []);
   const diagnostics =
     sides[0].state.paths[0] === sides[1].state.paths[0]
-      ? sides[0].state.diagnostics
-      : sides.flatMap(({ state }) => state.diagnostics);
+      ? await problemsOf(sides[0], runs[0]?.key === runs[1]?.key ? runs.slice(1) : runs)
+      : [...(await problemsOf(sides[0], [sides[0].shown])), ...(await problemsOf(sides[1], [sides[1].shown]))];
   const reply =
     runs.length === 2
       ? await engine.request('diff', {
@@ -132,7 +133,7 @@ async function compare(sides: [Opened, Opened], options: Options): Promise<void>
     warn('One side has no kernels with times, so there is nothing to compare.');
     return options.json ? printJson({ kernels: [] }, diagnostics) : printDiagnostics(diagnostics);
   }
-  const { beforeNs, afterNs, kernels, losses, haveCounters } = reply;
+  const { beforeNs, afterNs, kernels, losses, leftOut, haveCounters } = reply;
   const hasNoVerdict = options.failAbove !== undefined && losses.before.length + losses.after.length > 0;
   const failed = hasNoVerdict
     ? null
@@ -155,7 +156,7 @@ async function compare(sides: [Opened, Opened], options: Options): Promise<void>
       counters: byId(index, false),
     }));
     return printJson(
-      { beforeRun: runs[0].id, afterRun: runs[1].id, beforeNs, afterNs, failed, losses, kernels: listed },
+      { beforeRun: runs[0].id, afterRun: runs[1].id, beforeNs, afterNs, failed, losses, leftOut, kernels: listed },
       diagnostics,
     );
   }
@@ -183,9 +184,12 @@ export const diffCommand: Command = addCaptureOptions(new Command('diff'))
   .option('--before-range <T..T>', 'only this part of BEFORE, such as 1ms..2ms', parseRange)
   .option('--after-range <T..T>', 'only this part of AFTER', parseRange)
   .action((before: string, after: string, options: Options) =>
-    withCapture([before], { run: options.beforeRun ?? options.run, offset: options.offset }, async (first) => {
+    withCapture([before], { ...options, run: options.beforeRun ?? options.run }, async (first) => {
       const { engine } = first;
-      const state = after === before ? first.state : await whileReading(engine, engine.request('openOther', { paths: [after] }));
+      const state =
+        after === before
+          ? first.state
+          : await whileReading(engine, engine.request('openOther', { paths: [after], grouping: options.grouping }));
       await compare([first, openedAs(engine, state, options.afterRun ?? options.run)], options);
     }),
   );

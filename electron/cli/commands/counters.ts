@@ -5,7 +5,7 @@ import { counterStates } from '../../../shared/counters/states';
 import { matrixCsv, matrixMarkdown } from '../../../shared/present/matrixText';
 import { cellText, chooseMatrix, defaultMatrixChoices, hasValues, type MatrixView } from '../../../shared/present/matrixView';
 import { print, printDiagnostics, printJson, printLogs, table } from '../common/output';
-import { addCaptureOptions, withCapture, type CaptureOptions } from '../common/withCapture';
+import { addCaptureOptions, problemsOf, withCapture, type CaptureOptions } from '../common/withCapture';
 
 interface Options extends CaptureOptions {
   arch?: string[];
@@ -81,10 +81,12 @@ export const countersCommand: Command = addCaptureOptions(new Command('counters'
   .option('--problems', 'in the table, list only counters that were requested and did not come back')
   .addOption(new Option('--format <FORMAT>', 'print the table in another form').choices(['csv', 'markdown']).conflicts('json'))
   .action((paths: string[], options: Options) =>
-    withCapture(paths, options, async ({ engine, state, run }) => {
+    withCapture(paths, options, async (opened) => {
+      const { engine, state, run } = opened;
+      const diagnostics = await problemsOf(opened, run ? [run] : state.runs, { ofCounters: true });
       const { arch, all = false, problems = false, format } = options;
       const matrix = await engine.request('counters', { run: run?.key, archs: arch ?? [] });
-      if (options.json) return printJson({ ...toJson(matrix), logs: state.logs }, state.diagnostics);
+      if (options.json) return printJson({ ...toJson(matrix), logs: state.logs }, diagnostics);
       const defaults = defaultMatrixChoices(matrix);
       const view = chooseMatrix(matrix, {
         ...defaults,
@@ -95,6 +97,6 @@ export const countersCommand: Command = addCaptureOptions(new Command('counters'
       if (format) return void process.stdout.write(format === 'csv' ? matrixCsv(view) : matrixMarkdown(view));
       printMatrix(matrix, view, all);
       printLogs(state.logs);
-      printDiagnostics(state.diagnostics);
+      printDiagnostics(diagnostics);
     }),
   );

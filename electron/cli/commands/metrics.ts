@@ -1,19 +1,20 @@
 import { Command } from 'commander';
 import { formatShare, formatValue, listed, plural } from '../../../shared/base/text';
 import { formatDuration } from '../../../shared/base/timeText';
-import { metricFlags, type KernelMetrics, type MetricFlag, type MetricValue } from '../../../shared/contract/metrics';
+import { metricFlags, shownFlags, type KernelMetrics, type MetricFlag, type MetricValue } from '../../../shared/contract/metrics';
 import { metrics } from '../../../shared/metrics/metrics';
 import { print, printDiagnostics, printJson, table } from '../common/output';
-import { addCaptureOptions, withCapture, type CaptureOptions } from '../common/withCapture';
+import { addCaptureOptions, problemsOf, withCapture, type CaptureOptions } from '../common/withCapture';
 
 const LISTED_KERNELS = 10;
 
-function toJson({ name, arch, dispatches, totalNs, byKernelOnly, metrics: values, counters }: KernelMetrics): object {
+function toJson({ name, arch, gpuKind, dispatches, totalNs, byKernelOnly, metrics: values, counters }: KernelMetrics): object {
   const byId = (pick: (value: MetricValue) => unknown): object =>
     Object.fromEntries(values.map((value) => [value.id, pick(value)]));
   return {
     name,
     arch,
+    gpuKind,
     dispatches,
     totalNs,
     byKernelOnly,
@@ -25,16 +26,17 @@ function toJson({ name, arch, dispatches, totalNs, byKernelOnly, metrics: values
   };
 }
 
-function printKernel({ label, arch, dispatches, totalNs, metrics: values }: KernelMetrics): void {
-  const rows = values.flatMap(({ value, peak, flags }, index) => {
+function printKernel({ label, gpuKind, dispatches, totalNs, metrics: values }: KernelMetrics): void {
+  const rows = values.flatMap(({ value, peak }, index) => {
     const { title, unit } = metrics[index];
+    const flags = shownFlags(values[index], unit);
     return value === null
       ? []
       : [[title, formatValue(value), unit, peak && unit !== '%' ? `${formatShare(value / peak)} of peak` : '', flags.join(', ')]];
   });
   print(
     '',
-    `${label} on ${arch ?? 'an unknown GPU'}: ${plural(dispatches, 'dispatch', 'dispatches')}, ${formatDuration(totalNs)}`,
+    `${label} on ${gpuKind ?? 'an unknown GPU'}: ${plural(dispatches, 'dispatch', 'dispatches')}, ${formatDuration(totalNs)}`,
     ...table(rows, 'lr'),
   );
   const absent = values.filter(({ value }) => value === null).map(({ id }) => id);
@@ -46,16 +48,17 @@ export const metricsCommand: Command = addCaptureOptions(new Command('metrics'))
   .argument('<PATH...>', 'folders or files')
   .option('--no-siblings', 'take no counters from other runs in the same folder')
   .action((paths: string[], options: CaptureOptions & { siblings: boolean }) =>
-    withCapture(paths, options, async ({ engine, state, run: picked }) => {
-      const run = picked ?? state.runs.find(({ key }) => key === state.newestRun);
+    withCapture(paths, options, async (opened) => {
+      const { engine, state, run: picked, shown: run } = opened;
+      const problems = await problemsOf(opened, [run], { ofCounters: true });
       const query = { run: run?.key ?? '', siblings: options.siblings };
       const counted = await engine.request('countedKernels', query);
       const all = await Promise.all(
-        (counted?.kernels ?? []).map(({ name, arch }) => engine.request('kernelMetrics', { ...query, name, arch })),
+        (counted?.kernels ?? []).map(({ name, gpuKind }) => engine.request('kernelMetrics', { ...query, name, gpuKind })),
       );
       const kernels = all.filter((kernel) => kernel !== null);
       const siblings = options.siblings ? (counted?.siblings ?? []) : [];
-      if (options.json) return printJson({ run: run?.id ?? null, siblings, kernels: kernels.map(toJson) }, state.diagnostics);
+      if (options.json) return printJson({ run: run?.id ?? null, siblings, kernels: kernels.map(toJson) }, problems);
 
       print(
         run
@@ -65,9 +68,11 @@ export const metricsCommand: Command = addCaptureOptions(new Command('metrics'))
       if (siblings.length) print(`Counters that it lacks are taken from ${listed(siblings)}; --no-siblings stops that.`);
       const shown = kernels.slice(0, LISTED_KERNELS);
       shown.forEach(printKernel);
-      const flags = new Set<MetricFlag>(shown.flatMap((kernel) => kernel.metrics.flatMap((metric) => metric.flags)));
+      const flags = new Set<MetricFlag>(
+        shown.flatMap((kernel) => kernel.metrics.flatMap((metric, index) => shownFlags(metric, metrics[index].unit))),
+      );
       if (kernels.length > shown.length) print('', `--json lists ${plural(kernels.length - shown.length, 'more kernel')}.`);
       if (flags.size) print('', ...[...flags].map((flag) => `${flag}: ${metricFlags[flag]}`));
-      printDiagnostics(state.diagnostics);
+      printDiagnostics(problems);
     }),
   );

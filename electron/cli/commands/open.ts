@@ -29,6 +29,9 @@ export async function openWindow(paths: string[], options: CaptureOptions & { en
     );
   }
   if (options.offset) throw new UsageError('In the window, offsets are set under Ranks. --offset is for the commands.');
+  if (options.rule) throw new UsageError('In the window, rules are set in Settings. --rule is for the commands.');
+  if (options.grouping)
+    throw new UsageError('In the window, the grouping is chosen under Capture. --grouping is for the commands.');
   const packageFolder = join(__dirname, '..');
   const [electron, ...app] = process.versions.electron ? [process.execPath] : [findElectron(packageFolder), packageFolder];
   const run = options.run ? [`--run=${options.run}`] : [];

@@ -5,7 +5,7 @@ import type { Ranks } from '../../../shared/contract/ranks';
 import { CLOCK_METHOD, describeClocks, describeMethod, formatClockOffset } from '../../../shared/present/clocks';
 import { addRangeOptions, closedRange, type RangeOptions } from '../common/offsets';
 import { print, printDiagnostics, printJson, printSection } from '../common/output';
-import { addCaptureOptions, describeChoice, withCapture, type CaptureOptions } from '../common/withCapture';
+import { addCaptureOptions, describeChoice, problemsOf, withCapture, type CaptureOptions } from '../common/withCapture';
 
 const nothing = { slow: [], ranks: [], matchedCount: 0, collectives: [], mismatches: [], notes: [], hosts: [] };
 
@@ -88,14 +88,15 @@ export const ranksCommand: Command = addRangeOptions(addCaptureOptions(new Comma
       const reply = (shown && (await engine.request('ranks', { run: shown.key, range, buckets: 1 }))) ?? {
         refusal: 'There are no events.',
       };
+      const problems = await problemsOf(opened, [shown]);
       if (options.json)
         return printJson(
           { run: shown?.id ?? null, ...('refusal' in reply ? { headline: reply.refusal, ...nothing } : toJson(reply)) },
-          state.diagnostics,
+          problems,
         );
       print(`${state.title}: ranks${describeChoice(opened)}`, '');
       if ('refusal' in reply) print(reply.refusal);
       else printRanks(reply);
-      printDiagnostics(state.diagnostics);
+      printDiagnostics(problems);
     }),
   );

@@ -1,9 +1,10 @@
 import { Command } from 'commander';
+import { sum } from 'd3-array';
 import { formatCount, formatShare, plural } from '../../../shared/base/text';
 import { formatDuration, type TimeUnit } from '../../../shared/base/timeText';
 import type { Summary } from '../../../shared/contract/summary';
 import type { WaveTraceInfo } from '../../../shared/contract/waves';
-import type { EventCounts } from '../../../shared/model/events';
+import type { EventCounts, NameTotal } from '../../../shared/model/events';
 import { describeRecording } from '../../../shared/present/recording';
 import { readableLabels } from '../../engine/codecs/demangle';
 import { print, printDiagnostics, printJson, printLogs, table } from '../common/output';
@@ -43,7 +44,7 @@ function traceJson({ file, source, dispatchCount, engines, engineCount, unit, re
 }
 
 function toJson(summary: Summary): object {
-  const { startNs, endNs, events, runs, agents, waveTraces } = summary;
+  const { startNs, endNs, events, runs, agents, waveTraces, listedKernels } = summary;
   return {
     startNs,
     endNs,
@@ -57,12 +58,16 @@ function toJson(summary: Summary): object {
       events: run.events,
     })),
     agents: agents.map(({ id, host, nodeId, arch, name }) => ({ id, host, nodeId, arch, name })),
-    kernels: [...kernelsJson(summary)],
+    kernels: runs.length ? [...kernelsJson(summary)] : listedKernels.map((kernel) => ({ ...kernel, medianNs: null })),
+    listedKernels: listedKernels.length ? listedKernels : undefined,
     traces: waveTraces.map(traceJson),
   };
 }
 
-function printSummary(title: string, { events, runs, agents, kernels, kernelsInCycles, waveTraces }: Summary): void {
+function printSummary(
+  title: string,
+  { events, runs, agents, kernels, kernelsInCycles, listedKernels, waveTraces }: Summary,
+): void {
   print(`${title}: ${plural(runs.length, 'run')}`, `Events: ${describeCounts(events)}`);
   const runRows = runs.map(({ id, name, spanNs, unit, passCount, events: counts }) => [
     String(id),
@@ -79,27 +84,25 @@ function printSummary(title: string, { events, runs, agents, kernels, kernelsInC
       ...table(waveTraces.slice(0, LISTED_KERNELS).map((waveTrace) => [waveTrace.file, describeRecording([waveTrace])])),
     );
   if (waveTraces.length > LISTED_KERNELS) print(`  and ${formatCount(waveTraces.length - LISTED_KERNELS)} more`);
-  printKernels(kernels, 'ns');
-  printKernels(kernelsInCycles, 'cycles');
+  printKernels('Kernels', kernels, 'ns');
+  printKernels('Kernels', kernelsInCycles, 'cycles');
+  printKernels('Kernels, from statistics alone', listedKernels, 'ns');
 }
 
-function printKernels(kernels: Summary['kernels'], unit: TimeUnit): void {
+function printKernels(title: string, kernels: (NameTotal & { medianNs?: number })[], unit: TimeUnit): void {
   if (!kernels.length) return;
   const labels = readableLabels(kernels.map(({ name }) => name));
+  const allNs = sum(kernels, ({ totalNs }) => totalNs);
   const kernelRows = kernels
     .slice(0, LISTED_KERNELS)
-    .map(({ name, calls, totalNs, share, meanNs, medianNs, minNs, maxNs }) => [
+    .map(({ name, calls, totalNs, medianNs = null, minNs, maxNs }) => [
       labels.get(name) ?? '',
       formatCount(calls),
       formatDuration(totalNs, unit),
-      formatShare(share),
-      ...[meanNs, medianNs, minNs, maxNs].map((length) => formatDuration(length, unit)),
+      formatShare(allNs && totalNs / allNs),
+      ...[totalNs / calls, medianNs, minNs, maxNs].map((length) => (length === null ? '' : formatDuration(length, unit))),
     ]);
-  print(
-    '',
-    'Kernels',
-    ...table([['name', 'calls', 'total', 'share', 'mean', 'median', 'min', 'max'], ...kernelRows], 'lrrrrrrr'),
-  );
+  print('', title, ...table([['name', 'calls', 'total', 'share', 'mean', 'median', 'min', 'max'], ...kernelRows], 'lrrrrrrr'));
   if (kernels.length > LISTED_KERNELS)
     print(`  and ${formatCount(kernels.length - LISTED_KERNELS)} more; --json lists all, by their full names`);
 }

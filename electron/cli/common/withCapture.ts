@@ -1,7 +1,11 @@
-import { InvalidArgumentError, type Command } from 'commander';
+import { InvalidArgumentError, Option, type Command } from 'commander';
 import { formatBytes, plural } from '../../../shared/base/text';
 import type { CaptureState, RunInfo, Shard } from '../../../shared/contract/capture';
+import type { HealthQuery } from '../../../shared/contract/health';
 import { parseClockOffset, referenceOf, type ManualOffset } from '../../../shared/model/clocks';
+import { worstFirst, type Diagnostic } from '../../../shared/model/diagnostics';
+import { grouping, type Grouping } from '../../../shared/model/grouping';
+import { nameRule, ruleKinds, type NameRule } from '../../../shared/model/nameRules';
 import { offsetRefusal } from '../../../shared/present/clocks';
 import { Router } from '../../engine/remote/router';
 import { exitStatus, UsageError, warn } from './output';
@@ -15,6 +19,8 @@ export interface CaptureOptions {
   json?: boolean;
   offset?: Omit<ManualOffset, 'against'>[];
   shard?: Shard;
+  rule?: NameRule[];
+  grouping?: Grouping;
 }
 
 export interface Opened {
@@ -45,10 +51,26 @@ function parseHostOffset(text: string, others: CaptureOptions['offset'] = []): C
   return [...others.filter((other) => other.host !== host), { host, offsetNs }];
 }
 
+function parseRule(given: string, others: NameRule[] = []): NameRule[] {
+  const [, kind = '', text] = /^(\w+)\s*=(.*)$/s.exec(given) ?? [];
+  const { data } = nameRule.safeParse({ kind: kind.toLowerCase(), text });
+  if (!data)
+    throw new InvalidArgumentError(
+      `Give KIND=TEXT, such as collective=my_all_reduce. The kinds are ${Object.keys(ruleKinds).join(', ')}.`,
+    );
+  return [...others, data];
+}
+
 export function addCaptureOptions(command: Command): Command {
   return command
     .option('--run <N>', 'only this run; runs count from 1, oldest first', parseRun)
     .option('--offset <HOST=T>', 'what a host’s clock reads, less the reference host’s; can be repeated', parseHostOffset)
+    .addOption(new Option('--grouping <HOW>', 'which processes are one run').choices(grouping.options))
+    .option(
+      '--rule <KIND=TEXT>',
+      'names that hold the text are a collective, copy, gemm, compute or step; can be repeated',
+      parseRule,
+    )
     .option('--json', 'print one JSON object');
 }
 
@@ -103,6 +125,17 @@ async function withGivenOffsets(opened: Opened, given: CaptureOptions['offset'])
   );
 }
 
+/** The problems of the capture's files, and the doubts about the recording of some runs. */
+export async function problemsOf(
+  { engine, state }: Opened,
+  runs: (RunInfo | undefined)[],
+  query: Omit<HealthQuery, 'run'> = {},
+): Promise<Diagnostic[]> {
+  const problems = [...state.diagnostics];
+  for (const run of runs) problems.push(...((run && (await engine.request('health', { run: run.key, ...query })))?.doubts ?? []));
+  return worstFirst(problems);
+}
+
 /** Reads the paths, lets `answer` ask about them, and sets the exit status. */
 export async function withCapture(
   paths: string[],
@@ -111,7 +144,8 @@ export async function withCapture(
 ): Promise<void> {
   const engine = new Router({ distFolder: __dirname });
   try {
-    await engine.request('open', { paths, shard: options.shard });
+    await engine.request('setRules', { rules: options.rule ?? [] });
+    await engine.request('open', { paths, shard: options.shard, grouping: options.grouping });
     const state = await whileReading(engine, engine.request('settled', {}));
     process.exitCode = isUnreadable(state) || state.hasCacheFailed ? exitStatus.nothingReadable : exitStatus.done;
     await answer(await withGivenOffsets(openedAs(engine, state, options.run), options.offset));

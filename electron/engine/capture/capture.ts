@@ -4,7 +4,10 @@ import type { ReportInfo } from '../../../shared/contract/report';
 import type { WaveTraceInfo } from '../../../shared/contract/waves';
 import type { Catalogue } from '../../../shared/counters/catalogue';
 import { SYNTHETIC_MARK, type Agent } from '../../../shared/model/agents';
-import { severities, toDiagnostic, type Diagnostic } from '../../../shared/model/diagnostics';
+import { toDiagnostic, worstFirst, type Diagnostic } from '../../../shared/model/diagnostics';
+import type { Grouping } from '../../../shared/model/grouping';
+import type { NameRule } from '../../../shared/model/nameRules';
+import { hashOf } from '../codecs/hash';
 import { commonFolder, isWithin } from '../formats/common/folders';
 import { identify } from '../formats/registry';
 import { isRecognised, type Outcome } from '../sources/outcome';
@@ -15,10 +18,12 @@ import { catalogueOf, formulaDiagnostics } from './counters/definitions';
 import { Homes } from './counters/homes';
 import { logSummaries } from './counters/logSummaries';
 import { countsApart, scopesOf, type Scope } from './counters/scopes';
+import { silentDiagnostics } from './counters/silent';
 import { listFiles } from './fileList';
 import { diagnose } from './fileProblems';
 import { asReported, describeReport, reportDiagnostics, reportScopes, reportsOf } from './reports';
 import { Agents } from './runs/agents';
+import { groupingDiagnostics } from './runs/assumptions';
 import { buildRun, type RunKeys } from './runs/buildRun';
 import { clockDiagnostics, type Offsets } from './runs/clocks';
 import { copyDiagnostics, withoutCopies } from './runs/copies';
@@ -26,8 +31,9 @@ import { evidenceOf } from './runs/evidence';
 import { groupRuns, newestRun } from './runs/grouping';
 import { nameHosts } from './runs/hosts';
 import { ImpliedAgents } from './runs/impliedAgents';
-import type { Process, Run, WaveTrace } from './runs/model';
+import type { LoadedFile, Process, Run, WaveTrace } from './runs/model';
 import { processesOf } from './runs/processes';
+import { loneStatistics } from './runs/statistics';
 import { describeWaveTraces, waveTraceProcesses, waveTracesOf } from './runs/waveTraces';
 import { foldExtras, joinWorkloads, passExtras } from './runs/workloads';
 
@@ -35,6 +41,10 @@ import { foldExtras, joinWorkloads, passExtras } from './runs/workloads';
 export interface Capture {
   paths: string[];
   title: string;
+  /** Differs whenever an answer about it may. */
+  identity: string;
+  rules: NameRule[];
+  grouping: Grouping;
   processes: Process[];
   agents: Agents;
   /** The GPUs that left no results. */
@@ -44,6 +54,8 @@ export interface Capture {
   /** One for each of `traces`. */
   waveTraceInfos: WaveTraceInfo[];
   facts: FileFacts[];
+  /** The tables of statistics that are all that is left of their kernels. */
+  statistics: LoadedFile[];
   report?: ReportInfo;
   scopes: Scope[];
   catalogue: Catalogue;
@@ -73,11 +85,14 @@ export interface CaptureInput {
   outcomes: Outcome[];
   scanProblems: Scan['problems'];
   runKeys: RunKeys;
+  rules: NameRule[];
+  grouping: Grouping;
   offsetsOf(run: string): Offsets;
   expectsMore: boolean;
 }
 
-export function assembleCapture({ paths, outcomes, scanProblems, runKeys, offsetsOf, expectsMore }: CaptureInput): Capture {
+export function assembleCapture(input: CaptureInput): Capture {
+  const { paths, outcomes, scanProblems, runKeys, rules, grouping, offsetsOf, expectsMore } = input;
   const filePaths = new Set(outcomes.map(({ file }) => file.path));
   // A log or a definitions file added from elsewhere must not change what the capture's files are called.
   const aside = new Set(outcomes.filter(({ segment }) => segment?.manifest.evidence).map(({ file }) => file.path));
@@ -99,13 +114,13 @@ export function assembleCapture({ paths, outcomes, scanProblems, runKeys, offset
   joinWorkloads(profiled, loaded);
   foldExtras(profiled, processesOf([...extras]).processes);
   const waveTraces = waveTracesOf(loaded, profiled);
-  const recorded = [...profiled, ...waveTraceProcesses(waveTraces)];
+  const recorded = [...profiled, ...waveTraceProcesses(waveTraces, profiled)];
   nameHosts(recorded);
   const reports = reportsOf(loaded);
   const withEvents = reports.filter(({ hosts }) => hosts.length);
   const processes = [...recorded, ...withEvents.flatMap(({ hosts }) => hosts.flatMap((host) => host.processes))];
   const agents = new Agents(processes);
-  const grouped = [...withEvents.map(({ hosts }) => hosts), ...groupRuns(recorded)];
+  const grouped = [...withEvents.map(({ hosts }) => hosts), ...groupRuns(recorded, grouping, rules)];
   const keys = runKeys.assign(grouped);
   const runs = grouped.map((hosts, index) => {
     const run = buildRun(hosts, index + 1, keys[index], agents, root, offsetsOf(keys[index]));
@@ -135,21 +150,42 @@ export function assembleCapture({ paths, outcomes, scanProblems, runKeys, offset
       coverages,
       asking.flatMap(({ passes }) => passes),
     ),
+    ...(expectsMore ? [] : silentDiagnostics(recorded, agents)),
     ...formulaDiagnostics(catalogue),
     ...clockDiagnostics(runs),
+    ...(grouping === 'auto' && !expectsMore ? groupingDiagnostics(runs, rules) : []),
     ...copyDiagnostics(copies),
     ...(expectsMore ? [] : reports.flatMap(reportDiagnostics)),
   ];
-  const reading = { outcomes, processes, repeats, copies, runs, nameOf, expectsMore: expectsMore || scanProblems.length > 0 };
+  const statistics = loneStatistics(loaded, profiled);
+  const reading = {
+    statistics,
+    outcomes,
+    processes,
+    repeats,
+    copies,
+    runs,
+    nameOf,
+    expectsMore: expectsMore || scanProblems.length > 0,
+  };
   return {
     paths,
     title: main.length > 1 ? `${basename(main[0])} and ${main.length - 1} more` : basename(paths[0] ?? ''),
+    identity: hashOf(
+      loaded.map(({ file, name, segment }) => [file.path, name, segment.key]),
+      runs.map(({ clocks }) => clocks.map(({ info }) => info)),
+      rules,
+      grouping,
+    ),
+    rules,
+    grouping,
     processes,
     agents,
     impliedGpus: implied.all,
     runs,
     waveTraces,
     waveTraceInfos,
+    statistics,
     facts: [
       ...reports.flatMap(({ lead }) => lead?.facts ?? []),
       ...loaded.flatMap(({ name, segment }) =>
@@ -158,9 +194,7 @@ export function assembleCapture({ paths, outcomes, scanProblems, runKeys, offset
     ],
     report: reports.map(describeReport).at(0),
     newest: newestRun(runs.filter((run) => !run.isWaveTrace)) ?? runs.at(-1),
-    diagnostics: [...found, ...diagnose(reading)].toSorted(
-      (a, b) => severities.indexOf(a.severity) - severities.indexOf(b.severity),
-    ),
+    diagnostics: worstFirst([...found, ...diagnose(reading)]),
     scopes,
     catalogue,
     extraSchema: evidenceOf(loaded, 'definitions').flatMap(({ evidence: { schema } }) =>

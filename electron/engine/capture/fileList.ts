@@ -14,7 +14,7 @@ function whyNotRead({ path, passedOver }: SourceFile): string {
 }
 
 /** Says of each file what it is, and whether it was used. */
-export function listFiles({ outcomes, processes, repeats, copies, nameOf }: Reading): FileInfo[] {
+export function listFiles({ outcomes, processes, repeats, copies, statistics, nameOf }: Reading): FileInfo[] {
   const originals = new Map(copies.flatMap(({ file, of, isLeftOut }) => (isLeftOut ? [[file.segment, of.name]] : [])));
   const inUse = new Set(
     processes.flatMap(({ tracks, counters, curves, samples }) =>
@@ -29,7 +29,11 @@ export function listFiles({ outcomes, processes, repeats, copies, nameOf }: Read
     if (!isRecognised(segment)) return { file: name, used: false, note: whyNotRead(file) };
     if (originals.has(segment)) return { file: name, used: false, note: `a copy of ${originals.get(segment)}` };
     const { dialect, content, agents, evidence, waveTrace, report } = segment.manifest;
-    const used = inUse.has(segment) || agents.length > 0 || Boolean(evidence ?? waveTrace ?? report);
+    const used =
+      inUse.has(segment) ||
+      statistics.some((table) => table.segment === segment) ||
+      agents.length > 0 ||
+      Boolean(evidence ?? waveTrace ?? report);
     const others = (repeatsOf.get(segment) ?? []).filter(({ kept }) => kept.segment !== segment);
     const repeated = groups(others, ({ kept }) => kept.name).map(
       ([kept, same]) => `its ${listed([...new Set(same.map(({ family }) => family))], 9)} events are taken from ${kept}`,
@@ -38,6 +42,7 @@ export function listFiles({ outcomes, processes, repeats, copies, nameOf }: Read
       `${dialect.title}: ${content}`,
       ...(provisional ? ['only its first events'] : []),
       ...repeated,
+      ...(dialect.isRedundant && !used ? ['Tracelane works them out from the events instead'] : []),
       ...(used || repeated.length || dialect.isRedundant ? [] : ['it holds no events']),
     ];
     return { file: name, used, note: notes.join('; ') };
@@ -52,5 +57,7 @@ export function listFiles({ outcomes, processes, repeats, copies, nameOf }: Read
       },
     ]),
   );
-  return [...files, ...new Map(members).values()].toSorted((a, b) => Number(b.used) - Number(a.used));
+  const memberNames = new Set(members.map(([, { file }]) => file));
+  const own = files.filter(({ file, used }) => used || !memberNames.has(file));
+  return [...own, ...new Map(members).values()].toSorted((a, b) => Number(b.used) - Number(a.used));
 }

@@ -9,7 +9,7 @@ import { misnamedOf } from '../formats/registry';
 import { isRecognised, type Outcome } from '../sources/outcome';
 import { isArchiveName } from '../sources/unpacked';
 import type { Copy } from './runs/copies';
-import type { Process, Run } from './runs/model';
+import type { LoadedFile, Process, Run } from './runs/model';
 import type { Repeat } from './runs/processes';
 
 const MOST_LISTED_UNKNOWN_FILES = 20;
@@ -20,6 +20,7 @@ export interface Reading {
   processes: Process[];
   repeats: Repeat[];
   copies: Copy[];
+  statistics: LoadedFile[];
   runs: Run[];
   nameOf(path: string): string;
   /** Whether files may still come. */
@@ -49,7 +50,7 @@ function whyUnread({ file, nearMiss }: Outcome, readProcesses: Set<string>, noth
   return unsupported('The file is in no format that Tracelane knows. Text must be UTF-8.', unreadAlternative.remedy);
 }
 
-export function diagnose({ outcomes, processes, runs, nameOf, expectsMore }: Reading): Diagnostic[] {
+export function diagnose({ outcomes, processes, runs, statistics, nameOf, expectsMore }: Reading): Diagnostic[] {
   const diagnostics: Diagnostic[] = [];
   const nothingRead = !outcomes.some(({ segment, file }) => isRecognised(segment) && !file.installed);
   const onTimeline = new Set(runs.flatMap(({ tracks }) => tracks.map(({ segment }) => segment)));
@@ -97,7 +98,13 @@ export function diagnose({ outcomes, processes, runs, nameOf, expectsMore }: Rea
       !file.installed,
   );
   const hasUnreadEvents = outcomes.some(({ failure }) => failure);
-  if (!runs.length && !expectsMore && !tellsOfOther && !hasUnreadEvents && (!nothingRead || !diagnostics.length)) {
+  if (statistics.length && !expectsMore) {
+    const cause = `It has only totals, with no kernel trace beside it. ${runs.length ? 'They are listed apart from the runs.' : 'So there is no timeline.'}`;
+    const remedy = `For the events, record with: ${recordCommands.trace}`;
+    diagnostics.push(
+      toDiagnostic({ code: 'no-events', severity: 'info', count: statistics.length, cause, remedy }, statistics[0].name),
+    );
+  } else if (!runs.length && !expectsMore && !tellsOfOther && !hasUnreadEvents && (!nothingRead || !diagnostics.length)) {
     const cause = nothingRead ? 'There are no files here.' : 'The files hold no events.';
     diagnostics.push(
       toDiagnostic(

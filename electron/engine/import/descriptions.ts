@@ -1,3 +1,4 @@
+import type { NameTotal } from '../../../shared/model/events';
 import type { FactSection } from '../../../shared/model/facts';
 import type { ReportRecord } from '../../stored/report';
 import type { DescriptionSink } from '../formats/common/sink';
@@ -6,7 +7,7 @@ import type { AgentRecord, Manifest, ProcessRecord, TrackRecord } from '../store
 
 /** Collects what a file says besides its events, for the manifest. */
 export class Descriptions implements DescriptionSink {
-  readonly told: Pick<Manifest, 'agents' | 'facts' | 'evidence' | 'report'> = { agents: [], facts: [] };
+  readonly told: Pick<Manifest, 'agents' | 'facts' | 'evidence' | 'report' | 'totals'> = { agents: [], facts: [] };
   private readonly processes: ProcessRecord[];
   private readonly tracks: TrackRecord[];
 
@@ -33,6 +34,10 @@ export class Descriptions implements DescriptionSink {
 
   facts(sections: FactSection[]): void {
     this.told.facts = sections;
+  }
+
+  total(total: NameTotal): void {
+    (this.told.totals ??= []).push(total);
   }
 
   report(record: ReportRecord): void {

@@ -16,6 +16,8 @@ function numberFor(text: string): number {
 
 export class LinkCollector implements LinkSink {
   readonly flows = new SideTable('flows', ['id', 'thread', 'time', 'phase']);
+  readonly owners = new SideTable('owners', ['track', 'call', 'from', 'to']);
+  hasOwners?: boolean;
   private readonly events: EventBatch;
   /** Few formats have them, so they are kept beside the batch and cost the others nothing. */
   private readonly waits = new Map<number, number>();
@@ -26,6 +28,11 @@ export class LinkCollector implements LinkSink {
 
   launchWait(waitNs: number): void {
     this.waits.set(this.events.length - 1, waitNs);
+  }
+
+  owner(track: number, callStart: number, from: number, to: number): void {
+    this.hasOwners = true;
+    this.owners.add(track, callStart, from, to);
   }
 
   flow(id: string, thread: number, time: number, phase: number): void {

@@ -73,6 +73,7 @@ export class SegmentWriter extends EventRecorder implements Sink {
       counters: this.counters.stored,
       curves: [...curves, ...memory],
       kernelNames: [...this.kernelNames],
+      hasOwners: this.links.hasOwners,
       problems,
     };
   }
@@ -83,7 +84,7 @@ export class SegmentWriter extends EventRecorder implements Sink {
 
   private flush(leastRows: number, leastFields: number): void {
     if (this.events.length >= leastRows) this.flushEvents();
-    for (const table of [this.counters, this.curves.samples, this.waves.pcs, this.links.flows])
+    for (const table of [this.counters, this.curves.samples, this.waves.pcs, this.links.flows, this.links.owners])
       table.flush(this.tables, leastRows);
     if (this.newFields.length < leastFields) return;
     this.tables.fields(this.newFields);

@@ -11,13 +11,14 @@ const LAST_REVERSED = 5;
 const REVERSED = 6;
 const LOWEST_CALLER = 7;
 const HIGHEST_CALLER = 8;
-const FIGURES = 9;
+const FIRST_CORRELATION = 9;
+const FIGURES = 10;
 
 function widened(range: TimeRange | null, fromNs: number, toNs: number): TimeRange | null {
   return fromNs > toNs ? range : { fromNs: Math.min(fromNs, range?.fromNs ?? fromNs), toNs: Math.max(toNs, range?.toNs ?? toNs) };
 }
 
-function addUp({ columns: { track, start, duration, thread }, length }: EventBatch, figures: Float64Array): void {
+function addUp({ columns: { track, start, duration, thread, correlation }, length }: EventBatch, figures: Float64Array): void {
   for (let row = 0; row < length; row++) {
     const at = (track[row] | 0) * FIGURES;
     figures[at + COUNT]++;
@@ -28,6 +29,8 @@ function addUp({ columns: { track, start, duration, thread }, length }: EventBat
     else if (duration[row] < 0) figures[at + REVERSED]++;
     if (start[row] < figures[first]) figures[first] = start[row];
     if (end > figures[first + 1]) figures[first + 1] = end;
+    if (correlation[row] > 0 && correlation[row] < figures[at + FIRST_CORRELATION])
+      figures[at + FIRST_CORRELATION] = correlation[row];
     if (thread[row] < figures[at + LOWEST_CALLER]) figures[at + LOWEST_CALLER] = thread[row];
     if (thread[row] > figures[at + HIGHEST_CALLER]) figures[at + HIGHEST_CALLER] = thread[row];
   }
@@ -37,7 +40,7 @@ function addUp({ columns: { track, start, duration, thread }, length }: EventBat
 export function tally(batch: EventBatch, tracks: StoredTrack[], kernelNames: Set<number>): void {
   const figures = new Float64Array(tracks.length * FIGURES);
   for (let at = 0; at < figures.length; at += FIGURES)
-    figures.set([0, 0, Infinity, -Infinity, Infinity, -Infinity, 0, Infinity, -Infinity], at);
+    figures.set([0, 0, Infinity, -Infinity, Infinity, -Infinity, 0, Infinity, -Infinity, Infinity], at);
   addUp(batch, figures);
   for (const [id, track] of tracks.entries()) {
     const own = figures.subarray(id * FIGURES);
@@ -46,6 +49,7 @@ export function tally(batch: EventBatch, tracks: StoredTrack[], kernelNames: Set
     track.reversed += own[REVERSED];
     const [lowest, highest] = track.callers ?? [Infinity, -Infinity];
     if (own[COUNT]) track.callers = [Math.min(lowest, own[LOWEST_CALLER]), Math.max(highest, own[HIGHEST_CALLER])];
+    if (own[FIRST_CORRELATION] < (track.firstCorrelation ?? Infinity)) track.firstCorrelation = own[FIRST_CORRELATION];
     track.span = widened(track.span, own[FIRST], own[LAST]);
     track.extent = widened(widened(track.extent, own[FIRST], own[LAST]), own[FIRST_REVERSED], own[LAST_REVERSED]);
   }

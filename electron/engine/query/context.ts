@@ -15,12 +15,14 @@ export interface Context {
   sql<Row>(text: string, parameters?: SqlOptions['parameters']): Promise<Row[]>;
   /** Goes on if the request is cancelled, for a result that later requests share. */
   lastingSql: Context['sql'];
-  lastingColumns: Context['columns'];
+  lasting: Pick<Context, 'signal' | 'sql' | 'stream' | 'columns'>;
   stream<Row extends unknown[]>(text: string): AsyncIterable<Row[]>;
   /** For millions of rows. Every column must be a DOUBLE, and never NULL. */
   columns(text: string): AsyncIterable<Float64Array[]>;
   /** Lanes that are written once and kept in the cache. `identity` must cover all that they depend on. */
   derive(identity: unknown, write: LaneSource): Promise<Lane[][]>;
+  /** An answer that is worked out once and kept in the cache, as JSON. `question` tells it from the others about this capture. */
+  keep<Answer>(question: unknown, workOut: () => Promise<Answer>): Promise<Answer>;
 }
 
 export interface RunContext extends Context {
@@ -31,7 +33,7 @@ export type TrackProvider = ProviderIn<RunContext>;
 
 /** For work whose result later requests share, so that it goes on if this one is cancelled. */
 export function lastingContext(context: RunContext): RunContext {
-  return { ...context, sql: context.lastingSql, columns: context.lastingColumns };
+  return { ...context, ...context.lasting };
 }
 
 /** Works something out once for each state of a run. A failure is not kept. */

@@ -1,8 +1,9 @@
 import { group } from 'd3-array';
+import type { TimeRange } from '../../../shared/base/axis';
 import type { GapCause } from '../../../shared/contract/analysis';
 import type { Process, Run, RunTrack } from '../capture/runs/model';
 import { LaneSeeker } from '../store/laneSeeker';
-import { perName } from './names';
+import { perName } from '../store/perName';
 
 /** The calls that keep a thread from launching. Where they nest, the earlier one here is the cause. */
 const blockers = [
@@ -107,10 +108,11 @@ export class HostThread {
   }
 
   /** Outermost first, and valid until the next call. A thread with no marker of its own, such as PyTorch's for the backward pass, works under the main thread's. */
-  scopesAt({ callStart: ns }: Call): HostLane[] {
+  scopesAt({ ownedAt: ns }: { ownedAt: number }, owner?: TimeRange): HostLane[] {
     const { stack } = this;
     if (stack.length) stack.length = 0;
-    for (const lane of this.scopes) if (lane.covers(ns)) stack.push(lane);
+    // What begins with the owner and ends before it lies inside it.
+    for (const lane of this.scopes) if (lane.covers(ns) && !(owner && lane.end < owner.toNs)) stack.push(lane);
     if (this.mainMarkers.length && !stack.some(({ track }) => track.stored.kind === 'marker'))
       for (const lane of this.mainMarkers) if (lane.covers(ns)) stack.push(lane);
     return stack.length > 1 ? stack.sort(outerFirst) : stack;

@@ -1,19 +1,18 @@
 import type { TimeRange } from '../../../shared/base/axis';
-import { familyOf, type Family } from '../../../shared/model/families';
+import type { Family } from '../../../shared/model/families';
+import { classesIn } from '../capture/runs/kernelClasses';
 import type { RunTrack } from '../capture/runs/model';
-import { readableName } from '../codecs/demangle';
 import { isCall, NO_WAIT } from '../store/manifest';
+import { perName } from '../store/perName';
 import type { RunContext } from './context';
 import { hostThreadsOf, KERNEL_LAUNCH, type HostLane, type HostThread, type HostThreads } from './hostThreads';
-import { perName } from './names';
+import { ownersOf } from './owners';
 import type { WorkingGpu } from './workingGpus';
 import { workRows } from './workRows';
 
 export const COMPUTE = 0;
 export const COMMUNICATION = 1;
 export const COPY = 2;
-
-export const familyIn = perName((name) => familyOf(readableName(name)));
 
 /** A kernel of the program, and not one that the runtime adds to a call. */
 const isOwnKernelIn = perName((name) => !name.startsWith('__amd_rocclr_'));
@@ -40,6 +39,8 @@ export class Work {
   /** Of the HIP call that launched it, or failing that of any call. NaN if none was recorded. */
   callStart = 0.5;
   callEnd = 0.5;
+  /** When it was launched, by the clock of the operators and markers. */
+  ownedAt = 0.5;
   thread: HostThread | undefined;
   hipCall: HostLane | undefined;
   /** False for the second and later work of one call, such as the nodes of a graph. */
@@ -72,7 +73,7 @@ export async function sweepWork(
   range: TimeRange | undefined,
   visit: (work: Work) => void,
 ): Promise<HostThreads> {
-  const { run } = context;
+  const { run, capture } = context;
   const threads = hostThreadsOf(run);
   const places = gpus.flatMap(({ tracks }, gpu) =>
     tracks.map((track) => ({
@@ -80,10 +81,11 @@ export async function sweepWork(
       gpu,
       isOwnKernel: isOwnKernelIn(track.segment),
       layer: track.stored.kind === 'copy' ? COPY : COMPUTE,
-      familyOf: track.stored.kind === 'kernel' ? familyIn(track.segment) : undefined,
+      classOf: track.stored.kind === 'kernel' ? classesIn(capture.rules, track.segment) : undefined,
     })),
   );
   if (!places.length) return threads;
+  const owners = await ownersOf(context);
   const callTracks = run.tracks.filter(({ stored }) => isCall(stored));
   const callThreads = callTracks.map(({ process, stored }) => threads.get(process)?.get(stored.thread));
   const { fromNs, toNs } = range ?? { fromNs: -Infinity, toNs: Infinity };
@@ -114,7 +116,9 @@ export async function sweepWork(
       work.callStart = work.hipCall.start;
       work.callEnd = work.hipCall.end;
     }
-    work.scopes = work.thread?.scopesAt(work) ?? noScopes;
+    const owner = owners.size && work.hipCall ? owners.get(work.hipCall.track)?.get(work.callStart) : undefined;
+    work.ownedAt = owner ? owner.fromNs : work.callStart;
+    work.scopes = work.thread?.scopesAt(work, owner) ?? noScopes;
     visit(work);
   }
 
@@ -128,8 +132,9 @@ export async function sweepWork(
         work.gpu = place.gpu;
         work.row = rows[at] >>> 0;
         work.name = names[at] | 0;
-        work.family = place.familyOf?.(work.name);
-        work.layer = work.family === 'collective' ? COMMUNICATION : place.layer;
+        const kernel = place.classOf?.(work.name);
+        work.family = kernel?.family;
+        work.layer = work.family === 'collective' ? COMMUNICATION : kernel?.isCopy ? COPY : place.layer;
         work.start = starts[at];
         work.end = starts[at] + durations[at];
         work.from = Math.max(work.start, fromNs);

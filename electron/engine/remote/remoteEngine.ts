@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { CaptureState, ImportProgress, Link, OpenQuery } from '../../../shared/contract/capture';
 import type { EngineEvents, Query, Reply, RequestName } from '../../../shared/contract/engine';
 import { errorText, toDiagnostic } from '../../../shared/model/diagnostics';
+import type { NameRule } from '../../../shared/model/nameRules';
 import { onHost } from './paths';
 import { connect, type Connection, type Destination } from './ssh';
 import { Trouble } from './troubles';
@@ -31,6 +32,7 @@ export class RemoteEngine {
   /** The requests after `open` that changed the engine's state, by what they are about. */
   private readonly standing = new Map<string, [RequestName, Query<RequestName>]>();
   private opened: OpenQuery = { paths: [] };
+  private rules: NameRule[] = [];
   private shown: CaptureState;
   /** The newest state from a link on which the capture is still being opened. */
   private held?: CaptureState;
@@ -64,9 +66,10 @@ export class RemoteEngine {
   }
 
   /** It uses the link that is up, if one is, since a login can take a code. */
-  async open(query: OpenQuery, blank: CaptureState): Promise<void> {
+  async open(query: OpenQuery, rules: NameRule[], blank: CaptureState): Promise<void> {
     const { connection } = this;
     this.opened = query;
+    this.rules = rules;
     this.shown = blank;
     this.wasOpen = false;
     this.progress = null;
@@ -75,6 +78,12 @@ export class RemoteEngine {
     this.connection = undefined;
     this.announce('connected');
     await this.takeUp(connection).catch(unlessDropped);
+  }
+
+  /** It does not wait for a link that is down, since each new link is given them. */
+  async setRules(rules: NameRule[]): Promise<void> {
+    this.rules = rules;
+    await this.connection?.ask('setRules', { rules }).catch(unlessDropped);
   }
 
   start(): void {
@@ -96,7 +105,7 @@ export class RemoteEngine {
       if (!connection || this.isEmpty) return undefined;
       try {
         const reply = await connection.ask(name, query, signal);
-        if (name === 'openOther' || name === 'setOffsets')
+        if (name === 'openOther' || name === 'setOffsets' || name === 'setGrouping')
           this.standing.set('run' in query ? String(query.run) : name, [name, query]);
         if (name === 'settled') this.shown = reply as CaptureState;
         return { reply };
@@ -137,6 +146,7 @@ export class RemoteEngine {
   private async takeUp(connection: Connection): Promise<void> {
     const { opened, shown } = this;
     const runKeys = [...(opened.runKeys ?? []), ...shown.runs.map(({ key }) => key)];
+    await connection.ask('setRules', { rules: this.rules });
     await connection.ask('open', { ...opened, paths: onHost(opened.paths), runKeys });
     if (shown.settled) await connection.ask('settled', {});
     for (const [name, query] of this.standing.values()) await connection.ask(name, query);

@@ -3,6 +3,7 @@ import { posix } from 'node:path';
 import type { CaptureState, ImportProgress, OpenQuery } from '../../../shared/contract/capture';
 import { checkedQuery, type Query, type Reply, type RequestName } from '../../../shared/contract/engine';
 import { toDiagnostic, type Problem } from '../../../shared/model/diagnostics';
+import type { NameRule } from '../../../shared/model/nameRules';
 import { mixedMachines, parseRemote } from '../../../shared/model/remotePaths';
 import { writeTarget, type Guard } from '../features/export/target';
 import { Engine, type EngineOptions } from '../session/engine';
@@ -21,6 +22,7 @@ function unreadState(paths: string[], problem?: Problem): CaptureState {
     revision: 0,
     paths,
     title: posix.basename(paths[0] ?? ''),
+    grouping: 'auto',
     runs: [],
     newestRun: null,
     diagnostics: problem ? [toDiagnostic(problem, null)] : [],
@@ -36,6 +38,7 @@ function unreadState(paths: string[], problem?: Problem): CaptureState {
     tellsOfCounters: false,
     countsApart: false,
     hasCacheFailed: false,
+    hasListedKernels: false,
     logs: [],
   };
 }
@@ -48,11 +51,16 @@ export class Router {
   private remote?: RemoteEngine;
   private paths: string[] = [];
   private refused?: CaptureState;
+  private rules: NameRule[] = [];
 
   private readonly overrides: Overrides = {
     open: (query) => this.open({ ...query, paths: query.paths.map(resolveGiven) }),
     close: () => this.open({ paths: [] }),
     reconnect: async () => this.remote?.start(),
+    setRules: async (query) => {
+      this.rules = query.rules;
+      await Promise.all([this.local.request('setRules', query), this.remote?.setRules(query.rules)]);
+    },
     settled: async (query, signal) => {
       const state = await this.forward('settled', query, signal);
       return this.remote?.state() ?? this.refused ?? state;
@@ -62,7 +70,7 @@ export class Router {
       const problem = mixedMachines([...this.paths, ...paths]);
       return problem
         ? unreadState(paths, problem)
-        : { ...(await this.forward('openOther', { paths: onHost(paths) }, signal)), paths };
+        : { ...(await this.forward('openOther', { ...query, paths: onHost(paths) }, signal)), paths };
     },
     saveDraft: ({ draft, path }, signal) =>
       this.remote ? this.download(draft, path, signal) : this.local.request('saveDraft', { draft, path }),
@@ -123,7 +131,7 @@ export class Router {
         unreadState(paths),
         listener,
       );
-    await Promise.all([here, this.remote?.open(query, unreadState(paths))]);
+    await Promise.all([here, this.remote?.open(query, this.rules, unreadState(paths))]);
   }
 
   private download(draft: string, path: string, signal?: AbortSignal): Promise<{ refusal: string } | null> {

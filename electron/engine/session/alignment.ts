@@ -9,12 +9,12 @@ import type { Stored } from '../store/manifest';
 
 export type Estimator = (capture: Capture, run: Run, signal: AbortSignal) => Promise<Estimates>;
 
-function identityOf({ clocks }: Run): string {
+function identityOf({ rules }: Capture, { clocks }: Run): string {
   const kernelFiles = clocks.map(({ info, counted }) => [
     info.host,
     counted.map(({ tracks }) => tracks.flatMap(({ stored, source }) => (stored.kind === 'kernel' ? [source.segment.key] : []))),
   ]);
-  return hashOf('clocks', kernelFiles);
+  return hashOf('clocks', kernelFiles, rules);
 }
 
 /** The offsets of each run's hosts, by the run's key. An estimate stays in use until the one for newer files is ready. */
@@ -33,10 +33,10 @@ export class Alignment {
     return { links: [], reasons: [], ...this.estimates.get(run), manual: this.manual.get(run) ?? [] };
   }
 
-  dueRuns({ runs, provisional }: Capture): Run[] {
-    if (provisional || !this.estimate) return [];
-    return runs.filter(
-      (run) => run.clocks.length > 1 && !run.isReport && this.estimates.get(run.info.key)?.identity !== identityOf(run),
+  dueRuns(capture: Capture): Run[] {
+    if (capture.provisional || !this.estimate) return [];
+    return capture.runs.filter(
+      (run) => run.clocks.length > 1 && !run.isReport && this.estimates.get(run.info.key)?.identity !== identityOf(capture, run),
     );
   }
 
@@ -47,7 +47,7 @@ export class Alignment {
 
   async update(capture: Capture, signal: AbortSignal): Promise<void> {
     for (const run of this.dueRuns(capture)) {
-      const identity = identityOf(run);
+      const identity = identityOf(capture, run);
       const found = await this.find(capture, run, identity, signal).catch((error: unknown): Estimates => ({
         links: [],
         reasons: run.clocks.map(({ info }) => [info.host, `its collectives could not be read (${errorText(error)})`]),

@@ -20,7 +20,7 @@ export function captureAnswers(workspace: Workspace, releaseFeatures: () => void
 
   return {
     open: (_, query) => open(query),
-    openOther: (_, { paths }) => workspace.openOther(whole(paths)),
+    openOther: (_, query) => workspace.openOther({ ...query, paths: whole(query.paths) }),
     close: () => open({ paths: [] }),
     settled: () => workspace.main.settled(),
     cancelImport: () => workspace.main.files.cancel(),
@@ -28,6 +28,8 @@ export function captureAnswers(workspace: Workspace, releaseFeatures: () => void
     // Only a capture on another machine has a link to lose.
     reconnect: () => {},
     setOffsets: (_, { run, offsets }) => workspace.sessionOf(run).setOffsets(run, offsets),
+    setGrouping: (_, { grouping }) => workspace.main.choose({ grouping }),
+    setRules: (_, { rules }) => workspace.setRules(rules),
     indexed: () => indexed(workspace.main),
     writeSample: () => writeSample(join(cache.root, 'sample')),
     cacheUse: () => cache.use(workspace.openKeys),

@@ -3,6 +3,7 @@ import { compareFeature } from '../features/compare/feature';
 import { countersFeature } from '../features/counters/feature';
 import { eventsFeature } from '../features/events/feature';
 import { exportFeature } from '../features/export/feature';
+import { healthFeature } from '../features/health/feature';
 import { kernelsFeature } from '../features/kernels/feature';
 import { metricsFeature } from '../features/metrics/feature';
 import { plannerFeature } from '../features/planner/feature';
@@ -22,6 +23,7 @@ export const features = [
   metricsFeature,
   wavesFeature,
   analysisFeature,
+  healthFeature,
   ranksFeature,
   timelineFeature,
   eventsFeature,

@@ -3,8 +3,11 @@ import pLimit from 'p-limit';
 import type { CaptureState, Shard } from '../../../shared/contract/capture';
 import type { EngineEvents } from '../../../shared/contract/engine';
 import type { ManualOffset } from '../../../shared/model/clocks';
+import type { Grouping } from '../../../shared/model/grouping';
+import type { NameRule } from '../../../shared/model/nameRules';
 import { assembleCapture, type Capture } from '../capture/capture';
 import { RunKeys } from '../capture/runs/buildRun';
+import type { Offsets } from '../capture/runs/clocks';
 import type { ImportPool } from '../import/pool';
 import type { ImportServices } from '../import/trackedFile';
 import { Watcher } from '../sources/watcher';
@@ -27,6 +30,8 @@ export interface SessionOptions {
   runPrefix?: string;
   runKeys?: string[];
   shard?: Shard;
+  grouping?: Grouping;
+  rules?: NameRule[];
   /** Without it, hosts stay unaligned. */
   estimate?: Estimator;
 }
@@ -80,12 +85,19 @@ export class Session {
 
   async settled(): Promise<CaptureState> {
     await this.firstReading;
+    while (this.aligning) await this.aligning;
     return this.state();
   }
 
   state(): CaptureState {
     const { revision, files, isAligned } = this;
     return { ...stateOf(this.capture), revision, fileCount: files.count, settled: isAligned, cancelled: files.isCancelled };
+  }
+
+  /** Has the listener ask again, as after a change to what this is compared with. */
+  announce(): void {
+    this.revision = ++lastRevision;
+    if (!this.closed) this.options.listener?.captureChanged(this.state());
   }
 
   resume(): void {
@@ -96,6 +108,12 @@ export class Session {
 
   setOffsets(run: string, offsets: ManualOffset[]): void {
     this.alignment.manual.set(run, offsets);
+    this.stale = true;
+    this.publish();
+  }
+
+  choose(choices: Pick<SessionOptions, 'grouping' | 'rules'>): void {
+    Object.assign(this.options, choices);
     this.stale = true;
     this.publish();
   }
@@ -153,8 +171,10 @@ export class Session {
     const expectsMore =
       !this.paths.length || !this.isSettled || (this.watcher !== undefined && outcomes.every(({ file }) => file.installed));
     const { paths, runKeys, alignment } = this;
+    const { rules = [], grouping = 'auto' } = this.options;
     const scanProblems = this.files.problems;
-    return assembleCapture({ paths, outcomes, scanProblems, runKeys, offsetsOf: (run) => alignment.offsetsOf(run), expectsMore });
+    const offsetsOf = (run: string): Offsets => alignment.offsetsOf(run);
+    return assembleCapture({ paths, outcomes, scanProblems, runKeys, rules, grouping, offsetsOf, expectsMore });
   }
 
   /** A small capture is shown whole, so that its picture does not jump as each file lands. */

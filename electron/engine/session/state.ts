@@ -9,6 +9,7 @@ export function stateOf(capture: Capture): Omit<CaptureState, 'revision' | 'file
   return {
     paths: capture.paths,
     title: capture.title,
+    grouping: capture.grouping,
     runs: capture.runs.map(({ info }) => info),
     newestRun: capture.newest?.info.key ?? null,
     diagnostics: capture.diagnostics,
@@ -20,6 +21,7 @@ export function stateOf(capture: Capture): Omit<CaptureState, 'revision' | 'file
     synthetic: capture.synthetic,
     tellsOfCounters: capture.tellsOfCounters,
     countsApart: capture.countsApart,
+    hasListedKernels: capture.statistics.length > 0,
     logs: capture.logs,
     hasCacheFailed: capture.hasCacheFailed,
     report: capture.report,

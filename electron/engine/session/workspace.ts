@@ -2,6 +2,7 @@ import { dirname } from 'node:path';
 import type { CaptureState, OpenQuery } from '../../../shared/contract/capture';
 import { OTHER_CAPTURE } from '../../../shared/contract/compare';
 import type { EngineEvents } from '../../../shared/contract/engine';
+import type { NameRule } from '../../../shared/model/nameRules';
 import { estimateOffsets } from '../features/ranks/offsets';
 import type { ImportPool } from '../import/pool';
 import type { Context } from '../query/context';
@@ -21,6 +22,7 @@ export class Workspace {
   readonly cache: Cache;
   main: Session;
   private other?: Session;
+  private rules: NameRule[] = [];
   private readonly pool: ImportPool;
   private readonly database: Database;
   private readonly listener?: EngineEvents;
@@ -56,22 +58,34 @@ export class Workspace {
     return contextOf(this.sessionOf(run), this.database, signal);
   }
 
-  open({ paths, runKeys, shard }: OpenQuery): void {
-    const { cache, pool, listener } = this;
+  open({ paths, runKeys, shard, grouping }: OpenQuery): void {
+    const { cache, pool, listener, rules } = this;
     this.inBackground(...this.sessions.map((session) => session.close()));
     this.other = undefined;
     releasePages();
     const estimate = shard && shard.count > 1 ? undefined : this.estimate;
-    this.main = new Session(paths, { cache, pool, listener, runKeys, shard, estimate });
+    this.main = new Session(paths, { cache, pool, listener, runKeys, shard, grouping, rules, estimate });
     if (paths.length && listener) this.inBackground(this.main.settled().then(() => this.tidySoon()));
     listener?.captureChanged(this.main.state());
     listener?.progressChanged(null);
   }
 
-  openOther(paths: string[]): Promise<CaptureState> {
+  setRules(rules: NameRule[]): void {
+    if (JSON.stringify(rules) === JSON.stringify(this.rules)) return;
+    this.rules = rules;
+    for (const session of this.sessions) session.choose({ rules });
+  }
+
+  openOther({ paths, grouping }: OpenQuery): Promise<CaptureState> {
     if (!this.other || JSON.stringify(this.other.paths) !== JSON.stringify(paths)) {
       this.inBackground(this.other?.close());
-      this.other = new Session(paths, { cache: this.cache, pool: this.pool, runPrefix: OTHER_CAPTURE, estimate: this.estimate });
+      const { cache, pool, rules, estimate } = this;
+      // The client knows one capture, and asks about both again when that one is announced.
+      const listener = this.listener && {
+        captureChanged: ({ settled }: CaptureState) => settled && this.main.announce(),
+        progressChanged: () => {},
+      };
+      this.other = new Session(paths, { cache, pool, listener, grouping, rules, estimate, runPrefix: OTHER_CAPTURE });
     }
     return this.other.settled();
   }
@@ -82,7 +96,7 @@ export class Workspace {
     signal: AbortSignal | undefined,
     read: (context: Context) => Promise<Result>,
   ): Promise<Result> {
-    const session = new Session([folder], { cache: this.cache, pool: this.pool });
+    const session = new Session([folder], { cache: this.cache, pool: this.pool, rules: this.rules });
     signal?.addEventListener('abort', () => session.files.cancel());
     try {
       await session.settled();

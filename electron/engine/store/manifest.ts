@@ -2,7 +2,7 @@ import type { TimeRange } from '../../../shared/base/axis';
 import type { CounterTotals } from '../../../shared/contract/counters';
 import type { Hardware } from '../../../shared/model/agents';
 import type { Problem } from '../../../shared/model/diagnostics';
-import { callKinds, type EventKind } from '../../../shared/model/events';
+import { callKinds, type EventKind, type NameTotal, type TrackRole } from '../../../shared/model/events';
 import type { FactSection } from '../../../shared/model/facts';
 import type { ReportRecord } from '../../stored/report';
 import type { CurveIndex } from './curve';
@@ -33,6 +33,8 @@ export interface AgentRecord {
   name: string;
   product: string;
   hardware: Hardware;
+  /** What the names of thread traces call it. */
+  handle?: number;
   /** The ids are a profiler's own label for the GPU, not the driver's node ids. */
   labelled?: boolean;
   /** rocprof v1 numbers GPUs by node, or in old versions from 0. */
@@ -51,6 +53,8 @@ export interface TrackRecord {
   thread?: number;
   /** Dispatches known from a counter file, which a kernel trace describes better. */
   fromCounters?: boolean;
+  /** Its events stand for dispatches that only their PC samples tell of. */
+  fromSamples?: boolean;
   /** Kernels that all have one stand-in for a name. */
   isUnnamed?: boolean;
   /** In a report: it holds dispatches only for their counters, and another track shows them. */
@@ -59,7 +63,8 @@ export interface TrackRecord {
   isOnHost?: boolean;
   /** Puts it in a group of its own below its GPU or its process. */
   section?: string;
-  role?: 'fill' | 'python';
+
+  role?: TrackRole;
   processName?: string;
   threadName?: string;
   /** The number by which the file's flows name its thread. */
@@ -105,6 +110,8 @@ export interface StoredTrack extends TrackRecord {
   reversed: number;
   /** The lowest and the highest id of the threads that its events name. */
   callers: [number, number] | null;
+  /** The lowest that its events have, which rises with the time of the call. */
+  firstCorrelation?: number;
   /** Of everything that is drawn. */
   extent: TimeRange | null;
   lanes: LaneIndex[];
@@ -115,7 +122,7 @@ export interface StoredCounter extends CounterTotals {
   name: string;
 }
 
-export type TableName = 'events' | 'fields' | 'counters' | 'names' | 'samples' | 'pcs' | 'flows';
+export type TableName = 'events' | 'fields' | 'counters' | 'names' | 'samples' | 'pcs' | 'flows' | 'owners';
 
 /** What every folder of the cache lists, so that damage is noticed. */
 export interface Stored {
@@ -129,11 +136,13 @@ export interface Dialect {
   title: string;
   /** Where two files hold equally many events of a kind, the higher wins. Absent is 0. `other` stands for calls and curves too. */
   precedence?: { kernel?: number; copy?: number; other?: number };
+  /** Set if a dispatch has the LDS and scratch of its launch. Others can lack what the launch adds to the kernel's own. */
+  hasLaunchSizes?: boolean;
   /** Set if a converter named the file, so that its name says less of the process than the profiler's own. */
   isConverted?: boolean;
   /** Set if the files of a folder repeat the same dispatches, so that only the times of one of them are used. */
   isReplayed?: boolean;
-  /** Set if it holds only totals that Tracelane works out by itself, so that nothing is read from it. */
+  /** Set if it holds only totals, which Tracelane works out by itself where it has the events. */
   isRedundant?: boolean;
 }
 
@@ -154,6 +163,10 @@ export interface Manifest extends Stored {
   /** The names that kernels and waves have. */
   kernelNames: number[];
   pcSamples: number;
+  /** Of a table of statistics. */
+  totals?: NameTotal[];
+  /** Set if launches lie outside their operators, so that the table `owners` says whose they are. */
+  hasOwners?: boolean;
   evidence?: Evidence;
   waveTrace?: WaveTraceRecord;
   report?: ReportRecord;

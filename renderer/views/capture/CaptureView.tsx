@@ -1,3 +1,5 @@
+import { GroupingChoice } from './GroupingChoice';
+import { ListedKernels } from './ListedKernels';
 import './capture.css';
 import { useState, type ReactNode } from 'react';
 import type { WaveTraceInfo } from '../../../shared/contract/waves';
@@ -30,6 +32,7 @@ export function CaptureView(): ReactNode {
   if (!capture) return null;
   return (
     <>
+      <GroupingChoice capture={capture} />
       {(shown || capture.waveTraces.length > 0) && (
         <div className="capture-facts">
           {capture.waveTraces.length > 0 && <WholeRun waveTraces={capture.waveTraces} />}
@@ -47,6 +50,7 @@ export function CaptureView(): ReactNode {
           </div>
         </div>
       )}
+      {capture.hasListedKernels && <ListedKernels />}
       <FileTable capture={capture} />
     </>
   );

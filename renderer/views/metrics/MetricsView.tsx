@@ -1,3 +1,5 @@
+import type { DiagnosticCode } from '../../../shared/model/diagnostics';
+import { problemsOf } from '../../core/health';
 import './metrics.css';
 import type { ReactNode } from 'react';
 import { cutEnd, formatCount, listed, plural } from '../../../shared/base/text';
@@ -17,6 +19,7 @@ import { SpeedOfLight, speedOfLightIds } from './SpeedOfLight';
 import { useMetrics } from './store';
 import { Values } from './Values';
 
+const doubtCodes: DiagnosticCode[] = ['doubtful-hardware', 'implausible-counter', 'replayed-counters'];
 const pages = { overview: 'Overview', metrics: 'All metrics', values: 'Counter values' } as const;
 
 function Page({ kernel, query }: { kernel: KernelMetrics; query: KernelQuery }): ReactNode {
@@ -47,28 +50,30 @@ function Page({ kernel, query }: { kernel: KernelMetrics; query: KernelQuery }):
 export function MetricsView({ run }: { run: string }): ReactNode {
   const { kernel: wanted, siblings, page } = useMetrics();
   const counted = useQuery('countedKernels', { run, siblings }).reply;
-  const doubts = useApp(({ capture }) => capture?.diagnostics)?.filter(({ code }) => code === 'doubtful-hardware');
+  const capture = useApp((state) => state.capture);
+  const health = useApp((state) => state.health);
+  const doubts = capture && problemsOf(capture, health).filter(({ code }) => doubtCodes.includes(code));
   const kernels = counted?.kernels ?? [];
-  const chosen = kernels.find(({ name, arch }) => name === wanted?.name && arch === wanted.arch) ?? kernels.at(0);
+  const chosen = kernels.find(({ name, gpuKind }) => name === wanted?.name && gpuKind === wanted.gpuKind) ?? kernels.at(0);
   const { reply: kernel, query } = useQuery(
     'kernelMetrics',
-    chosen ? { run, siblings, name: chosen.name, arch: chosen.arch } : null,
+    chosen ? { run, siblings, name: chosen.name, gpuKind: chosen.gpuKind } : null,
   );
   if (!chosen)
     return (
       <div className="empty muted">{counted ? 'This run has no kernels, so it has no metrics.' : 'Joining the passes…'}</div>
     );
 
-  const severalArchs = kernels.some(({ arch }) => arch !== chosen.arch);
+  const severalKinds = kernels.some(({ gpuKind }) => gpuKind !== chosen.gpuKind);
   const columns: Column<CountedKernel, never>[] = [
     {
       key: 'name',
       title: 'Kernel',
       width: 'minmax(0, 1fr)',
-      cell: ({ name, label, arch }) => (
+      cell: ({ name, label, gpuKind }) => (
         <span className="row" title={cutEnd(name, 600)}>
           <Swatch name={name} />
-          {severalArchs && <span className="muted">{arch}</span>}
+          {severalKinds && <span className="muted">{gpuKind}</span>}
           <span className="clip">{label}</span>
         </span>
       ),
@@ -90,14 +95,14 @@ export function MetricsView({ run }: { run: string }): ReactNode {
           rowCount={kernels.length}
           rowAt={(index) => kernels[index]}
           isSelected={(row) => row === chosen}
-          onActivate={({ name, arch }) => useMetrics.setState({ kernel: { name, arch } })}
+          onActivate={({ name, gpuKind }) => useMetrics.setState({ kernel: { name, gpuKind } })}
         />
       </div>
-      <div className="fill" data-figure-note={`${chosen.label} on ${chosen.arch ?? 'an unknown GPU'}`}>
+      <div className="fill" data-figure-note={`${chosen.label} on ${chosen.gpuKind ?? 'an unknown GPU'}`}>
         <div className="toolbar">
           <PageButtons titles={pages} page={page} onChoose={(chosenPage) => useMetrics.setState({ page: chosenPage })} />
           <span className="muted clip">
-            {chosen.arch ?? 'Unknown GPU'} ·{' '}
+            {chosen.gpuKind ?? 'Unknown GPU'} ·{' '}
             {chosen.dispatches > 1
               ? `means of ${formatCount(chosen.dispatches)} dispatches`
               : plural(chosen.dispatches, 'dispatch', 'dispatches')}
@@ -116,8 +121,9 @@ export function MetricsView({ run }: { run: string }): ReactNode {
           )}
         </div>
         {doubts?.map(({ file, message }) => (
-          <div key={file} className="banner">
-            {file}: {message}
+          <div key={`${file} ${message}`} className="banner">
+            {file && `${file}: `}
+            {message}
           </div>
         ))}
         {kernel && query && <Page kernel={kernel} query={query} />}

@@ -1,12 +1,16 @@
 import type { ReactNode } from 'react';
 import { formatBytes, formatValue } from '../../../shared/base/text';
-import { metricFlags, type KernelMetrics, type MetricFlag, type MetricValue } from '../../../shared/contract/metrics';
+import { metricFlags, shownFlags, type KernelMetrics, type MetricFlag, type MetricValue } from '../../../shared/contract/metrics';
 import { metrics, type Metric } from '../../../shared/metrics/metrics';
 
 export type Figure = Omit<Metric, 'peak'> & MetricValue;
 
 export function figuresOf(kernel: KernelMetrics): Figure[] {
-  return metrics.map((metric, index) => ({ ...metric, ...kernel.metrics[index] }));
+  return metrics.map((metric, index) => ({
+    ...metric,
+    ...kernel.metrics[index],
+    flags: shownFlags(kernel.metrics[index], metric.unit),
+  }));
 }
 
 export function amountText(value: number, unit: string): string {
@@ -26,6 +30,7 @@ const flagLabels: Record<MetricFlag, string> = {
   xcdSum: 'XCD sum',
   impossible: 'impossible',
   byKernel: 'by kernel',
+  zeroInput: 'input always 0',
 };
 
 export function Flags({ flags }: { flags: MetricFlag[] }): ReactNode {

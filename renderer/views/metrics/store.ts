@@ -2,7 +2,7 @@ import { create } from 'zustand';
 import { onNewCapture } from '../../core/store';
 
 interface MetricChoices {
-  kernel: { name: string; arch: string | null } | null;
+  kernel: { name: string; gpuKind: string | null } | null;
   siblings: boolean;
   page: 'overview' | 'metrics' | 'values';
   metric: string | null;

@@ -1,3 +1,5 @@
+import { problemsOf } from '../../core/health';
+import { revealTarget } from '../../parts/links';
 import './problems.css';
 import type { ReactNode } from 'react';
 import { formatCount } from '../../../shared/base/text';
@@ -6,8 +8,9 @@ import { FileTable } from '../../parts/FileTable';
 
 export function ProblemsView(): ReactNode {
   const capture = useApp((state) => state.capture);
+  const health = useApp((state) => state.health);
   if (!capture) return null;
-  const { diagnostics } = capture;
+  const diagnostics = problemsOf(capture, health);
   return (
     <>
       <section className="problems" tabIndex={0} aria-label="Problems of the capture">
@@ -21,8 +24,8 @@ export function ProblemsView(): ReactNode {
               </tr>
             </thead>
             <tbody>
-              {diagnostics.map(({ severity, code, file, line, count, cause, remedy }) => (
-                <tr key={`${file} ${code}`}>
+              {diagnostics.map(({ severity, code, file, line, count, cause, remedy, target }) => (
+                <tr key={`${file} ${code} ${cause}`}>
                   <td>
                     <strong className={severity}>{severity}</strong>
                     <div className="muted">{code}</div>
@@ -30,14 +33,23 @@ export function ProblemsView(): ReactNode {
                   <td>{file}</td>
                   <td>{line}</td>
                   <td>{formatCount(count)}</td>
-                  <td>{cause}</td>
+                  <td>
+                    {cause}{' '}
+                    {target && (
+                      <button className="link" onClick={() => revealTarget(target)}>
+                        Show it
+                      </button>
+                    )}
+                  </td>
                   <td>{remedy}</td>
                 </tr>
               ))}
             </tbody>
           </table>
         ) : (
-          <p className="table-note">No problems were found in the files below.</p>
+          <p className="table-note">
+            {health ? 'No problems were found in the files below, or in the recording.' : 'Checking the recording…'}
+          </p>
         )}
       </section>
       <FileTable capture={capture} />

@@ -1,4 +1,6 @@
 import { plural } from '../../../shared/base/text';
+import { isProblem } from '../../../shared/model/diagnostics';
+import { problemsOf } from '../../core/health';
 import type { View } from '../../core/views';
 import { ProblemsView } from './ProblemsView';
 
@@ -12,8 +14,9 @@ export const problemsView = {
   // A log of a failed decoding says more here than in the matrix.
   claimWithoutRun: ({ tellsOfCounters, diagnostics }) =>
     tellsOfCounters && diagnostics.some(({ code }) => code === 'decode-failed') ? 2 : 0,
-  tab({ diagnostics }) {
-    const count = diagnostics.filter(({ severity }) => severity !== 'info').length;
-    return count ? { label: `⚠ ${plural(count, 'problem')}`, className: 'warning' } : { label: 'No problems' };
+  tab(capture, health) {
+    const count = problemsOf(capture, health).filter(isProblem).length;
+    if (count) return { label: `⚠ ${plural(count, 'problem')}`, className: 'warning' };
+    return { label: health ? 'No problems' : 'Checking…', className: 'steady' };
   },
 } as const satisfies View;

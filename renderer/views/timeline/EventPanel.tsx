@@ -131,6 +131,7 @@ export function EventPanel({ details }: { details: EventDetails }): ReactNode {
         <FactSection
           title="Record"
           facts={[
+            ['Taken for', details.sort],
             ['Renamed to', fields.symbol ? undefined : fields.renamedTo],
             ['Dispatch', details.dispatch],
             ['Correlation', details.correlation],

@@ -3,7 +3,7 @@ import type { TimeRange } from '../../../shared/base/axis';
 import { formatShare } from '../../../shared/base/text';
 import { formatDuration, formatRange } from '../../../shared/base/timeText';
 import type { EventKind } from '../../../shared/model/events';
-import { useUnit } from '../../core/store';
+import { useApp, useUnit } from '../../core/store';
 import { useQuery } from '../../core/useQuery';
 import { KindPicker, revealLongest, StatsTable, useKinds } from '../../parts/StatsTable';
 import { useTimeline } from '../../timeline/following';
@@ -15,7 +15,8 @@ const MOSTLY_IDLE = 0.2;
 export function RangePanel({ run, range }: { run: string; range?: TimeRange }): ReactNode {
   const [wanted, setWanted] = useState<EventKind>('kernel');
   const [kinds, kind] = useKinds(wanted);
-  const gpus = useQuery('busy', { run, range }).reply;
+  const checked = useApp(({ health }) => health?.hasHoles);
+  const gpus = useQuery('busy', { run, range, checked }).reply;
   const unit = useUnit();
   const isPieced = useTimeline(({ model }) => Boolean(model?.unrecorded.length));
   const hasGaps = useTimeline(({ model }) => Boolean(model?.folds.gaps.length)) && !isPieced;

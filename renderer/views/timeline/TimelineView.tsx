@@ -1,3 +1,5 @@
+import { formatDuration } from '../../../shared/base/timeText';
+import { fitTo } from '../../timeline/navigate';
 import './timeline.css';
 import type { ReactNode } from 'react';
 import { plural } from '../../../shared/base/text';
@@ -26,6 +28,7 @@ function Tools(): ReactNode {
   const canProject = useTimeline(({ model }) => model?.canProject);
   const projected = useTimeline(({ tracks }) => tracks.projected ?? false);
   const isOneRank = useTimeline(({ tracks }) => tracks.only !== undefined);
+  const outer = useTimeline(({ model }) => model?.isNarrowed && model.extent);
   const noGaps = gapCount ? undefined : 'This run has no long idle gaps';
   const stretch = isPieced ? 'capture' : 'burst';
   return (
@@ -37,6 +40,14 @@ function Tools(): ReactNode {
           onClick={() => chooseTracks(useTimeline, () => ({ only: undefined }))}
         >
           Show all ranks
+        </button>
+      )}
+      {outer && (
+        <button
+          title="Start-up calls, the profiler’s own work or stray events lie far from the work"
+          onClick={() => fitTo(useTimeline, outer, 0.02)}
+        >
+          Show all {formatDuration(outer.toNs - outer.fromNs)}
         </button>
       )}
       {canProject && (
@@ -98,7 +109,7 @@ export function TimelineView({ run }: { run: string }): ReactNode {
       <Recording run={run} />
       <TrackArea
         store={useTimeline}
-        wholeTitle={model.isExcerpt ? 'The report’s range' : 'Whole run'}
+        wholeTitle={model.isExcerpt ? 'The report’s range' : model.isNarrowed ? 'The work' : 'Whole run'}
         model={model}
         tools={<Tools />}
       >

@@ -13,7 +13,7 @@ function referencesOf({ tracks, counters }: Process): string[] {
 }
 
 /** Finds the records that `Agent 4`, `GPU 0`, `CPU 1` and `Node 8` mean in one process. */
-function resolverOf(records: AgentRecord[], gpuReferences: string[]): (reference: string) => AgentRecord | undefined {
+export function resolverOf(records: AgentRecord[], gpuReferences: string[]): (reference: string) => AgentRecord | undefined {
   const ofType = (type: string): AgentRecord[] =>
     records.filter((record) => record.type === type).toSorted((a, b) => a.nodeId - b.nodeId);
   const numbers = gpuReferences
@@ -78,7 +78,8 @@ export class Agents {
         });
       });
       const references = referencesOf(process);
-      const find = resolverOf(records, references);
+      const { tracedGpu } = process;
+      const find = tracedGpu ? (): AgentRecord => tracedGpu : resolverOf(records, references);
       const byReference = new Map<string, Agent>();
       for (const reference of references) {
         const undescribed = {

@@ -1,8 +1,10 @@
 import { dirname } from 'node:path';
-import { group, groups, max, min } from 'd3-array';
+import { flatGroup, groups, max, min } from 'd3-array';
 import { compareText } from '../../../../shared/base/text';
 import type { ClockInfo } from '../../../../shared/model/clocks';
-import { isCollective } from '../../../../shared/model/families';
+import type { Grouping } from '../../../../shared/model/grouping';
+import type { NameRule } from '../../../../shared/model/nameRules';
+import { collectiveNames } from './kernelClasses';
 import { compareTicks, isOfWorkload, joinSpans, rankOf, type Process, type TickSpan } from './model';
 
 /** One run on one host. */
@@ -41,7 +43,9 @@ function overlapping(processes: Process[]): Process[][] {
 /** Passes replay one run, one after another. A pass that comes a second time begins the next run. */
 function joinPasses(processes: Process[]): Process[][] {
   const runs: Process[][] = [];
-  const passes = groups(processes, ({ pass }) => pass?.pass).flatMap(([, members]) => overlapping(members));
+  const passes = groups(processes, ({ pass }) => pass?.pass).flatMap(([, members]) =>
+    isOfWorkload(members[0]) ? [members] : overlapping(members),
+  );
   for (const members of passes.toSorted(inTimeOrder)) {
     const lacksPass = (run: Process[]): boolean => run.every(({ pass }) => pass?.pass !== members[0].pass?.pass);
     const run = (members[0].place ? runs.slice(-1) : runs).find(lacksPass);
@@ -94,23 +98,25 @@ function byClock(run: HostRun): HostRun[] {
   return processes.toSorted((a, b) => Number(a.rank) - Number(b.rank)).map((one) => ({ host, processes: [one], counted: [one] }));
 }
 
-function hasCollectives({ tracks }: Process): boolean {
-  return tracks.some(({ source: { segment } }) => segment.manifest.kernelNames.some((name) => isCollective(segment.names[name])));
+/** Whether it shows itself to be one of several that work together. */
+export function isOfJob(rules: NameRule[], process: Process): boolean {
+  return rankOf(process) !== undefined || process.tracks.some((track) => collectiveNames(rules, track).length);
 }
 
-/** Hosts can be one job if ranks or collectives tie them, or else if their folders are siblings. */
-function tiesOf({ processes }: HostRun): string[] {
-  const isOfJob = processes.some((process) => rankOf(process) !== undefined || hasCollectives(process));
-  return [...processes.map(({ pass, folder }) => dirname(pass?.root ?? folder)), ...(isOfJob ? [''] : [])];
+/** Hosts can be one job if ranks or collectives tie them, or else if their folders are siblings. A workload joins only its own ranks. */
+function tiesOf(rules: NameRule[], { processes }: HostRun): string[] {
+  if (isOfWorkload(processes[0])) return [`workload ${processes[0].pass?.root}`];
+  const parents = processes.map(({ pass, folder }) => dirname(pass?.root ?? folder));
+  return processes.some((process) => isOfJob(rules, process)) ? [...parents, ''] : parents;
 }
 
-/** Hosts that are tied are joined in order: first run with first run. A workload is a whole run, and joins nothing. */
-function joinHosts(perHost: HostRun[][]): HostRun[][] {
+/** Hosts that are tied are joined in order: first run with first run. */
+function joinHosts(rules: NameRule[], perHost: HostRun[][]): HostRun[][] {
   const runs: { place: number; hosts: HostRun[]; ties: Set<string> }[] = [];
   for (const hostRuns of perHost) {
     const open = [...runs];
     for (const [place, run] of hostRuns.entries()) {
-      const ties = isOfWorkload(run.processes[0]) || perHost.length === 1 ? [] : tiesOf(run);
+      const ties = perHost.length === 1 ? [] : tiesOf(rules, run);
       const at = open.findIndex((other) => ties.some((tie) => other.ties.has(tie)));
       const job = at < 0 ? { place, hosts: [], ties: new Set<string>() } : open.splice(at, 1)[0];
       if (at < 0) runs.push(job);
@@ -121,17 +127,44 @@ function joinHosts(perHost: HostRun[][]): HostRun[][] {
   return runs.toSorted((a, b) => a.place - b.place).map(({ hosts }) => hosts);
 }
 
+function runsByHost(processes: Process[]): HostRun[][] {
+  return groups(processes, ({ host }) => host)
+    .toSorted(([a], [b]) => compareText(a ?? '', b ?? ''))
+    .map(([host, members]) => runsOfHost(host, members));
+}
+
+/** For each grouping that the user can ask for, what the processes of one run share. The passes of a recording always stay together. */
+const sharedBy: Record<Exclude<Grouping, 'auto'>, (process: Process) => unknown> = {
+  together: () => '',
+  host: ({ host }) => host,
+  folder: ({ pass, folder }) => pass?.root ?? folder,
+  process: (process) => process.pass?.root ?? process,
+};
+
+function asOneRun(processes: Process[]): HostRun[] {
+  return runsByHost(processes).flatMap((runs) =>
+    byClock({ host: runs[0].host, processes: runs.flatMap((run) => run.processes), counted: runs.flatMap((run) => run.counted) }),
+  );
+}
+
+/** Times that count from different moments cannot share an axis, whatever the user asks for. */
+function asAsked(processes: Process[], share: (process: Process) => unknown): HostRun[][] {
+  const firstEpoch = min(processes, ({ epochNs }) => epochNs);
+  return flatGroup(processes, share, ({ epochNs }) => epochNs ?? firstEpoch)
+    .map(([, , members]) => members)
+    .toSorted(inTimeOrder)
+    .map(asOneRun);
+}
+
 /** Oldest first. Wave traces have clocks of their own, and come last. */
-export function groupRuns(processes: Process[]): HostRun[][] {
-  const byHost = [
-    ...group(
-      processes.filter(({ tracks, waveTraces }) => tracks.length && !waveTraces),
-      ({ host }) => host,
-    ),
-  ].toSorted(([a], [b]) => compareText(a ?? '', b ?? ''));
-  const perHost = byHost.map(([host, members]) => runsOfHost(host, members));
-  const traced = processes.filter(({ tracks, waveTraces }) => tracks.length && waveTraces);
-  return [...joinHosts(perHost), ...traced.map((process) => [{ host: process.host, processes: [process], counted: [process] }])];
+export function groupRuns(processes: Process[], grouping: Grouping, rules: NameRule[]): HostRun[][] {
+  const withEvents = processes.filter(({ tracks }) => tracks.length);
+  const profiled = withEvents.filter(({ waveTraces }) => !waveTraces);
+  const traced = withEvents.filter(({ waveTraces }) => waveTraces);
+  return [
+    ...(grouping === 'auto' ? joinHosts(rules, runsByHost(profiled)) : asAsked(profiled, sharedBy[grouping])),
+    ...traced.map((process) => [{ host: process.host, processes: [process], counted: [process] }]),
+  ];
 }
 
 /** The last by the clock, unless a run was written so much later that its host must have been rebooted in between. */

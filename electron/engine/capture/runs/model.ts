@@ -97,6 +97,8 @@ export interface Process {
   samples?: LoadedFile;
   /** Set if it is made of wave traces, which have the GPU's clock. */
   waveTraces?: WaveTrace[];
+  /** Which of its agents those are of, if they have an agent list beside them. */
+  tracedGpu?: AgentRecord;
   span: TickSpan | null;
   /** The span, or failing that the times of events that end before they start. */
   place: TickSpan | null;

@@ -1,6 +1,7 @@
-import { flatGroup, greatest, group, groups, max, sum } from 'd3-array';
+import { flatGroup, greatest, group, groups, max, sum, superset } from 'd3-array';
 import type { PathIdentity } from '../../formats/common/identity';
 import type { AgentRecord, Dialect, ProcessRecord } from '../../store/manifest';
+import { Segment } from '../../store/segment';
 import {
   joinSpans,
   overlap,
@@ -158,14 +159,36 @@ function compareParts(a: Part, b: Part): number {
   );
 }
 
-function toProcess(sets: FileSet[], repeats: Repeat[]): Process {
-  const kept: Part[] = [];
-  for (const part of sets.flatMap(({ parts }) => parts).toSorted(compareParts)) {
-    const same = kept.find(({ family, span }) => family === part.family && (!span || !part.span || overlap(span, part.span)));
-    if (same) repeats.push({ dropped: part.source, kept: same.source, family: part.family });
-    else kept.push(part);
+/** Whether it has the same kernels under the same names, and says more of them. */
+function isFuller(part: Part, other: Part): boolean {
+  const [own, theirs] = [part, other].map(({ source }) => source.segment);
+  if (part.family !== 'kernel' || part.fingerprint !== other.fingerprint || part.tracks[0].stored.fromCounters) return false;
+  if (!own.manifest.dialect.hasLaunchSizes || theirs.manifest.dialect.hasLaunchSizes) return false;
+  const namesOf = ({ names, manifest }: Segment): string[] => manifest.kernelNames.map((id) => names[id]);
+  return superset(namesOf(own), namesOf(theirs));
+}
+
+function keptParts(parts: Part[], repeats: Repeat[]): Part[] {
+  const rivals: Part[][] = [];
+  for (const part of parts.toSorted(compareParts)) {
+    const same = rivals.find(([{ family, span }]) => family === part.family && (!span || !part.span || overlap(span, part.span)));
+    if (same) same.push(part);
+    else rivals.push([part]);
   }
-  const tracks = kept.flatMap((part) => part.tracks);
+  const hasKernels = parts.some(({ family }) => family === 'kernel');
+  return rivals.flatMap((same) => {
+    const kept = same.find((part) => isFuller(part, same[0])) ?? same[0];
+    for (const { source, family } of same.filter((part) => part !== kept))
+      repeats.push({ dropped: source, kept: kept.source, family });
+    return hasKernels && kept.tracks[0].stored.fromSamples ? [] : [kept];
+  });
+}
+
+function toProcess(sets: FileSet[], repeats: Repeat[]): Process {
+  const tracks = keptParts(
+    sets.flatMap(({ parts }) => parts),
+    repeats,
+  ).flatMap((part) => part.tracks);
   const counterFiles = groups(
     sets.flatMap(({ counters }) => counters),
     ({ track }) => track.source,

@@ -5,6 +5,8 @@ import type { WaveTraceInfo } from '../../../../shared/contract/waves';
 import { readableLabels } from '../../codecs/demangle';
 import { shortKey } from '../../codecs/hash';
 import type { WaveOrigin } from '../../formats/common/identity';
+import type { AgentRecord } from '../../store/manifest';
+import { resolverOf } from './agents';
 import {
   compareTicks,
   joinSpans,
@@ -25,18 +27,18 @@ function launcherOf({ fromPath }: LoadedFile, processes: Process[]): Process | u
   const launcher = fromPath.waves?.launcher;
   if (!launcher) return undefined;
   const { folder, prefix } = launcher;
-  const withKernels = processes.filter(({ tracks }) => tracks.some(({ stored }) => stored.kind === 'kernel'));
-  if (prefix !== undefined) return withKernels.find((process) => process.folder === folder && process.prefix === prefix);
-  const near = withKernels.filter((process) => [process.folder, dirname(process.folder)].includes(folder));
+  if (prefix !== undefined) return processes.find((process) => process.folder === folder && process.prefix === prefix);
+  const near = processes.filter((process) => [process.folder, dirname(process.folder)].includes(folder));
   return near.length === 1 ? near[0] : undefined;
 }
 
 export function waveTracesOf(files: LoadedFile[], processes: Process[]): WaveTrace[] {
+  const withKernels = processes.filter(({ tracks }) => tracks.some(({ stored }) => stored.kind === 'kernel'));
   const waveTraces = files.flatMap((source): WaveTrace[] => {
     const record = source.segment.manifest.waveTrace;
     if (!record) return [];
     const span = joinSpans(sourceTracksOf(source).map(({ extent }) => extent));
-    return [{ source, record, span, tracedIn: record.dispatch === undefined ? undefined : launcherOf(source, processes) }];
+    return [{ source, record, span, tracedIn: record.dispatch === undefined ? undefined : launcherOf(source, withKernels) }];
   });
   return waveTraces.toSorted(
     (a, b) => (a.record.dispatch ?? 0) - (b.record.dispatch ?? 0) || compareTicks(a.span?.start ?? 0n, b.span?.start ?? 0n),
@@ -51,7 +53,40 @@ function follows(earlier: WaveTrace, later: WaveTrace): boolean {
   return Number.isNaN(wallGapMs) ? gapMs < MOST_BLIND_GAP_MS : Math.abs(wallGapMs - gapMs) < WALL_SLACK_MS;
 }
 
-function toProcess(waveTraces: WaveTrace[]): Process {
+/** A trace names its GPU by a handle, which only the JSON output lists. Without that, it must be the only GPU, or the only one that worked. */
+function describedGpu(
+  { source, tracedIn }: WaveTrace,
+  processes: Process[],
+): { process: Process; gpu: AgentRecord; isCertain: boolean } | undefined {
+  const process =
+    tracedIn ??
+    launcherOf(
+      source,
+      processes.filter(({ agents }) => agents.length),
+    );
+  const gpus = process?.agents.filter(({ type }) => type === 'GPU') ?? [];
+  if (!process || !gpus.length) return undefined;
+  const [{ nodeId: handle }] = source.segment.manifest.agents;
+  const [used, ...others] = new Set(process.tracks.flatMap(({ stored }) => (stored.kind === 'kernel' && stored.agent) || []));
+  const only = gpus.length === 1 ? gpus[0] : used && !others.length ? resolverOf(process.agents, [used])(used) : undefined;
+  const gpu = gpus.find((one) => one.handle === handle) ?? only;
+  const areAlike = gpus.every(({ name, product }) => name === gpus[0].name && product === gpus[0].product);
+  return gpu || areAlike ? { process, gpu: gpu ?? gpus[0], isCertain: gpu !== undefined } : undefined;
+}
+
+/** The agent list that a trace's process goes by. Its tracks are on `GPU 0`. */
+function agentsOf(waveTraces: WaveTrace[], processes: Process[]): Pick<Process, 'agents' | 'tracedGpu' | 'host'> {
+  const lists = waveTraces.map(({ source }) => source.segment.manifest.agents);
+  const own = lists.find(([gpu]) => gpu.name) ?? lists[0];
+  const { process, gpu, isCertain } = describedGpu(waveTraces[0], processes) ?? {};
+  if (!process || !gpu || (own[0].name && own[0].name !== gpu.name)) return { agents: own, host: null };
+  const { name, product, hardware } = gpu;
+  return isCertain
+    ? { agents: process.agents, tracedGpu: gpu, host: process.host }
+    : { agents: [{ ...own[0], name, product, hardware }], host: process.host };
+}
+
+function toProcess(waveTraces: WaveTrace[], processes: Process[]): Process {
   const sources = waveTraces.map(({ source }) => source);
   // A kernel trace times a dispatch on all engines, and it is to count once.
   const tracks = waveTraces.flatMap(({ source, tracedIn }) =>
@@ -59,14 +94,12 @@ function toProcess(waveTraces: WaveTrace[]): Process {
   );
   const { fromPath } = sources[0];
   const { prefix, host: pathHost, loneName }: WaveOrigin = fromPath.waves ?? fromPath;
-  const agents = sources.map(({ segment }) => segment.manifest.agents);
   return {
     keys: sources.map(({ file }) => file.path),
     folder: fromPath.folder,
     prefix: prefix || (waveTraces.length === 1 && loneName) || '',
     pathHost,
-    host: null,
-    agents: agents.find(([gpu]) => gpu.name) ?? agents[0],
+    ...agentsOf(waveTraces, processes),
     tracks,
     counters: [],
     curves: sources.flatMap((own) => own.segment.manifest.curves.map((stored) => ({ source: own, stored }))),
@@ -78,7 +111,7 @@ function toProcess(waveTraces: WaveTrace[]): Process {
 }
 
 /** Traces of one GPU that follow each other on one clock are shown as one process. */
-export function waveTraceProcesses(waveTraces: WaveTrace[]): Process[] {
+export function waveTraceProcesses(waveTraces: WaveTrace[], processes: Process[]): Process[] {
   const inOrder = waveTraces.toSorted((a, b) => compareTicks(a.span?.start ?? 0n, b.span?.start ?? 0n));
   return groups(inOrder, ({ record }) => record.family).flatMap(([, family]) => {
     const chains: WaveTrace[][] = [];
@@ -87,7 +120,7 @@ export function waveTraceProcesses(waveTraces: WaveTrace[]): Process[] {
       if (chain) chain.push(waveTrace);
       else chains.push([waveTrace]);
     }
-    return chains.map(toProcess);
+    return chains.map((chain) => toProcess(chain, processes));
   });
 }
 

@@ -1,7 +1,8 @@
-import { group } from 'd3-array';
+import { basename, dirname } from 'node:path';
+import { group, groups } from 'd3-array';
 import { compareText } from '../../../../shared/base/text';
 import { evidenceOf } from './evidence';
-import type { LoadedFile, Process } from './model';
+import { joinSpans, overlap, type LoadedFile, type Process } from './model';
 
 const holdsName = (prefix: string, pass: string | undefined): boolean => `_${prefix}_`.includes(`_${pass}_`);
 
@@ -33,6 +34,29 @@ export function foldExtras(processes: Process[], extras: Process[]): void {
   }
 }
 
+/**
+ * Under MPI, rocprof-compute gives each rank a workload of its own, in a folder that has its number. Users number their experiments
+ * too, so the folders are ranks only if those of one host ran at the same time, and those of several hosts begin at 0.
+ */
+function joinRanks(workloads: [folder: string, passes: Process[]][]): void {
+  const numbered = workloads.filter(([folder, passes]) => /^\d{1,7}$/.test(basename(folder)) && passes.length);
+  for (const [root, ranks] of group(numbered, ([folder]) => dirname(folder))) {
+    const ranTogether = groups(ranks, ([, [first]]) => first.host).every(([, same]) => {
+      const [span, ...others] = same.map(([, passes]) => joinSpans(passes.map(({ place }) => place)));
+      return others.every((other) => span && other && overlap(span, other));
+    });
+    const isOneHost = new Set(ranks.map(([, [first]]) => first.host)).size === 1;
+    if (ranks.length < 2 || !ranTogether || !(isOneHost || ranks.some(([folder]) => basename(folder) === '0'))) continue;
+    const names = [...new Set(ranks.flatMap(([, passes]) => passes.map(({ pass }) => pass?.name)))];
+    for (const [folder, passes] of ranks) {
+      for (const process of passes) {
+        process.pass = { ...process.pass, root, pass: names.indexOf(process.pass?.name) };
+        process.pathRank = Number(basename(folder));
+      }
+    }
+  }
+}
+
 /** Makes the result files of each workload the passes of one run, on the GPU that its `sysinfo.csv` describes. */
 export function joinWorkloads(processes: Process[], files: LoadedFile[]): void {
   const systems = evidenceOf(files, 'system');
@@ -40,6 +64,7 @@ export function joinWorkloads(processes: Process[], files: LoadedFile[]): void {
     const pass = process.pass ? undefined : process.tracks.at(0)?.source.fromPath.workloadPass;
     return pass ? [{ process, pass }] : [];
   });
+  const workloads: [string, Process[]][] = [];
   for (const [folder, members] of group(results, ({ process }) => process.folder)) {
     const system = systems.find((told) => told.folder === folder)?.evidence;
     const passes = members
@@ -61,5 +86,7 @@ export function joinWorkloads(processes: Process[], files: LoadedFile[]): void {
         labelled: true,
       }));
     }
+    workloads.push([folder, passes.map(({ process }) => process)]);
   }
+  joinRanks(workloads);
 }

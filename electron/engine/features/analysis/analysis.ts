@@ -2,12 +2,13 @@ import { group } from 'd3-array';
 import { LRUCache } from 'lru-cache';
 import type { TimeRange } from '../../../../shared/base/axis';
 import { compareText, formatCount } from '../../../../shared/base/text';
-import type { Analysis, AnalysisQuery, AnalysisReply } from '../../../../shared/contract/analysis';
+import type { Analysis, AnalysisQuery, AnalysisReply, Hole } from '../../../../shared/contract/analysis';
+import { totalEvents } from '../../../../shared/model/events';
 import { recordCommands } from '../../../../shared/model/recording';
 import { hasTruePositions } from '../../capture/runs/model';
 import { heldWithin } from '../../query/bands';
 import { perRun, type RunContext } from '../../query/context';
-import { lateStartOf } from '../../query/lateStart';
+import { afterLateStart, lateStartOf } from '../../query/lateStart';
 import { COMMUNICATION, sweepWork, type Work } from '../../query/work';
 import { workingGpus } from '../../query/workingGpus';
 import { DoubtFinder, Doubts, doubtsOf, knownDoubts, withoutStrays } from './doubts/doubts';
@@ -21,6 +22,7 @@ import { describeGap } from './tallies/gapEvidence';
 import { GapTally, gapTarget, type GpuGaps } from './tallies/gaps';
 import { FamilyTally, GpuTally } from './tallies/gpuTime';
 import { HealthTally, isSerialised } from './tallies/health';
+import { HoleTally } from './tallies/holes';
 import { Idling } from './tallies/idling';
 import { LaunchTally } from './tallies/launchSeries';
 import { launchShapes } from './tallies/launchShapes';
@@ -42,12 +44,13 @@ async function analyse(context: RunContext, { range, step, doubts, finder }: Sco
   const times = gpus.map((gpu) => new GpuTally(gpu));
   const launches = gpus.map((gpu) => new LaunchTally(gpu));
   const gaps = new GapTally(gpus.length);
-  const steps = new StepTally(run, step);
+  const steps = new StepTally(context, step);
   const collectives = await CollectiveTally.of(context);
   const families = new FamilyTally();
   const flame = new FlameTally();
   const health = new HealthTally();
-  const idling = new Idling({ run, gpus, doubts, pauses, times, gaps, steps });
+  const holes = new HoleTally(gpus);
+  const idling = new Idling({ run, gpus, doubts, pauses, times, gaps, steps, holes });
 
   function visit(work: Work): void {
     finder?.add(work);
@@ -118,6 +121,7 @@ async function analyse(context: RunContext, { range, step, doubts, finder }: Sco
     collectives: collectives.result(),
     launches: isPlaced ? launches.flatMap((tally) => tally.result()).toSorted(byLabel) : [],
     health: notes,
+    holes: holes.result(doubts, range),
   };
 }
 
@@ -134,11 +138,18 @@ async function analyseChecked(context: RunContext, range: TimeRange | undefined,
 async function analyseRecorded(context: RunContext, range: TimeRange | undefined, step: string | undefined): Promise<Analysis> {
   const late = lateStartOf(context);
   if (!late || (range && range.fromNs >= late.wait.toNs)) return analyseChecked(context, range, step);
-  const toNs = range?.toNs ?? context.run.spanNs;
-  const isCut = toNs > late.wait.toNs;
-  const result = await analyseChecked(context, isCut ? { fromNs: late.wait.toNs, toNs } : range, step);
-  return { ...result, health: [lateStartNote(context, late, isCut), ...result.health] };
+  const cut = afterLateStart(late, range ?? { fromNs: 0, toNs: context.run.spanNs });
+  const result = await analyseChecked(context, cut ?? range, step);
+  const waits = result.gpus.map(({ agent }): Hole => ({ agent, why: 'late start', ...late.wait }));
+  return {
+    ...result,
+    health: [lateStartNote(context, late, cut !== undefined), ...result.health],
+    holes: [...waits, ...result.holes],
+  };
 }
+
+/** A smaller run is analysed in about the time that it takes to keep the answer. */
+const LEAST_KEPT_EVENTS = 50_000;
 
 /** The view asks again each time that the user comes back from the timeline. */
 const recentOf = perRun(() => new LRUCache<string, Analysis>({ max: 4 }));
@@ -154,7 +165,9 @@ export async function analysis(context: RunContext, { range, step }: AnalysisQue
     };
   const key = JSON.stringify([whole, step]);
   const recent = recentOf(context);
-  const result = recent.get(key) ?? (await analyseRecorded(context, whole, step));
+  const workOut = (): Promise<Analysis> => analyseRecorded(context, whole, step);
+  const isKept = !range && totalEvents(context.run.info.events) >= LEAST_KEPT_EVENTS;
+  const result = recent.get(key) ?? (await (isKept ? context.keep(['analysis', context.run.info.id, step], workOut) : workOut()));
   recent.set(key, result);
   return result;
 }

@@ -52,7 +52,7 @@ function writeTrack(track: RunTrack, extents: (Float64Array | undefined)[], file
 
 /** For each GPU in turn, the lanes of each source track. */
 async function project(context: RunContext, gpus: WorkingGpu[], sources: RunTrack[], file: PageWriter): Promise<LaneIndex[][]> {
-  const steps = new StepTally(context.run);
+  const steps = new StepTally(context);
   const extents = gpus.map(() => new Map<Lane, Float64Array>());
   const widen = ({ lane, position }: { lane: Lane; position: number }, { gpu, start, end }: Work): void => {
     let own = extents[gpu].get(lane);
@@ -86,6 +86,7 @@ const projectionOf = perRun(async (context: RunContext): Promise<RunTrack[]> => 
   const sources = run.tracks.filter(isProjected);
   const identity = [
     'projection',
+    context.capture.rules,
     run.tracks.map(({ segment, index, zeroTicks, gpu }) => [segment.key, index, String(zeroTicks), gpu?.id]),
   ];
   const lanes = await context.derive(identity, (file) => project(context, gpus, sources, file));

@@ -1,4 +1,5 @@
 import { group, sum } from 'd3-array';
+import type { TimeRange } from '../../../../shared/base/axis';
 import { cutEnd, listed } from '../../../../shared/base/text';
 import {
   LISTED_CHANGES,
@@ -6,15 +7,17 @@ import {
   type DiffQuery,
   type DiffReply,
   type KernelChange,
+  type LeftOut,
   type ValueChange,
 } from '../../../../shared/contract/compare';
 import type { KernelMetrics } from '../../../../shared/contract/metrics';
 import { metrics } from '../../../../shared/metrics/metrics';
 import { nameMatcher, readableLabels, spellingFreeName, type Labels } from '../../codecs/demangle';
 import type { RunContext } from '../../query/context';
-import { aggregateOf } from '../kernels/stats';
+import { aggregate, aggregateOf } from '../kernels/stats';
 import type { Aggregate } from '../kernels/totals';
 import { countedKernels, kernelMetrics } from '../metrics/metrics';
+import { leftoversOf } from './leftovers';
 import { kernelLosses } from './losses';
 import { judge } from './noise';
 
@@ -31,13 +34,18 @@ function kernelFor(kernels: Aggregate[], text: string, side: string, labels: Lab
     : `No kernel ${side} has "${cutEnd(text, 80)}" in its name.`;
 }
 
+/** A range is taken as it was given. A whole run is taken without what it has of earlier work. */
+async function kernelsOf(context: RunContext, range: TimeRange | undefined): Promise<{ kernels: Aggregate[]; leftOut: LeftOut }> {
+  const { count = 0, totalNs = 0, startsNs } = range ? {} : await leftoversOf(context);
+  const kernels = count ? aggregate(context, context.run.tracks, 'kernel', startsNs) : aggregateOf(context, 'kernel', range);
+  return { kernels: await kernels, leftOut: { count, totalNs } };
+}
+
 export async function diff([first, second]: RunContext[], query: DiffQuery): Promise<DiffReply> {
   if ([first, second].some(({ run }) => run.info.unit === 'cycles'))
     return { refusal: 'A run that has only cycles cannot be compared.' };
-  const [before, after] = await Promise.all([
-    aggregateOf(first, 'kernel', query.before.range),
-    aggregateOf(second, 'kernel', query.after.range),
-  ]);
+  const sides = await Promise.all([kernelsOf(first, query.before.range), kernelsOf(second, query.after.range)]);
+  const [before, after] = sides.map(({ kernels }) => kernels);
   const labels = readableLabels([...before, ...after].map(({ name }) => name));
   const earlierOf = new Map<Aggregate, Aggregate>();
   const unpaired = new Map(before.map((kernel) => [kernel.name, kernel]));
@@ -88,6 +96,7 @@ export async function diff([first, second]: RunContext[], query: DiffQuery): Pro
     kernels: query.listsAll ? kernels : listedKernels,
     counts,
     losses: { before: await kernelLosses(first), after: await kernelLosses(second) },
+    leftOut: { before: sides[0].leftOut, after: sides[1].leftOut },
     haveCounters:
       !query.before.range &&
       !query.after.range &&
@@ -99,7 +108,7 @@ export async function diff([first, second]: RunContext[], query: DiffQuery): Pro
 async function valuesOf(context: RunContext, name: string): Promise<KernelMetrics | null> {
   const query = { run: context.run.info.key, siblings: false };
   const kernel = (await countedKernels(context, query)).kernels.find((one) => one.name === name);
-  return kernel ? kernelMetrics(context, { ...query, name, arch: kernel.arch }) : null;
+  return kernel ? kernelMetrics(context, { ...query, name, gpuKind: kernel.gpuKind }) : null;
 }
 
 export async function counterDiff([first, second]: RunContext[], query: CounterDiffQuery): Promise<ValueChange[]> {

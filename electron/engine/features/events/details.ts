@@ -1,5 +1,7 @@
 import type { EventDetails, EventQuery, PlacedEvent } from '../../../../shared/contract/events';
 import { eventFields, type EventFields } from '../../../../shared/model/fields';
+import { stepRuleOf } from '../../../../shared/model/nameRules';
+import { classesIn } from '../../capture/runs/kernelClasses';
 import { trackAt, type RunTrack } from '../../capture/runs/model';
 import { readableName } from '../../codecs/demangle';
 import type { RunContext } from '../../query/context';
@@ -19,6 +21,14 @@ function withAgentLabels({ capture }: RunContext, { process }: RunTrack, fields:
     ...fields,
     ...Object.fromEntries(agents.map(({ name }) => [name, capture.agents.describe(process, String(fields[name]))])),
   };
+}
+
+/** What its name makes it, and by which rule. */
+function sortOf({ capture: { rules } }: RunContext, { stored, segment, gpu }: RunTrack, name: number): string | undefined {
+  const stepRule = stored.kind === 'marker' && !gpu && stepRuleOf(rules, segment.names[name]);
+  if (stepRule) return `step, by ${stepRule}`;
+  const { family, rule } = classesIn(rules, segment)(name);
+  return stored.kind === 'kernel' && rule ? `${family}, by ${rule}` : undefined;
 }
 
 export async function eventDetails(context: RunContext, { event: ref }: EventQuery): Promise<EventDetails | null> {
@@ -42,7 +52,7 @@ export async function eventDetails(context: RunContext, { event: ref }: EventQue
   const [launch, flows, samples, counters] = await Promise.all([
     launchOf(context, track, event, row),
     origin ? [[origin, event] as [PlacedEvent, PlacedEvent]] : flowArrows(context, track, event),
-    sampleLinkOf(context, track.process, event, row.dispatch),
+    sampleLinkOf(context, track, event, row.dispatch),
     event.kind === 'kernel' ? countersOf(context, track, row, fields.grid ?? '') : [],
   ]);
   const call = launch.calls.find(({ kind }) => kind === 'hip') ?? launch.calls.at(-1);
@@ -60,6 +70,7 @@ export async function eventDetails(context: RunContext, { event: ref }: EventQue
     thread: id(row.thread),
     dispatch: row.dispatch < OWN_DISPATCH_IDS ? id(row.dispatch) : null,
     fields,
+    sort: sortOf(context, track, row.name),
     launch: { ...launch, arrows: [...launch.arrows, ...flows] },
     flows: flows.flat().filter((other) => !isSame(other, event)),
     samples,

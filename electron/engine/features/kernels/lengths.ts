@@ -16,10 +16,13 @@ export class Lengths {
   readonly grids: string[] = [];
   private readonly tracks: RunTrack[];
   private readonly byGrid: boolean;
+  private readonly startsNs: Map<RunTrack, number>;
   private readonly numbers = new Map<string, number>();
   private readonly groupsOfNames = new Map<Segment, Int32Array>();
 
-  constructor(tracks: RunTrack[], byGrid: boolean) {
+  /** The events of a track that start before its time in `startsNs` are left out. */
+  constructor(tracks: RunTrack[], byGrid: boolean, startsNs = new Map<RunTrack, number>()) {
+    this.startsNs = startsNs;
     this.tracks = tracks;
     this.byGrid = byGrid;
     const segments = new Set(tracks.map(({ segment }) => segment));
@@ -40,7 +43,7 @@ export class Lengths {
     const lengths = new Float64Array(PAGE_RECORDS);
     const { fromNs = -Infinity, toNs = Infinity } = range ?? {};
     // Lanes are far quicker to read, but have no grids, and draw an event that ends before it starts as an instant.
-    const needsTable = ({ stored }: RunTrack): boolean => this.byGrid || stored.reversed > 0;
+    const needsTable = (track: RunTrack): boolean => this.byGrid || track.stored.reversed > 0 || this.startsNs.has(track);
     for (const { segment, lanes } of this.tracks.filter((track) => !needsTable(track))) {
       const groupOf = this.groupsOfNames.get(segment) as Int32Array;
       for (const lane of lanes) {
@@ -62,7 +65,10 @@ export class Lengths {
     visit: LengthVisitor,
   ): Promise<void> {
     const start = withEvents(tracks);
-    const wanted = `duration >= 0 AND ${touches(range)}`;
+    const early = tracks.flatMap((track, place) =>
+      this.startsNs.has(track) ? `NOT (place = ${place} AND start < ${sqlInteger(this.startsNs.get(track) ?? 0)})` : [],
+    );
+    const wanted = ['duration >= 0', touches(range), ...early].join(' AND ');
     const length = range
       ? `least(start + duration, ${sqlInteger(range.toNs)}) - greatest(start, ${sqlInteger(range.fromNs)})`
       : 'duration';

@@ -33,8 +33,13 @@ async function allRows(context: Context, totals: Totals): Promise<Aggregate[]> {
 }
 
 /** Statistics by name over the tracks of any runs, largest total first. */
-export async function aggregate(context: Context, tracks: RunTrack[], kind: EventKind): Promise<Aggregate[]> {
-  return allRows(context, await Totals.of(context, new Lengths(ofKind(tracks, kind), false), kind));
+export async function aggregate(
+  context: Context,
+  tracks: RunTrack[],
+  kind: EventKind,
+  startsNs?: Map<RunTrack, number>,
+): Promise<Aggregate[]> {
+  return allRows(context, await Totals.of(context, new Lengths(ofKind(tracks, kind), false, startsNs), kind));
 }
 
 /** How often each name occurs. It takes half the reading of `aggregate`. */

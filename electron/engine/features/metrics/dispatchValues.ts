@@ -6,6 +6,7 @@ import type { Process, RunTrack, SourceTrack } from '../../capture/runs/model';
 import type { RunContext } from '../../query/context';
 import { byRank, counterTracks, sourcesOf } from '../../query/counterSources';
 import { eventColumns, tableOf, withEvents, workItems, type EventRow } from '../../query/tables';
+import { gpuKindsOf } from './kernelValues';
 
 export interface JoinedDispatch extends DispatchValues {
   gpu?: Agent;
@@ -128,9 +129,9 @@ export async function joinDispatches(
 
 export async function dispatchValues(
   context: RunContext,
-  { name, arch, counters, siblings, offset, limit }: DispatchValuesQuery,
+  { name, gpuKind, counters, siblings, offset, limit }: DispatchValuesQuery,
 ): Promise<Page<DispatchValues>> {
-  const all = (await joinDispatches(context, counters, siblings, name)).filter(({ gpu }) => (gpu?.arch ?? null) === arch);
+  const all = (await joinDispatches(context, counters, siblings, name)).filter(({ gpu }) => gpuKindsOf(context)(gpu) === gpuKind);
   return {
     rowCount: all.length,
     rows: all.slice(offset, offset + limit).map(({ occurrence, grid, durationNs, event, onlyIn, values }) => ({

@@ -1,9 +1,10 @@
-import { disjoint } from 'd3-array';
+import { disjoint, rollup } from 'd3-array';
 import type { Agent } from '../../../../shared/model/agents';
 import type { Process, SourceTrack } from '../../capture/runs/model';
 import { perRun, type RunContext } from '../../query/context';
 import { counterTracks, sourcesOf, type ValueSource } from '../../query/counterSources';
-import { tableOf, withEvents, workItems } from '../../query/tables';
+import { sqlInteger, tableOf, withEvents, workItems } from '../../query/tables';
+import { doubtedValues, type DoubtedValue } from './counterDoubts';
 
 /** One kernel's dispatches in one source. */
 export interface Sample {
@@ -18,16 +19,43 @@ export interface Sample {
   counters: Map<string, { sum: number; count: number; totalNs: number }>;
 }
 
-/** A kernel on one architecture. */
+/** A kernel on one kind of GPU. */
 export interface KernelValues {
   name: string;
   gpu?: Agent;
+  gpuKind: string | null;
   /** Of the pass that is on the timeline. */
   timing?: Sample;
   samples: Sample[];
 }
 
-export const kernelKey = (name: string, arch: string | null | undefined): string => `${arch ?? null} ${name}`;
+export const kernelKey = (name: string, gpuKind: string | null): string => `${gpuKind} ${name}`;
+
+/** Its architecture, and its size too where that tells it from other GPUs that ran kernels. Each kind has peaks of its own. */
+export const gpuKindsOf = perRun(({ run }): ((gpu: Agent | undefined) => string | null) => {
+  const sizeOf = ({ hardware: { cus } }: Agent): string => (cus ? `, ${cus} CUs` : '');
+  const sizes = rollup(
+    run.tracks.flatMap(({ gpu, stored }) => (stored.kind === 'kernel' && gpu) || []),
+    (same) => new Set(same.map(sizeOf)),
+    ({ arch }) => arch,
+  );
+  return (gpu) => {
+    if (!gpu?.arch) return null;
+    const own = sizes.get(gpu.arch) ?? new Set();
+    // A GPU of another run is of the same kind unless both are known to differ.
+    const isUsual = own.size < 2 && (own.has(sizeOf(gpu)) || own.has('') || !sizeOf(gpu) || !own.size);
+    return isUsual ? gpu.arch : gpu.arch + sizeOf(gpu);
+  };
+});
+
+/** Leaves out a doubted value. Where the kernel has sound dispatches, its whole dispatch goes, so that ratios are over the same ones. */
+function withoutDoubted(values: DoubtedValue[]): string {
+  if (!values.length) return '';
+  const rows = values.map(
+    ({ track, dispatch, counter, hasOthers }) => `(${track}, ${sqlInteger(dispatch)}, ${hasOthers ? -1 : counter})`,
+  );
+  return `ANTI JOIN (VALUES ${rows.join()}) d(track, dispatch, counter) ON d.track = v.track AND d.dispatch = v.dispatch AND d.counter IN (-1, v.name)`;
+}
 
 /** A kernel keeps its name while it is rewritten, or run on another problem. */
 function areOtherKernels(a: Sample, b: Sample): boolean {
@@ -44,8 +72,9 @@ export const kernelValues = perRun(async (context: RunContext): Promise<Map<stri
 
   function sampleOf(name: string, process: Process, track: SourceTrack, source?: ValueSource): Sample {
     const gpu = capture.agents.gpu(process, track.stored.agent);
-    const kernel = kernels.get(kernelKey(name, gpu?.arch)) ?? { name, gpu, samples: [] };
-    kernels.set(kernelKey(name, gpu?.arch), kernel);
+    const gpuKind = gpuKindsOf(context)(gpu);
+    const kernel = kernels.get(kernelKey(name, gpuKind)) ?? { name, gpu, gpuKind, samples: [] };
+    kernels.set(kernelKey(name, gpuKind), kernel);
     const fresh: Sample = { source, grids: new Map(), vgprs: new Set(), timed: 0, totalNs: 0, counters: new Map() };
     if (!source) return (kernel.timing ??= fresh);
     return kernel.samples.find((sample) => sample.source === source) ?? kernel.samples[kernel.samples.push(fresh) - 1];
@@ -92,7 +121,10 @@ export const kernelValues = perRun(async (context: RunContext): Promise<Map<stri
     }>(
       `${withEvents(tracks)} SELECT place, name, counter, sum(value) AS sum, count(*)::DOUBLE AS count, sum(ns) AS totalNs
       FROM (SELECT place, track, dispatch, name, coalesce(avg(duration) FILTER (duration >= 0), 'NaN'::DOUBLE) AS ns FROM events GROUP BY ALL)
-      JOIN (SELECT track, dispatch, name AS counter, avg(value) AS value FROM ${tableOf(tracks, 'counters')} GROUP BY ALL) USING (track, dispatch) GROUP BY ALL`,
+      JOIN (
+        SELECT track, dispatch, name AS counter, avg(value) AS value FROM ${tableOf(tracks, 'counters')} v
+        ${withoutDoubted(await doubtedValues(context, process))} GROUP BY ALL
+      ) USING (track, dispatch) GROUP BY ALL`,
     );
     for (const { place, name, counter, sum, count, totalNs } of rows) {
       const { counters } = sampleOf(names[name], process, tracks[place], source);

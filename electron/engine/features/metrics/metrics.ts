@@ -12,8 +12,10 @@ import type {
 import { hardwareNames, metrics, type Metric } from '../../../../shared/metrics/metrics';
 import { figuresOf, recipeFor, workOut, type Recipe } from '../../../../shared/metrics/recipes';
 import type { Scope } from '../../capture/counters/scopes';
+import { zeroCounters } from '../../capture/counters/silent';
 import { hasRoundedTimes } from '../../capture/runs/model';
-import type { RunContext } from '../../query/context';
+import { perRun, type RunContext } from '../../query/context';
+import { sourcesOf } from '../../query/counterSources';
 import { labelOf } from '../../query/labels';
 import { ceilingsOf, peakOf } from './ceilings';
 import { kernelKey, kernelValues, type KernelValues, type Sample } from './kernelValues';
@@ -26,7 +28,13 @@ interface Setting {
   /** Why there is no T, if there is none. */
   noDuration?: string;
   scope?: Scope;
+  /** The counters that are 0 in every dispatch of every kernel. */
+  silent: Set<string>;
 }
+
+const silentIn = perRun((context) =>
+  zeroCounters(sourcesOf(context).flatMap(({ processes }) => processes.flatMap(({ counters }) => counters))),
+);
 
 /** rocprofv3 adds up a counter's instances, so its `X` is `X_sum`. */
 function spellingIn({ counters }: Sample, name: string): string | undefined {
@@ -37,7 +45,8 @@ function sameDispatches(a: Sample, b: Sample): boolean {
   return a.grids.size === b.grids.size && [...a.grids].every(([grid, count]) => b.grids.get(grid) === count);
 }
 
-function settingOf({ run, capture }: RunContext, kernel: KernelValues, siblings: boolean): Setting {
+function settingOf(context: RunContext, kernel: KernelValues, siblings: boolean): Setting {
+  const { run, capture } = context;
   const arch = kernel.gpu?.arch ?? '';
   const own = kernel.samples.filter(({ source }) => !source?.sibling);
   const timing = kernel.timing ?? own[0];
@@ -57,6 +66,7 @@ function settingOf({ run, capture }: RunContext, kernel: KernelValues, siblings:
     timing,
     figures,
     noDuration,
+    silent: silentIn(context),
     scope: capture.scopes.find(({ processes }) => processes.includes(process)),
   };
 }
@@ -94,7 +104,7 @@ function missedMatrixWork(
 
 function metricValue(metric: Metric, setting: Setting): MetricValue {
   const { id, unit, variants } = metric;
-  const { arch, samples, timing, figures, noDuration, scope } = setting;
+  const { arch, samples, timing, figures, noDuration, scope, silent } = setting;
   const none = { id, value: null, lacks: [], peak: null, formulas: [], inputs: [], flags: [], notes: [] };
   const has = (name: string): boolean => samples.some((sample) => spellingIn(sample, name));
   const recipe = recipeFor(variants, arch, has);
@@ -159,17 +169,19 @@ function metricValue(metric: Metric, setting: Setting): MetricValue {
       value < 0 ||
       (unit === '%' && value > 100 + 1e-6) ||
       (['lanes', 'waves'].includes(unit) && value > (described.peak ?? Infinity) + 1e-6),
+    zeroInput: inputs.some(({ name, value: mean }) => mean === 0 && (silent.has(name) || silent.has(name.replace(/_sum$/, '')))),
     byKernel: compared.some((sample) => !sameDispatches(sample, compared[0])),
   };
   return { ...described, value, flags: (Object.keys(flags) as MetricFlag[]).filter((flag) => flags[flag]) };
 }
 
 function toCounted(context: RunContext, kernel: KernelValues, { timing, samples }: Setting): CountedKernel {
-  const { name, gpu } = kernel;
+  const { name, gpu, gpuKind } = kernel;
   return {
     name,
     label: labelOf(context, 'kernel', name),
     arch: gpu?.arch ?? null,
+    gpuKind,
     dispatches: sum(timing.grids.values()),
     totalNs: timing.totalNs,
     byKernelOnly: samples.some((sample) => !sameDispatches(sample, timing)),
@@ -185,8 +197,11 @@ export async function countedKernels(context: RunContext, { siblings }: MetricsQ
   };
 }
 
-export async function kernelMetrics(context: RunContext, { name, arch, siblings }: KernelQuery): Promise<KernelMetrics | null> {
-  const kernel = (await kernelValues(context)).get(kernelKey(name, arch));
+export async function kernelMetrics(
+  context: RunContext,
+  { name, gpuKind, siblings }: KernelQuery,
+): Promise<KernelMetrics | null> {
+  const kernel = (await kernelValues(context)).get(kernelKey(name, gpuKind));
   if (!kernel) return null;
   const setting = settingOf(context, kernel, siblings);
   const counters = new Map<string, KernelMetrics['counters'][number]>();

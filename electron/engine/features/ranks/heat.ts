@@ -1,8 +1,9 @@
 import { group } from 'd3-array';
 import type { TimeRange } from '../../../../shared/base/axis';
+import type { NameRule } from '../../../../shared/model/nameRules';
+import { collectiveNames } from '../../capture/runs/kernelClasses';
 import { identityOf, unionOf } from '../../query/bands';
 import { perRun } from '../../query/context';
-import { collectiveNames } from '../../query/lateStart';
 import type { Lane } from '../../store/lane';
 import type { LaneIndex } from '../../store/laneIndex';
 import type { PageWriter } from '../../store/pages';
@@ -13,10 +14,10 @@ function lanesOf({ work }: Member): Lane[] {
   return work.flatMap(({ lanes }) => lanes);
 }
 
-function writeOtherWork({ work }: Member, file: PageWriter): Promise<LaneIndex> {
+function writeOtherWork(rules: NameRule[], { work }: Member, file: PageWriter): Promise<LaneIndex> {
   const collectives = new Map(
     [...group(work, (track) => track.stored.kind === 'kernel' && track.segment).values()].flatMap((same) => {
-      const names = new Set(collectiveNames(same[0]));
+      const names = new Set(collectiveNames(rules, same[0]));
       return same.flatMap(({ lanes }) => lanes.map((lane) => [lane, names] as const));
     }),
   );
@@ -25,11 +26,12 @@ function writeOtherWork({ work }: Member, file: PageWriter): Promise<LaneIndex> 
 
 /** For each rank, when it did anything but collectives, and when it did anything. With a GPU to itself, the second is that GPU's busy band. */
 export const activityOf = perRun(async (context): Promise<Lane[][]> => {
+  const { rules } = context.capture;
   const members = membersOf(context);
-  const communicating = members.filter(({ work }) => work.some((track) => collectiveNames(track).length));
-  const [others] = await context.derive(['other work', communicating.map(lanesOf).map(identityOf)], async (file) => {
+  const communicating = members.filter(({ work }) => work.some((track) => collectiveNames(rules, track).length));
+  const [others] = await context.derive(['other work', rules, communicating.map(lanesOf).map(identityOf)], async (file) => {
     const written: LaneIndex[] = [];
-    for (const member of communicating) written.push(await writeOtherWork(member, file));
+    for (const member of communicating) written.push(await writeOtherWork(rules, member, file));
     return [written];
   });
   const otherOf = new Map(communicating.map((member, index) => [member, others[index]]));

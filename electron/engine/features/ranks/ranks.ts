@@ -2,7 +2,7 @@ import { sum } from 'd3-array';
 import type { RankRow, RanksQuery, RanksReply } from '../../../../shared/contract/ranks';
 import { heldWithin } from '../../query/bands';
 import type { RunContext } from '../../query/context';
-import { lateStartOf } from '../../query/lateStart';
+import { afterLateStart, lateStartOf } from '../../query/lateStart';
 import { lateStartNote } from '../analysis/doubts/notes';
 import { missingRanks } from '../analysis/tallies/health';
 import { activityOf, coveredByBucket } from './heat';
@@ -25,8 +25,8 @@ export async function ranks(context: RunContext, query: RanksQuery): Promise<Ran
   const range = { fromNs: Math.max(0, Math.round(asked.fromNs)), toNs: Math.min(run.spanNs, Math.round(asked.toNs)) };
   if (range.toNs <= range.fromNs) return { refusal: 'The range lies outside the run.' };
   const late = lateStartOf(context);
-  const isCut = late !== undefined && range.fromNs < late.wait.toNs && range.toNs > late.wait.toNs;
-  if (isCut) range.fromNs = late.wait.toNs;
+  const cut = late && afterLateStart(late, range);
+  if (cut) range.fromNs = cut.fromNs;
   const [collectives, activity] = await Promise.all([collectivesOf(context), activityOf(context)]);
   const waiting = waitingOf(collectives, range, late?.wait.toNs);
 
@@ -73,7 +73,7 @@ export async function ranks(context: RunContext, query: RanksQuery): Promise<Ran
     matchedCount: waiting.count,
     collectives: waiting.worst,
     mismatches: [...(missing ? [{ text: missing.text, target: {} }] : []), ...mismatchesOf(collectives, members)],
-    notes: [...(late ? [lateStartNote(context, late, isCut).text] : []), ...collectives.notes],
+    notes: [...(late ? [lateStartNote(context, late, cut !== undefined).text] : []), ...collectives.notes],
     clocks: run.clocks.map(({ info }) => info),
   };
 }

@@ -2,10 +2,10 @@
 import { sum } from 'd3-array';
 import { formatBytes, formatCount, plural } from '../../../../shared/base/text';
 import type { EventFields } from '../../../../shared/model/fields';
+import { collectiveNames } from '../../capture/runs/kernelClasses';
 import type { RunTrack } from '../../capture/runs/model';
 import { readableName } from '../../codecs/demangle';
 import { perRun } from '../../query/context';
-import { collectiveNames } from '../../query/lateStart';
 import { withEvents } from '../../query/tables';
 import { messageOf } from '../analysis/tallies/collectives';
 import { allToAllRows } from './exchanges';
@@ -52,7 +52,7 @@ function describe(name: string, json: string | null): { operation: string; group
 export const collectivesOf = perRun(async (context): Promise<Collectives> => {
   const members = membersOf(context);
   const wanted = members
-    .flatMap((member) => member.work.map((track) => ({ member, track, names: collectiveNames(track) })))
+    .flatMap((member) => member.work.map((track) => ({ member, track, names: collectiveNames(context.capture.rules, track) })))
     .filter(({ names }) => names.length);
   const tracks = wanted.map(({ track }) => track);
   if (!wanted.length) return { tracks, operations: [], groups: [], knowsGroups: false, notes: [] };
@@ -95,7 +95,7 @@ export const collectivesOf = perRun(async (context): Promise<Collectives> => {
   let isCut = false;
   let exchangeCount = 0;
   const inOrder = `${chosen} SELECT COLUMNS(*)::DOUBLE FROM (SELECT start, duration, place, row, name, fields FROM chosen ORDER BY 1, 3, 4)`;
-  for await (const [starts, durations, places, rows, names, ids] of context.lastingColumns(inOrder)) {
+  for await (const [starts, durations, places, rows, names, ids] of context.lasting.columns(inOrder)) {
     for (let at = 0; at < starts.length; at++) {
       const slot = slots[places[at]].get(names[at])?.get(ids[at]);
       if (!slot || (slot.only && !slot.only.has(rows[at]))) continue;

@@ -3,9 +3,8 @@ import { maskSecrets } from '../../../../shared/base/secrets';
 import { compareText, plural } from '../../../../shared/base/text';
 import { outlineCommand, programOf, type Outline } from '../../../../shared/model/commandOutline';
 import type { EventKind } from '../../../../shared/model/events';
-import { familyOf } from '../../../../shared/model/families';
+import { classifyKernel, stepTests, type NameRule } from '../../../../shared/model/nameRules';
 import { ANY_PROGRAM } from '../../../../shared/model/recording';
-import { stepPatterns } from '../analysis/tallies/steps';
 import { namesIn } from './knownNames';
 import { isCommonWord, keptEndingOf, replacePrivate, type PrivateKind } from './privateWords';
 
@@ -46,9 +45,9 @@ function patternOf(word: string): string {
 }
 
 /** The analysis knows collectives and steps by their names, so their stand-ins begin alike. */
-function standInHead(type: NameType, name: string): string {
-  if (type === 'kernel' && familyOf(name) === 'collective') return 'nccl_kernel_';
-  const step = type === 'marker' ? stepPatterns.findIndex((pattern) => pattern.test(name)) : -1;
+function standInHead(rules: NameRule[], type: NameType, name: string): string {
+  if (type === 'kernel' && classifyKernel(rules, name).family === 'collective') return 'nccl_kernel_';
+  const step = type === 'marker' ? stepTests(rules).findIndex((isStep) => isStep(name)) : -1;
   if (step < 0) return `${type}_`;
   return step ? 'step_' : 'ProfilerStep#';
 }
@@ -56,6 +55,7 @@ function standInHead(type: NameType, name: string): string {
 /** Every text of a report passes through here. Without `known`, hosts, users and paths stay. */
 export class Anonymizer {
   private readonly known?: Known;
+  private readonly rules: NameRule[];
   private readonly replacesNames: boolean;
   /** The stand-ins of hosts and users, by their names in lower case. */
   private readonly words = new Map<string, string>();
@@ -68,7 +68,8 @@ export class Anonymizer {
     (['host', 'user', 'path', 'file'] as const).map((type) => [type, new Numbering()]),
   );
 
-  constructor(known: Known | undefined, replacesNames: boolean) {
+  constructor(known: Known | undefined, replacesNames: boolean, rules: NameRule[] = []) {
+    this.rules = rules;
     this.known = known;
     this.replacesNames = replacesNames;
     if (!known) return;
@@ -154,7 +155,7 @@ export class Anonymizer {
   /** A name that the profiled program chose. */
   programName<Name extends string | undefined>(type: NameType, name: Name): Name {
     if (!this.replacesNames || name === undefined) return this.text(name);
-    this.renamed.set(name, `${standInHead(type, name)}${this.numberOf(type, name)}`);
+    this.renamed.set(name, `${standInHead(this.rules, type, name)}${this.numberOf(type, name)}`);
     return this.renamed.get(name) as Name;
   }
 

@@ -12,6 +12,7 @@ import { gpusOf } from '../../capture/capture';
 import type { Run } from '../../capture/runs/model';
 import type { Context } from '../../query/context';
 import { counters } from '../counters/matrix';
+import { allProblems } from '../health/health';
 import { stats } from '../kernels/stats';
 import { busy } from '../timeline/busy';
 
@@ -124,7 +125,9 @@ export async function reportMarkdown(context: Context, lead: ReportLead, formats
   const { capture } = context;
   const run = capture.runs.at(0);
   const matrix = counters(context, { run: run?.info.key, archs: [] });
-  const problems = capture.diagnostics.filter(({ code }) => !/^(counter-|pass-crashed)/.test(code) || !matrix.problems.length);
+  const problems = (await allProblems(context, run)).filter(
+    ({ code }) => !/^(counter-|pass-crashed)/.test(code) || !matrix.problems.length,
+  );
   const held =
     run &&
     `${plural(totalEvents(run.info.events), 'event')}${lead.isAnonymized ? '' : ` of ${markdownText(run.info.name)}`}, ${run.excerpt ? `from ${formatRange(run.excerpt.fromNs, run.excerpt.toNs, run.info.unit)}` : `over ${formatDuration(run.spanNs, run.info.unit)}`}`;

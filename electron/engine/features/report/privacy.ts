@@ -21,7 +21,7 @@ export async function anonymizerFor(
   run: Run | undefined,
   { anonymize, replaceNames, view }: ReportQuery,
 ): Promise<Anonymizer> {
-  if (!anonymize) return new Anonymizer(undefined, replaceNames);
+  if (!anonymize) return new Anonymizer(undefined, replaceNames, context.capture.rules);
   const { capture } = context;
   const tracks = run?.processes.flatMap((process) => process.tracks) ?? [];
   const details = await context.sql<{ json: string }>(
@@ -51,5 +51,6 @@ export async function anonymizerFor(
       texts: texts(),
     },
     replaceNames,
+    capture.rules,
   );
 }

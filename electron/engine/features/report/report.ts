@@ -57,7 +57,7 @@ function rangeToReport({ excerpt, spanNs }: Run, asked: TimeRange | undefined): 
 async function timelineContent(context: Context, run: Run, { view }: ReportLead): Promise<ScreenshotQuery['content']> {
   const [saved] = view.runs;
   if (!saved) return { view: 'timeline', foldGaps: run.unrecorded.length > 0 };
-  const model = await timeline({ ...context, run }, saved.tracks.projected);
+  const model = await timeline({ ...context, run }, { projected: saved.tracks.projected });
   const {
     view: shown,
     range,

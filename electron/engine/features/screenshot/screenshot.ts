@@ -5,16 +5,19 @@ import { matrixSheet } from '../../../../shared/draw/matrixSheet';
 import type { Sheet } from '../../../../shared/draw/sheet';
 import { SvgPainter } from '../../../../shared/draw/svgPainter';
 import { themes } from '../../../../shared/draw/theme';
+import { isProblem } from '../../../../shared/model/diagnostics';
 import { chooseMatrix, defaultMatrixChoices, headlineArchs } from '../../../../shared/present/matrixView';
 import type { Run } from '../../capture/runs/model';
 import { runsOf, type Context } from '../../query/context';
 import { counters } from '../counters/matrix';
+import { allProblems } from '../health/health';
 import { loadTypesetter } from './fonts';
 import { gatherTimeline } from './timelineSheet';
 
 /** Names the capture, and whatever about its state the reader of a bug report must know. */
-function titleOf({ capture }: Context, run: Run | undefined): string {
-  const problems = capture.diagnostics.filter(({ severity }) => severity !== 'info').length;
+async function titleOf(context: Context, run: Run | undefined): Promise<string> {
+  const { capture } = context;
+  const problems = (await allProblems(context, run)).filter(isProblem).length;
   const parts = [
     capture.title || 'Counter catalogue',
     run?.engine && run.info.name,
@@ -44,7 +47,7 @@ export async function screenshot(context: Context, query: ScreenshotQuery, asset
   const { content } = query;
   const isOfAllRuns = content.view === 'counters' && content.choices?.allRuns;
   const run = query.run === undefined || isOfAllRuns ? undefined : runsOf(context, query.run)[0];
-  const title = titleOf(context, run);
+  const title = await titleOf(context, run);
   const { createCanvas, fontFaceCss } = await loadTypesetter(assetFolder);
   const measurer = new CanvasPainter(createCanvas(1, 1).getContext('2d'), 1);
   let sheet: Sheet | string = 'There are no events, so there is no timeline to draw.';

@@ -49,13 +49,15 @@ export async function gatherTimeline(
   title: string,
   measurer: Measurer,
 ): Promise<Sheet | string> {
-  const model = await timeline(context, picture.tracks?.projected);
+  const model = await timeline(context, { projected: picture.tracks?.projected, checked: true });
   if (!model.groups.length) return 'This run has no events with times, so it has no timeline. Export the counters instead.';
   const run = model.run;
   const axis = new Axis(picture.foldGaps ? model.folds : noFolds);
-  const asked = { fromNs: picture.fromNs ?? model.fromNs, toNs: picture.toNs ?? model.spanNs };
+  const isWhole = picture.fromNs === undefined && picture.toNs === undefined;
+  const whole = isWhole ? model : { fromNs: context.run.excerpt?.fromNs ?? 0, spanNs: context.run.spanNs };
+  const asked = { fromNs: picture.fromNs ?? whole.fromNs, toNs: picture.toNs ?? whole.spanNs };
   if (asked.fromNs > model.extent.toNs)
-    return `The range starts after the run, which lasts ${formatDuration(model.spanNs, model.unit)}. Choose an earlier start.`;
+    return `The range starts after the run, which lasts ${formatDuration(model.extent.toNs, model.unit)}. Choose an earlier start.`;
   const range = padded(asked, 0, axis);
   const width = query.width ?? DEFAULT_WIDTH;
   const scale = new TimeScale(axis, range, PICTURE_NAMES_WIDTH, width - PICTURE_NAMES_WIDTH - 16, model.unit);
@@ -63,7 +65,7 @@ export async function gatherTimeline(
 
   const [legend, gpus, selected, hits] = await Promise.all([
     legendOf(context, range),
-    busy(context, { run, range }),
+    busy(context, { run, range, checked: true }),
     picture.selection ? eventDetails(context, { run, event: picture.selection }) : null,
     text ? search(context, { run, text, range }) : null,
   ]);

@@ -1,7 +1,7 @@
 import type { DuckDBConnection } from '@duckdb/node-api';
 import { sqlViews } from '../../../../shared/contract/sql';
-import { familyOf } from '../../../../shared/model/families';
 import { eventFields } from '../../../../shared/model/fields';
+import { classifyKernel, type NameRule } from '../../../../shared/model/nameRules';
 import type { Capture } from '../../capture/capture';
 import { passName } from '../../capture/counters/passes';
 import type { Process, Run, SourceTrack } from '../../capture/runs/model';
@@ -26,12 +26,12 @@ async function fill(connection: DuckDBConnection, table: string, columns: string
   appender.closeSync();
 }
 
-function* namesOf(segments: Segment[]): Generator<Value[]> {
+function* namesOf(segments: Segment[], rules: NameRule[]): Generator<Value[]> {
   for (const { number, names, manifest } of segments) {
     const kernels = new Set(manifest.kernelNames);
     for (const [id, name] of names.entries()) {
       const readable = readableName(name);
-      yield [number, id, name, readable, kernels.has(id) ? familyOf(readable) : null];
+      yield [number, id, name, readable, kernels.has(id) ? classifyKernel(rules, name, readable).family : null];
     }
   }
 }
@@ -62,7 +62,7 @@ export async function createViews(connection: DuckDBConnection, capture: Capture
     connection,
     'names',
     'segment BIGINT, id INTEGER, name VARCHAR, demangled VARCHAR, family VARCHAR',
-    namesOf(segments),
+    namesOf(segments, capture.rules),
   );
   await fill(
     connection,

@@ -4,6 +4,7 @@ import { countEvents } from '../../capture/runs/buildRun';
 import { joinSpans } from '../../capture/runs/model';
 import { runsOf, type Context } from '../../query/context';
 import { aggregate } from '../kernels/stats';
+import { listedTotals } from './listedTotals';
 
 export async function summary(context: Context, { run }: SummaryQuery): Promise<Summary> {
   const { capture } = context;
@@ -30,6 +31,7 @@ export async function summary(context: Context, { run }: SummaryQuery): Promise<
     agents: gpusOf(capture, run === undefined ? capture.processes : runs.flatMap(({ processes }) => processes)),
     kernels,
     kernelsInCycles,
+    listedKernels: run === undefined ? listedTotals(capture) : [],
     waveTraces: capture.waveTraceInfos.filter((waveTrace) => run === undefined || waveTrace.run === run),
   };
 }

@@ -6,7 +6,7 @@ import { viewport } from './viewport';
 
 export const timelineFeature: Feature<typeof timelineRequests> = () => ({
   answers: {
-    timeline: inRun((context, { projected }: TimelineQuery) => timeline(context, projected)),
+    timeline: inRun((context, query: TimelineQuery) => timeline(context, query)),
     viewport: inRun(viewport),
     busy: inRun(busy),
   },

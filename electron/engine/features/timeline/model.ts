@@ -6,18 +6,20 @@ import {
   ACTIVITY_TRACK,
   type CounterTrackInfo,
   type TimelineModel,
+  type TimelineQuery,
   type TrackGroup,
   type TrackInfo,
 } from '../../../../shared/contract/timeline';
 import type { EventKind } from '../../../../shared/model/events';
 import { hasTruePositions, type Process, type RunCurve, type RunTrack } from '../../capture/runs/model';
 import { shortKey } from '../../codecs/hash';
-import { bandsOf, recordedWithin } from '../../query/bands';
-import { perRun, type RunContext } from '../../query/context';
+import { bandsOf } from '../../query/bands';
+import { lastingContext, perRun, type RunContext } from '../../query/context';
 import { processLabel, rankLabel, trackLabel } from '../../query/labels';
 import type { Rows } from '../../query/trackProvider';
 import { anchorsOf } from './anchors';
 import { longestGaps } from './longestGaps';
+import { trustOf } from './trust';
 
 /** Top to bottom; on a thread, each layer lies above the one that it calls. */
 const stacking: EventKind[] = ['kernel', 'wave', 'copy', 'scratch', 'marker', 'cpu', 'rccl', 'other', 'hip', 'hsa', 'allocation'];
@@ -74,7 +76,6 @@ function sectionsOf(context: RunContext, owner: string, tracks: RunTrack[], curv
       key: band?.key ?? shortKey(owner, label),
       type: 'section',
       label,
-      busyNs: null,
       tracks: toTrackInfos(context, tracksIn.get(label) ?? [], false),
       counters: [],
       curves: own.filter((curve) => curve !== band).map(toCurveInfo),
@@ -93,13 +94,15 @@ function canProject(context: RunContext): boolean {
   return context.trackProviders.some((provider) => provider.canProject?.(context));
 }
 
-async function modelOf(context: RunContext, isProjected: boolean): Promise<TimelineModel> {
+async function modelOf(context: RunContext, isProjected: boolean, checked: boolean | undefined): Promise<TimelineModel> {
   const { run, capture } = context;
   const bands = await bandsOf(context);
   const rows = await rowsOf(context, isProjected);
   const drawn = rows.flatMap(({ tracks = [] }) => tracks).filter(({ lanes }) => lanes.length);
   const allCurves = rows.flatMap(({ curves = [] }) => curves);
-  const { unrecorded, spanNs } = run;
+  const { unrecorded } = run;
+  const trust = await trustOf(context, checked);
+  const { fromNs, toNs: spanNs } = trust.range;
   const common = {
     run: run.info.key,
     name: run.info.name,
@@ -109,6 +112,8 @@ async function modelOf(context: RunContext, isProjected: boolean): Promise<Timel
     unit: run.info.unit,
     spanNs,
     unrecorded,
+    holes: trust.holes,
+    isNarrowed: !run.excerpt && (fromNs > 0 || spanNs < run.spanNs),
     clocks: run.clocks.map(({ info }) => info),
     offsets: run.manualOffsets,
     canProject: canProject(context),
@@ -119,14 +124,12 @@ async function modelOf(context: RunContext, isProjected: boolean): Promise<Timel
     return {
       ...common,
       fromNs: extent.fromNs,
-      recordedNs: spanNs,
       extent,
       groups: sections,
       idleGpus: [],
       folds: noFolds,
     };
   }
-  const fromNs = run.excerpt?.fromNs ?? 0;
   const byGpu = group(drawn, ({ gpu }) => gpu);
   const gpus = capture.agents.of(run.processes);
 
@@ -147,6 +150,8 @@ async function modelOf(context: RunContext, isProjected: boolean): Promise<Timel
   };
   const curvesByGpu = group(allCurves, ({ gpu }) => gpu);
   const isShown = (gpu: (typeof gpus)[number]): boolean => byGpu.has(gpu) || curvesByGpu.has(gpu);
+  const busy = new Map<string, TrackGroup['busy']>();
+  for (const { id } of hasTruePositions(run) ? gpus : []) busy.set(id, await trust.busyOf(id, trust.range));
   const gpuGroups = gpus.filter(isShown).flatMap((gpu) => {
     // Under a scheduler, every rank can call its own GPU number 0.
     const [rank, ...others] = new Set(byGpu.get(gpu)?.map(({ process }) => rankLabel(process)));
@@ -154,7 +159,7 @@ async function modelOf(context: RunContext, isProjected: boolean): Promise<Timel
       key: gpu.id,
       type: 'gpu',
       label: rank && !others.length && !gpu.label.includes(`${rank} · `) ? `${rank} · ${gpu.label}` : gpu.label,
-      busyNs: hasTruePositions(run) ? (bands.get(gpu.id)?.busyNs(run.excerpt?.fromNs, run.excerpt?.toNs) ?? 0) : null,
+      busy: busy.get(gpu.id),
     } as const;
     return withSections(
       { ...head, counters: rows.flatMap(({ counters }) => counters?.get(gpu.id) ?? []) },
@@ -182,7 +187,6 @@ async function modelOf(context: RunContext, isProjected: boolean): Promise<Timel
       key: shortKey(process.folder, process.prefix, process.rank, id),
       type: 'process',
       label,
-      busyNs: null,
     } as const;
     return withSections(
       { ...head, counters: [] },
@@ -201,7 +205,6 @@ async function modelOf(context: RunContext, isProjected: boolean): Promise<Timel
   return {
     ...common,
     fromNs,
-    recordedNs: recordedWithin(run, { fromNs, toNs: spanNs }),
     extent: { fromNs: min(edges) ?? 0, toNs: max(edges) ?? 0 },
     groups: [...gpuGroups, ...processGroups.toSorted(([a], [b]) => compareText(a.label, b.label)).flat()],
     idleGpus: gpus.filter((gpu) => !isShown(gpu)).map(({ label }) => label),
@@ -210,9 +213,14 @@ async function modelOf(context: RunContext, isProjected: boolean): Promise<Timel
   };
 }
 
-const plainModel = perRun((context) => modelOf(context, false));
-const projectedModel = perRun((context) => modelOf(context, true));
+const modelsOf = perRun(() => new Map<string, Promise<TimelineModel>>());
 
-export function timeline(context: RunContext, projected = false): Promise<TimelineModel> {
-  return projected && canProject(context) ? projectedModel(context) : plainModel(context);
+export function timeline(context: RunContext, { projected, checked }: Omit<TimelineQuery, 'run'> = {}): Promise<TimelineModel> {
+  const models = modelsOf(context);
+  const isProjected = Boolean(projected) && canProject(context);
+  const key = `${isProjected} ${Boolean(checked)}`;
+  const model = models.get(key) ?? modelOf(lastingContext(context), isProjected, checked);
+  models.set(key, model);
+  model.catch(() => models.delete(key));
+  return model;
 }

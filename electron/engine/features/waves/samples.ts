@@ -2,7 +2,7 @@ import { rollups, sum } from 'd3-array';
 import { cutEnd } from '../../../../shared/base/text';
 import type { PlacedEvent } from '../../../../shared/contract/events';
 import type { SampleLink, SampleRow, Samples, SampleSet, SamplesQuery } from '../../../../shared/contract/waves';
-import type { LoadedFile, Process } from '../../capture/runs/model';
+import type { LoadedFile, Process, RunTrack } from '../../capture/runs/model';
 import { shortKey } from '../../codecs/hash';
 import type { Context } from '../../query/context';
 import { sqlInteger, withEvents } from '../../query/tables';
@@ -18,11 +18,11 @@ export function sampleSetsOf(processes: Process[]): SampleSet[] {
 
 export async function sampleLinkOf(
   context: Context,
-  { samples }: Process,
+  { process: { samples }, stored }: RunTrack,
   event: PlacedEvent,
   dispatch: number,
 ): Promise<SampleLink | undefined> {
-  if (!samples || event.kind !== 'kernel' || dispatch < 0) return undefined;
+  if (!samples || (event.kind !== 'kernel' && !stored.fromSamples) || dispatch < 0) return undefined;
   const [{ count }] = await context.sql<{ count: number }>(
     `SELECT count(*)::DOUBLE AS count FROM ${readParquet(samples.segment.parquetFiles('pcs'))} WHERE dispatch = ${sqlInteger(dispatch)}`,
   );

@@ -1,4 +1,5 @@
 import { outlineProcessName } from '../../../../shared/model/commandOutline';
+import type { EventKind } from '../../../../shared/model/events';
 import { portableFields, type EventFields } from '../../../../shared/model/fields';
 import type { TrackRecord } from '../../store/manifest';
 import { safeArgument } from '../common/arguments';
@@ -24,6 +25,7 @@ interface Track {
   /** Whether it is a GPU's, where `tid` is no thread. */
   isOnGpu: boolean;
   device?: number;
+  kind?: EventKind;
 }
 
 /** What the file calls a thread: a `pid` and a `tid`, either of which can be text. */
@@ -153,7 +155,7 @@ export class ChromeEvents {
     const id = this.sink.track({ ...record, flowThread: record.role ? undefined : thread.number });
     if (record.agent) process.addGpuTrack(device, id);
     else process.hostPids.add(place.pid);
-    const track: Track = { id, dialect: own ? 'pytorch' : 'other', isOnGpu: Boolean(record.agent), device };
+    const track: Track = { id, dialect: own ? 'pytorch' : 'other', isOnGpu: Boolean(record.agent), device, kind: record.kind };
     thread.tracks.set(category, track);
     return track;
   }
@@ -187,6 +189,9 @@ export class ChromeEvents {
     const correlation = track.dialect === 'other' ? undefined : args.correlation;
     const dispatch = isExported ? args.dispatch : undefined;
     const name = sink.name(textOf(event.name));
+    const owner = numberOf(args['External id']);
+    if (owner && track.kind === 'cpu') this.processOf(thread).owners.addOperator(owner, thread.number, start, start + duration);
+    if (owner && track.kind === 'hip') this.processOf(thread).owners.addLaunch(owner, thread.number, track.id, start);
     sink.event(
       track.id,
       name,

@@ -1,6 +1,6 @@
 // The events of other tracers, put the way in which PyTorch writes them.
 import { objectOf, textOf, type Json } from '../common/json';
-import { kindOfCall, operationTrack } from '../common/legacyTracks';
+import { isRpdOverhead, kindOfCall, operationTrack } from '../common/legacyTracks';
 
 /** What the file's metadata calls an event's process and thread. */
 export interface Names {
@@ -38,6 +38,7 @@ function fromRpd(event: Json, { process, thread }: Names): Json | undefined {
   if (event.cat !== undefined) return undefined;
   if (/^GPU\d+$/.test(process)) return { ...event, cat: categoryOfOperation(textOf(objectOf(event.args).desc)) };
   if (!/^Hip \d+$/.test(thread)) return undefined;
+  if (isRpdOverhead(textOf(event.name))) return { ...event, cat: 'overhead' };
   return { ...event, cat: kindOfCall(textOf(event.name)) === 'hip' ? 'cuda_runtime' : 'cpu_op' };
 }
 

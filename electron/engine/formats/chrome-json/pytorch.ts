@@ -3,7 +3,7 @@ import type { EventFields } from '../../../../shared/model/fields';
 import type { TrackRecord } from '../../store/manifest';
 import { safeArgument } from '../common/arguments';
 import { numberOf, objectOf, textOf, type Json } from '../common/json';
-import { dimensions, fillTrack } from '../common/rocprofTracks';
+import { dimensions, fillTrack, overheadTrack } from '../common/rocprofTracks';
 import type { Sink } from '../common/sink';
 
 interface Place {
@@ -40,6 +40,7 @@ const tracks = new Map(
       ['cuda_runtime cuda_driver runtime', onHost('hip', 'HIP')],
       ['cpu_op operator', onHost('cpu', 'operators')],
       ['python_function', onHost('cpu', 'Python', 'python')],
+      ['overhead', ({ process, pid, thread }) => overheadTrack(process, pid, thread)],
       ['user_annotation', onHost('marker', 'annotations')],
     ] satisfies [string, (place: Place) => TrackRecord][]
   ).flatMap(([categories, track]) => categories.split(' ').map((category) => [category, track] as const)),

@@ -1,6 +1,7 @@
 import type { Json } from '../common/json';
 import { MEMORY_CURVE } from '../common/rocprofTracks';
 import type { Sink } from '../common/sink';
+import { LaunchOwners } from './launchOwners';
 import { describePytorch } from './pytorch';
 
 /** SGLang merges the traces of its ranks into one file, and puts a tag such as `[TP01]` before each `pid`. */
@@ -15,6 +16,7 @@ const ascending = (numbers: Iterable<number>): number[] => [...numbers].toSorted
 export class TracedProcess {
   readonly id: number;
   readonly hostPids = new Set<number | undefined>();
+  readonly owners = new LaunchOwners();
   private readonly sink: Sink;
   private readonly tag: string | undefined;
   private readonly gpuTracks = new Map<number, number[]>();
@@ -45,6 +47,7 @@ export class TracedProcess {
 
   finish(root: Json): void {
     const { sink, id, tag, hostPids } = this;
+    this.owners.finish(sink.links);
     this.rehomeCopies();
     const devices = ascending(this.gpuTracks.keys());
     this.placeMemoryCurves(devices);

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { eventKinds } from '../../../../shared/model/events';
+import { eventKinds, trackRoles } from '../../../../shared/model/events';
 import type { Dialect } from '../../store/manifest';
 import { HOST_COPIES } from './rocprofTracks';
 import type { Sink } from './sink';
@@ -22,7 +22,7 @@ const exportedTrack = z.object({
   gpu_name: text,
   gpu_label: text,
   gpu_node: number,
-  role: z.enum(['fill', 'python']).optional().catch(undefined),
+  role: z.enum(trackRoles).optional().catch(undefined),
   section: text,
 });
 export type ExportedTrack = z.infer<typeof exportedTrack>;

@@ -35,3 +35,8 @@ export function operationTrack(process: number, name: string, agent: string | un
     return { process, kind: 'other', label: 'barriers', agent };
   return kernelTrack(process, agent ?? UNNAMED_GPU, queue, undefined);
 }
+
+/** rocmProfileData records its own buffers and tables as calls. */
+export function isRpdOverhead(name: string): boolean {
+  return /^\w*Table::\w+$|^\w+_(activity|buffer)_callback$|^rpd_tracer::/.test(name);
+}

@@ -122,3 +122,7 @@ export const timeProblems = {
     remedy: 'Correct the row, or keep runs in files of their own.',
   },
 } satisfies Record<string, Problem>;
+
+export function overheadTrack(process: number, pid: number | undefined, thread: number | undefined): TrackRecord {
+  return { process, kind: 'other', label: 'profiler overhead', pid, thread, role: 'overhead' };
+}

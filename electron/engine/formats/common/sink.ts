@@ -1,5 +1,6 @@
 import type { CounterTotals } from '../../../../shared/contract/counters';
 import type { Problem } from '../../../../shared/model/diagnostics';
+import type { NameTotal } from '../../../../shared/model/events';
 import type { FactSection } from '../../../../shared/model/facts';
 import type { EventFields } from '../../../../shared/model/fields';
 import type { ReportRecord } from '../../../stored/report';
@@ -48,6 +49,7 @@ export interface DescriptionSink {
   /** For a file that tells about a run instead of recording it. */
   evidence(evidence: Evidence): void;
   facts(sections: FactSection[]): void;
+  total(total: NameTotal): void;
   report(record: ReportRecord): void;
 }
 
@@ -55,6 +57,8 @@ export interface DescriptionSink {
 export interface LinkSink {
   /** For a kernel that has a time of launch and no correlation id: how long before its start that was. It is of the last event. */
   launchWait(waitNs: number): void;
+  /** The operator that made a call, by its interval, where their times do not show it. */
+  owner(track: number, callStart: number, from: number, to: number): void;
   /** A point of an arrow on a track's `flowThread`. Its phase is 0 at the start, 1 on the way and 2 at the end. */
   flow(id: string, thread: number, time: number, phase: number): void;
 }

@@ -6,8 +6,8 @@ import { OWN_DISPATCH_IDS } from '../../store/manifest';
 import { bundledCatalogue } from '../common/bundledCatalogue';
 import type { Cells } from '../common/cells';
 import { columnLocator, readTable, type Table } from '../common/csvTable';
+import { PagedNumbers } from '../common/pagedNumbers';
 import { dimensions, kernelTrack } from '../common/rocprofTracks';
-import { SeenDispatches } from '../common/seenDispatches';
 import { NO_ID, type Sink } from '../common/sink';
 import type { Source } from '../common/source';
 
@@ -113,7 +113,7 @@ function dispatchReader(cells: Cells<Field>, sink: Sink): () => { track: number;
       sgprs: cells.optional('sgprs'),
     }),
   );
-  const firsts = new SeenDispatches();
+  const firsts: PagedNumbers[] = [];
   const others = new Map<string, number>();
   const gpus = new Map<number, number>();
 
@@ -128,10 +128,10 @@ function dispatchReader(cells: Cells<Field>, sink: Sink): () => { track: number;
     const name = nameOfRow();
     const place = gpus.get(gpu) ?? gpus.set(gpu, gpus.size).size - 1;
     const kernel = name + 2 ** 24 * (grid % 2 ** 29);
-    const first = firsts.swap(place, id, kernel);
+    const first = (firsts[place] ??= new PagedNumbers()).get(id);
     let dispatch = id;
-    if (first !== Infinity) {
-      firsts.swap(place, id, first);
+    if (first === Infinity) firsts[place].set(id, kernel);
+    else {
       const known = first === kernel ? id : others.get(`${place} ${id} ${kernel}`);
       if (known !== undefined) return { track, dispatch: known, isNew: false };
       others.set(`${place} ${id} ${kernel}`, (dispatch = OWN_DISPATCH_IDS + others.size));

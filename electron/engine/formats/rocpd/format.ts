@@ -8,7 +8,7 @@ import { isSqlite, readDatabase, WRITER_FILES, type Tables } from '../common/sql
 import { recordTables } from './records';
 import { TableSet } from './tableSet';
 
-const dialect: Dialect = { id: 'rocpd', title: 'rocpd', precedence: { kernel: 3, copy: 4, other: 5 } };
+const dialect: Dialect = { id: 'rocpd', title: 'rocpd', precedence: { kernel: 3, copy: 4, other: 5 }, hasLaunchSizes: true };
 
 const KNOWN_MAJOR = '3';
 const DISPATCH_TABLE = 'rocpd_kernel_dispatch';

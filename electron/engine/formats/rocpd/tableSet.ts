@@ -3,6 +3,7 @@ import { intervalOf, offsetOfTicks, Remembered } from '../common/intervals';
 import { tellRecording } from '../common/recordingFacts';
 import { NO_FIELDS, NO_ID, type Sink } from '../common/sink';
 import { numberOf, textOf, type SqlValue, type Tables } from '../common/sqlite';
+import { DispatchCounters } from './dispatchCounters';
 import { agentOf, dispatchTrack, recordTables, type RecordTable } from './records';
 
 const properties = ['cu_count', 'num_xcc', 'max_engine_clk_fcompute', 'max_waves_per_cu', 'device_id'].map(
@@ -83,20 +84,22 @@ export class TableSet {
     });
   }
 
-  readCounters(): Promise<void> {
-    const sql = `SELECT k.guid, k.dispatch_id, p.name, v.total, k.agent_id, k.queue_id, k.stream_id FROM {kernel_dispatch} k
-      JOIN (
-        SELECT guid, event_id, pmc_id, total(value) AS total FROM {pmc_event} ${this.isStreamed() ? 'WHERE sample_id IS NULL' : ''} GROUP BY event_id, guid, pmc_id
-      ) v ON v.event_id = k.event_id AND v.guid = k.guid
-      JOIN {info_pmc} p ON p.id = v.pmc_id AND p.guid = v.guid`;
-    return this.tables.each(this.named(sql), ([guid, dispatch, name, total, ...place]) =>
-      this.sink.counters.add(
-        this.sink.track(dispatchTrack(this.process(guid), place)),
-        Number(dispatch),
-        textOf(name),
-        Number(total),
-      ),
+  async readCounters(): Promise<void> {
+    const { sink } = this;
+    const counters = new DispatchCounters(sink);
+    const groups = ['x', 'y', 'z'].map(
+      (axis) => `((k.grid_size_${axis} + k.workgroup_size_${axis} - 1) / k.workgroup_size_${axis})`,
     );
+    // Only gfx9 has one size of wave.
+    const waves = `CASE WHEN a.name LIKE 'gfx9%' THEN ${groups.join(' * ')} * ((k.workgroup_size_x * k.workgroup_size_y * k.workgroup_size_z + 63) / 64) END`;
+    const sql = `SELECT k.guid, k.dispatch_id, p.name, v.value, ${waves}, k.agent_id, k.queue_id, k.stream_id FROM {pmc_event} v
+      JOIN {kernel_dispatch} k ON k.event_id = v.event_id AND k.guid = v.guid JOIN {info_pmc} p ON p.id = v.pmc_id AND p.guid = v.guid
+      LEFT JOIN {info_agent} a ON a.id = k.agent_id AND a.guid = k.guid ${this.isStreamed() ? 'WHERE v.sample_id IS NULL' : ''} ORDER BY v.guid, v.event_id, v.id`;
+    await this.tables.each(this.named(sql), ([guid, dispatch, name, value, needed, ...place]) => {
+      const track = sink.track(dispatchTrack(this.process(guid), place));
+      counters.add({ track, dispatch: Number(dispatch), waves: numberOf(needed) ?? NaN }, textOf(name), Number(value));
+    });
+    counters.finish();
   }
 
   /** Values sampled over time, such as a GPU's power or its streamed counters, summed over their hardware instances. */

@@ -8,6 +8,7 @@ import type { Source } from '../common/source';
 import { hasTable, WRITER_FILES } from '../common/sqlite';
 import { lineFinder, wholeText } from '../common/wholeText';
 import { readV1Database, v1Tables } from './database';
+import { isExitText, joinExitLogs, readExit } from './exit';
 import { markJoinedCopies } from './gather';
 import { isTraceText, readTraceText } from './text';
 
@@ -57,9 +58,10 @@ async function readRequest(source: Source, sink: Sink): Promise<void> {
   });
 }
 
-function textKind(head: Buffer): { content: string; read: Format['read'] } | undefined {
+function textKind(head: Buffer, path: string): { content: string; read: Format['read'] } | undefined {
   const text = head.toString();
   if (text.slice(0, 512).includes('\0')) return undefined;
+  if (isExitText(head, path)) return { content: 'the program’s exit status', read: readExit };
   if (AGENT_HEADING.test(text) && /^\s*Device Type:/im.test(text))
     return { content: 'agent list from rocminfo', read: readSystem };
   if (/^(#.*\s+)*\s*<metric\s/i.test(text.slice(0, 4096)) && METRICS.test(text))
@@ -69,13 +71,13 @@ function textKind(head: Buffer): { content: string; read: Format['read'] } | und
 
 export const v1TextFormat: Format = {
   name: 'rocprof-v1-text',
-  gather: markJoinedCopies,
+  gather: (files) => joinExitLogs(markJoinedCopies(files)),
   describes: (path, opened) => path.endsWith('.sysinfo.txt') && areOfOneProcess(path, opened),
-  recognise(head) {
-    const kind = textKind(head);
+  recognise(head, path) {
+    const kind = textKind(head, path);
     return kind && { dialect: { id: 'v1-text', title: 'rocprof v1 text' }, content: kind.content, urgency: 2 };
   },
-  read: async (source, sink) => textKind(source.head)?.read(source, sink),
+  read: async (source, sink) => textKind(source.head, source.path)?.read(source, sink),
 };
 
 export const v1DatabaseFormat: Format = {

@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { findHeader, type CsvHeader } from '../../codecs/csvHeader';
 import type { Dialect } from '../../store/manifest';
 import { readTable } from '../common/csvTable';
@@ -5,6 +6,7 @@ import { areOfOneProcess, parseOutputName } from '../common/fileNames';
 import type { Format } from '../common/format';
 import { byEnding, withoutHeader } from '../common/misnamed';
 import { Ranges } from '../common/ranges';
+import { SampledDispatches } from '../common/sampledDispatches';
 import type { EventSink, Sink } from '../common/sink';
 import type { RowSource, Source } from '../common/source';
 import { layoutOf, locateColumns, nearestLayout, titleOf, type Columns, type Layout } from './layouts';
@@ -31,21 +33,27 @@ function describe(head: Buffer): { header: CsvHeader; columns: Columns; layout: 
   return layout && { header, columns, layout };
 }
 
+/** All tables of statistics have the same columns. Those of other events say so in their names. */
+function isKernelStatistics(path: string): boolean {
+  return !/(api|domain|memory_\w+|scratch_memory|hip|hsa|copy|roctx|marker|rccl)[_.]stats/i.test(basename(path));
+}
+
 async function read(source: Source, sink: Sink): Promise<void> {
   const described = describe(source.head);
-  if (!described || described.layout.table === 'statistics') return;
+  if (!described || (described.layout.table === 'statistics' && !isKernelStatistics(source.path))) return;
   const { header } = described;
   const { table, text } = described.layout;
   // The row of a marker or a sample has one time.
-  const { sampleTime } = described.columns;
-  const columns =
-    table === 'v2Markers' || table === 'streamedCounters'
-      ? { ...described.columns, start: sampleTime, end: sampleTime }
-      : described.columns;
+  const { sampleTime, sampledAt } = described.columns;
+  const time = table === 'pcSamples' ? Math.max(sampleTime, sampledAt) : sampleTime;
+  const hasOneTime = ['v2Markers', 'streamedCounters', 'pcSamples'].includes(table);
+  const columns = hasOneTime ? { ...described.columns, start: time, end: time } : described.columns;
+  const sampled = new SampledDispatches(sink);
   const ranges = new Ranges(sink);
   await readTable(source, sink, { header, columns, textColumn: text ? columns[text] : -1 }, (cells) =>
-    rowReader(table, cells, sink, ranges),
+    rowReader(table, cells, sink, { ranges, sampled }),
   );
+  sampled.finish();
   if (!source.preview) ranges.finish(UNPAIRED_V2_MARKERS);
 }
 

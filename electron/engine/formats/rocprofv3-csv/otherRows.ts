@@ -1,6 +1,7 @@
 import type { Cells } from '../common/cells';
 import type { Ranges } from '../common/ranges';
 import { callTrack, sampleFields } from '../common/rocprofTracks';
+import { SampledDispatches } from '../common/sampledDispatches';
 import { NO_ID, type EventSink, type Sink } from '../common/sink';
 import type { Field } from './layouts';
 
@@ -31,7 +32,7 @@ export function streamedRows(cells: Cells<Field>, sink: Sink): () => void {
 }
 
 /** A sample is no event: it says only where one wave was at one instant. */
-export function pcSampleRows(cells: Cells<Field>, sink: Sink): () => void {
+export function pcSampleRows(cells: Cells<Field>, sink: Sink, sampled: SampledDispatches): () => void {
   sink.process({});
   const fieldsOfRow = cells.memo(['instruction', 'comment', 'issued', 'stallReason'], () => {
     const reason = cells.text('stallReason');
@@ -40,7 +41,12 @@ export function pcSampleRows(cells: Cells<Field>, sink: Sink): () => void {
   return () => {
     const dispatch = cells.integer(cells.columns.dispatch);
     const fields = fieldsOfRow();
-    if (!cells.fault) sink.waves.pcSample(dispatch, fields);
+    if (cells.fault) return;
+    sink.waves.pcSample(dispatch, fields);
+    if (cells.columns.start >= 0) cells.readInterval();
+    if (cells.columns.start >= 0 && !cells.fault) sampled.add(dispatch, cells.start);
+    // The sample counts even without its time.
+    cells.fault = undefined;
   };
 }
 
@@ -59,3 +65,13 @@ export function v2MarkerRows(cells: Cells<Field>, sink: Sink, ranges: Ranges): (
 
 export const UNPAIRED_V2_MARKERS =
   'Beginnings and ends of ranges do not match. rocprofv2 writes a mark like a push, so a mark can have taken the end of the range around it.';
+
+export function statisticsRows(cells: Cells<Field>, sink: Sink): () => void {
+  return () => {
+    const calls = cells.decimal(cells.columns.calls, 'the row');
+    const totalNs = cells.decimal(cells.columns.total, 'the row');
+    const minNs = cells.optional('min') ?? null;
+    const maxNs = cells.optional('max') ?? null;
+    if (!cells.fault) sink.about.total({ name: cells.text('name'), calls, totalNs, minNs, maxNs });
+  };
+}

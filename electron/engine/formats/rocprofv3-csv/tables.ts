@@ -14,10 +14,11 @@ import {
   kernelTrack,
   scratchTrack,
 } from '../common/rocprofTracks';
+import { SampledDispatches } from '../common/sampledDispatches';
 import { SeenDispatches } from '../common/seenDispatches';
 import { NO_FIELDS, type EventSink, type Sink } from '../common/sink';
 import type { Field, TableName } from './layouts';
-import { pcSampleRows, processOf, streamedRows, v2MarkerRows } from './otherRows';
+import { pcSampleRows, processOf, statisticsRows, streamedRows, v2MarkerRows } from './otherRows';
 
 type Cells = AnyCells<Field>;
 
@@ -161,7 +162,7 @@ export function eventRows(table: EventTable, cells: Cells, sink: EventSink, coun
   const trackOfRow = cells.memo(['guid', ...table.track[0]], () => sink.track(table.track[1](cells, processOf(cells, sink))));
   const nameOfRow = cells.memo(table.name[0], () => sink.name(table.name[1](cells, 0)));
   const fieldsOfRow = fields && cells.memo(fields[0], () => sink.fields(fields[1](cells, 0)));
-  const seen = counted && columns.counter >= 0 ? new SeenDispatches() : undefined;
+  const seen = counted && columns.counter >= 0 ? new SeenDispatches(sink) : undefined;
 
   return () => {
     const track = trackOfRow();
@@ -172,7 +173,7 @@ export function eventRows(table: EventTable, cells: Cells, sink: EventSink, coun
     if (!cells.fault) cells.readInterval();
     if (cells.fault) return;
     // A counter file repeats a dispatch in the row of each of its counters.
-    if (!seen || seen.add(track, dispatch, cells.start)) {
+    if (!seen || seen.add(track, dispatch, cells.start, nameOfRow(), fieldsId)) {
       cells.noteOddInterval();
       sink.event(track, nameOfRow(), cells.start, cells.duration, correlation, thread, dispatch, fieldsId);
     }
@@ -205,8 +206,14 @@ function agentRows(cells: Cells, sink: Sink): () => void {
 }
 
 /** What to do with each row of a table. */
-export function rowReader(table: Exclude<TableName, 'statistics'>, cells: Cells, sink: Sink, ranges: Ranges): () => void {
-  if (table === 'pcSamples') return pcSampleRows(cells, sink);
+export function rowReader(
+  table: TableName,
+  cells: Cells,
+  sink: Sink,
+  { ranges, sampled }: { ranges: Ranges; sampled: SampledDispatches },
+): () => void {
+  if (table === 'pcSamples') return pcSampleRows(cells, sink, sampled);
+  if (table === 'statistics') return statisticsRows(cells, sink);
   if (table === 'streamedCounters') return streamedRows(cells, sink);
   if (table === 'v2Markers') return v2MarkerRows(cells, sink, ranges);
   return table === 'agents' ? agentRows(cells, sink) : eventRows(eventTables[table], cells, sink, sink);

@@ -7,7 +7,12 @@ import type { Sink } from '../common/sink';
 import type { Source } from '../common/source';
 import { JsonProcess, type Description } from './process';
 
-const dialect: Dialect = { id: 'v3-json', title: 'rocprofv3 JSON', precedence: { kernel: 2, copy: 3, other: 4 } };
+const dialect: Dialect = {
+  id: 'v3-json',
+  title: 'rocprofv3 JSON',
+  precedence: { kernel: 2, copy: 3, other: 4 },
+  hasLaunchSizes: true,
+};
 
 const ROOT = 'rocprofiler-sdk-tool';
 const PROCESS = `${ROOT}[]`;
@@ -18,7 +23,7 @@ const descriptions: Partial<Record<string, Description>> = {
   'metadata.node.release': 'release',
 };
 const containers = ['metadata', 'metadata.node', 'strings', 'buffer_records', 'callback_records'];
-const RECORDS = /^(?:buffer_records\.(\w+)|callback_records\.(counter_collection))$/;
+const RECORDS = /^(?:buffer_records\.(\w+)|callback_records\.(\w+))$/;
 
 async function read(source: Source, sink: Sink): Promise<void> {
   const processes: JsonProcess[] = [];

@@ -1,7 +1,9 @@
+import { flatGroup, sum } from 'd3-array';
+import { cutEnd } from '../../../../shared/base/text';
 import type { EventFields } from '../../../../shared/model/fields';
 import type { TrackRecord } from '../../store/manifest';
 import { safeArgument } from '../common/arguments';
-import { intervalOf, Remembered } from '../common/intervals';
+import { intervalOf, offsetOfTicks, Remembered } from '../common/intervals';
 import { numberOf, objectOf, textOf, type Json } from '../common/json';
 import { tellRecording } from '../common/recordingFacts';
 import {
@@ -14,6 +16,7 @@ import {
   sampleFields,
   scratchTrack,
 } from '../common/rocprofTracks';
+import { SeenDispatches } from '../common/seenDispatches';
 import { NO_FIELDS, NO_ID, type Sink } from '../common/sink';
 
 /** Most ids are wrapped in an object. */
@@ -36,6 +39,7 @@ export class JsonProcess {
   private readonly sink: Sink;
   private readonly process: number;
   private pid?: number;
+  private readonly seen: SeenDispatches;
   private readonly told = { command: '', release: '' };
   private readonly nodes = new Map<number | undefined, string>();
   private readonly symbols = new Map<unknown, KernelSymbol>();
@@ -68,6 +72,7 @@ export class JsonProcess {
 
   constructor(sink: Sink, index: number) {
     this.sink = sink;
+    this.seen = new SeenDispatches(sink);
     this.process = sink.process({ guid: index ? `process ${index}` : undefined });
   }
 
@@ -88,8 +93,10 @@ export class JsonProcess {
   record(table: string, record: Json): void {
     if (table === 'kernel_dispatch') this.dispatch(record, record, false);
     else if (table === 'counter_collection') this.counters(record);
+    else if (table === 'spm_counter_collection') this.streamedCounters(record);
     else if (table.startsWith('pc_sample')) this.pcSample(record);
-    else this.operation(table, record);
+    else if (record.start_timestamp !== undefined) this.operation(table, record);
+    else if (table !== 'retirement') this.skip(table);
   }
 
   private agent(agent: Json): void {
@@ -105,6 +112,7 @@ export class JsonProcess {
     this.sink.about.agent({
       process: this.process,
       nodeId,
+      handle: idOf(agent.id),
       logicalId: numberOf(agent.logical_node_id) ?? nodeId,
       type: ['UNK', 'CPU', 'GPU'][Number(agent.type)] ?? 'UNK',
       name: textOf(agent.name),
@@ -151,7 +159,9 @@ export class JsonProcess {
       sink.fields({ grid, workgroup, ldsBytes, scratchBytes, ...symbol?.registers }),
     );
     const dispatch = numberOf(info.dispatch_id) ?? NO_ID;
-    this.event(record, track, symbol?.name ?? `kernel ${textOf(info.kernel_id)}`, fields, outer.thread_id, dispatch);
+    const name = symbol?.name ?? `kernel ${textOf(info.kernel_id)}`;
+    if (!fromCounters || dispatch <= 0 || this.seen.add(track, dispatch, Number(record.start_timestamp), sink.name(name), fields))
+      this.event(record, track, name, fields, outer.thread_id, dispatch);
     return { track, dispatch };
   }
 
@@ -163,8 +173,35 @@ export class JsonProcess {
       const { counter_id: id, value } = objectOf(item);
       sums.set(idOf(id), (sums.get(idOf(id)) ?? 0) + (numberOf(value) ?? NaN));
     }
-    for (const [id, sum] of sums)
-      if (!Number.isNaN(sum)) this.sink.counters.add(track, dispatch, this.counterNames.get(id) ?? `counter_${id}`, sum);
+    for (const [id, total] of sums)
+      if (!Number.isNaN(total)) this.sink.counters.add(track, dispatch, this.counterNames.get(id) ?? `counter_${id}`, total);
+  }
+
+  /** Each counter is a curve, summed over its hardware instances. */
+  private streamedCounters({ dispatch_data: dispatch, records }: Json): void {
+    const { sink, process } = this;
+    const agent = this.agentOf(objectOf(objectOf(dispatch).dispatch_info).agent_id);
+    const samples = Array.isArray(records) ? records.map(objectOf) : [];
+    for (const [id, time, same] of flatGroup(
+      samples,
+      ({ counter_id: counter }) => idOf(counter),
+      ({ timestamp }) => timestamp,
+    )) {
+      const name = this.counterNames.get(id) ?? `counter_${id}`;
+      const curve = this.known.get(`curve ${agent} ${name}`, () =>
+        sink.curves.series({ process, agent, section: 'Counters', name }),
+      );
+      sink.curves.sample(
+        curve,
+        offsetOfTicks(sink, time) ?? NaN,
+        sum(same, ({ value }) => numberOf(value)),
+      );
+    }
+  }
+
+  private skip(table: string): void {
+    const cause = `The records of ${cutEnd(table, 60)} have no interval, and are not shown.`;
+    this.sink.problem({ code: 'records-skipped', cause, remedy: 'A JSON tool such as jq can list them.' });
   }
 
   private pcSample({ record, inst_index: index }: Json): void {

@@ -2,9 +2,9 @@ import type { EventFields } from '../../../../shared/model/fields';
 import { safeArgument } from '../common/arguments';
 import type { Format } from '../common/format';
 import { intervalOf, offsetOfTicks, Remembered } from '../common/intervals';
-import { kindOfCall, operationTrack } from '../common/legacyTracks';
+import { isRpdOverhead, kindOfCall, operationTrack } from '../common/legacyTracks';
 import { byEnding } from '../common/misnamed';
-import { callTrack, dimensions } from '../common/rocprofTracks';
+import { callTrack, dimensions, overheadTrack } from '../common/rocprofTracks';
 import { NO_FIELDS, NO_ID, type Sink } from '../common/sink';
 import { hasTable, numberOf, readDatabase, textOf, WRITER_FILES, type SqlValue, type Tables } from '../common/sqlite';
 
@@ -26,7 +26,14 @@ function readCalls(tables: Tables, sink: Sink, process: number): Promise<void> {
     const text = textOf(args);
     const isMarker = name === 'UserMarker';
     const kind = isMarker ? 'marker' : owner === 'torch' || /^(aten|autograd|torch|c10d)::/.test(name) ? 'cpu' : kindOfCall(name);
-    const track = known.get(`${kind} ${pid} ${tid}`, () => sink.track(callTrack(process, kind, numberOf(pid), numberOf(tid))));
+    const isOverhead = isRpdOverhead(name);
+    const track = known.get(`${kind} ${isOverhead} ${pid} ${tid}`, () =>
+      sink.track(
+        isOverhead
+          ? overheadTrack(process, numberOf(pid), numberOf(tid))
+          : callTrack(process, kind, numberOf(pid), numberOf(tid)),
+      ),
+    );
     const fields = text && !isMarker ? sink.fields({ arguments: [safeArgument('arguments', text)] }) : NO_FIELDS;
     sink.event(
       track,

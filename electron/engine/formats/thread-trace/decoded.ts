@@ -47,9 +47,7 @@ const indexFile = z.object({
   wave_filenames: map(map(map(map(z.tuple([z.string(), z.number()], z.unknown()))))),
 });
 const codeFile = z.object({
-  code: list(
-    z.tuple([z.string(), z.unknown(), count, z.string().nullable(), count, count, count, count, count, count], z.unknown()),
-  ),
+  code: list(z.tuple([z.string(), z.unknown(), count, z.string().nullable(), count, count, count, count], z.unknown())),
 });
 const occupancyFile = z.looseObject({
   dispatches: map(z.string()),
@@ -68,6 +66,12 @@ const waveFile = z.object({
     waitcnt: list(z.tuple([count, rows(1)])),
   }),
 });
+
+/** An older decoder packs an occupancy row into one number. From its lowest bit: kernel (12), SIMD (2), slot (4), start (1), unit (4), cycle / 8. */
+export function unpacked(word: number): number[] {
+  const bits = (first: number, length: number): number => Math.floor(word / 2 ** first) % 2 ** length;
+  return [8 * bits(23, 41), bits(19, 4), bits(12, 2), bits(14, 4), bits(18, 1), bits(0, 12)];
+}
 
 export interface DecodedEngine {
   number: number;
@@ -104,7 +108,9 @@ export class DecodedFolder {
 
   async lines(): Promise<Line[]> {
     const code = (await this.read('code.json', codeFile))?.code ?? [];
-    return code.map(([text, , number, source, object, address, hits, latency, stall, idle], index) => {
+    return code.map(([text, , number, source, object, address, hits, latency, ...later], index) => {
+      // The decoder of May 2025 has no stall and no idle time.
+      const [stall = 0, idle = 0] = later.map((figure) => count.safeParse(figure).data);
       this.lineNumbers.set(number, index);
       return toLine(text, { object, address, source: source ?? '', hits, latency, stall, idle });
     });
@@ -135,7 +141,7 @@ export class DecodedFolder {
     return Object.keys(file)
       .filter((key) => /^\d{1,4}$/.test(key))
       .flatMap((key) => {
-        const records = rows(6).safeParse(file[key]).data;
+        const records = rows(6).safeParse(file[key]).data ?? list(z.int().min(0)).safeParse(file[key]).data?.map(unpacked);
         if (!records) this.unusable('occupancy.json', `the rows of engine ${key} are not whole numbers`);
         return records ? [this.engineOf(Number(key), records, file.dispatches, listing)] : [];
       });

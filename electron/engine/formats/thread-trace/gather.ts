@@ -11,17 +11,21 @@ import { partsOf, type TokenListener } from '../../codecs/sqtt/listener';
 import { decodeRdna } from '../../codecs/sqtt/rdna';
 import { isStreamName } from '../common/fileNames';
 import { toSourceFile, withMembers, type SourceFile } from '../common/sourceFile';
+import { unpacked } from './decoded';
 import { DECODED_INDEX, isStatisticsName, parseCodeObjectName, parseDecodedName, parseStreamName } from './names';
 
 const COMPARED_STARTS = 16;
 /** Scans repeat every second. */
 const knownStarts = new LRUCache<string, string[]>({ max: 10_000 });
 
+/** An older decoder keeps cycles in eights. */
+const roughStart = (cycle: number, slot: number): string => `${Math.floor(cycle / 8)} ${slot}`;
+
 function streamStarts(head: Buffer): string[] {
   const starts: string[] = [];
   const ignore = (): boolean => true;
   const listener: TokenListener = {
-    waveStart: (cycle, place) => starts.length >= COMPARED_STARTS || starts.push(`${cycle} ${partsOf(place).slot}`) > 0,
+    waveStart: (cycle, place) => starts.length >= COMPARED_STARTS || starts.push(roughStart(cycle, partsOf(place).slot)) > 0,
     waveEnd: ignore,
     computeRegister: ignore,
     userData: ignore,
@@ -39,8 +43,12 @@ function streamStarts(head: Buffer): string[] {
 
 function occupancyStarts(head: Buffer): string[] {
   const rows = head.toString('latin1').replace(/\s+/g, '').split(']]', 1)[0];
-  const starts = Array.from(rows.matchAll(/\[(\d+),\d+,\d+,(\d+),1[,\]]/g), ([, cycle, slot]) => `${cycle} ${slot}`);
-  return starts.slice(0, COMPARED_STARTS);
+  const starts = Array.from(rows.matchAll(/\[(\d+),\d+,\d+,(\d+),1[,\]]/g), ([, cycle, slot]) =>
+    roughStart(Number(cycle), Number(slot)),
+  );
+  const words = /^\{"\d+":\[([\d,]+),/.exec(rows)?.[1].split(',') ?? [];
+  const packed = words.map((word) => unpacked(Number(word))).filter((row) => row[4]);
+  return [...starts, ...packed.map(([cycle, , , slot]) => roughStart(cycle, slot))].slice(0, COMPARED_STARTS);
 }
 
 /** The cycles and slots of a trace's first waves, which no other trace shares. */
@@ -72,7 +80,9 @@ export async function gatherThreadTraces(files: SourceFile[]): Promise<SourceFil
       ...inside.filter(({ path }) =>
         /^((se\d+_|wstates|shaderdata|other_simd).*|code|occupancy|realtime|snapshots)\.json$|^source_\d+_/.test(basename(path)),
       ),
-      ...statistics.filter(({ path }) => path === join(dirname(folder), `stats_${basename(folder)}.csv`)),
+      ...statistics.filter(
+        ({ path }) => path === join(dirname(folder), `stats_${basename(folder)}.csv`) || dirname(path) === folder,
+      ),
     ];
     decoded.add({ index, members, occupancy: members.find(({ path }) => basename(path) === 'occupancy.json') });
   }

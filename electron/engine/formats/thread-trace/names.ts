@@ -43,7 +43,7 @@ export function parseDecodedName(path: string): { agent?: number; dispatch?: num
 }
 
 export function isStatisticsName(path: string): boolean {
-  return /^stats_.*\.csv$/i.test(nameOf(path));
+  return /^(stats_.*|att_output)\.csv$/i.test(nameOf(path));
 }
 
 export function waveOriginOf({ path, root }: FilePlace, { source, dispatch }: WaveTraceRecord): WaveOrigin {

@@ -17,7 +17,9 @@ const locate = columnLocator({
 });
 
 function lacking(columns: string[]): string[] {
-  return Object.entries(locate(columns)).flatMap(([field, column]) => (column < 0 && field !== 'source' ? [field] : []));
+  return Object.entries(locate(columns)).flatMap(([field, column]) =>
+    column < 0 && !['source', 'stall', 'idle'].includes(field) ? [field] : [],
+  );
 }
 
 export function statisticsHeader(head: Buffer): CsvHeader | undefined {
@@ -25,7 +27,7 @@ export function statisticsHeader(head: Buffer): CsvHeader | undefined {
 }
 
 export function statisticsNearMiss(head: Buffer): string | undefined {
-  const header = findHeader(head, /vaddr|hitcount/i, (columns) => lacking(columns).length <= 3);
+  const header = findHeader(head, /vaddr|hitcount/i, (columns) => lacking(columns).length <= 2);
   return header && `It looks like a thread trace’s statistics, but has no column for ${lacking(header.columns).join(', ')}.`;
 }
 
@@ -42,7 +44,8 @@ export async function readStatistics(source: Source, sink: Sink): Promise<Line[]
   const columns = { ...locate(header.columns), start: -1, end: -1 };
   await readTable(source, sink, { header, columns, textColumn: -1 }, (cells) => () => {
     const numbers = { ...noTotals(), object: 0, address: 0 };
-    for (const field of Object.keys(numbers) as (keyof typeof numbers)[]) numbers[field] = cells.required(field);
+    for (const field of Object.keys(numbers) as (keyof typeof numbers)[])
+      if (columns[field] >= 0) numbers[field] = cells.required(field);
     if (!cells.fault)
       lines.push(toLine(cells.text('text'), { ...numbers, source: columns.source < 0 ? '' : cells.text('source') }));
   });

@@ -1,5 +1,6 @@
 // What is wrong with a recording, as far as only a sweep over all its work shows it.
 import { bisectLeft, rollup } from 'd3-array';
+import type { TimeRange } from '../../../../../shared/base/axis';
 import type { Process, Run, RunTrack } from '../../../capture/runs/model';
 import type { RunContext } from '../../../query/context';
 import { lanesOf, type HostThreads } from '../../../query/hostThreads';
@@ -36,6 +37,12 @@ export class Doubts {
 
   isStray({ track, row }: Pick<Work, 'track' | 'row'>): boolean {
     return this.strays.length > 0 && Boolean(this.strayRows.get(track)?.has(row));
+  }
+
+  /** From the first to the last launch of a process whose work is missing. */
+  missingWithin(process: Process): TimeRange | undefined {
+    const starts = this.holes.get(process);
+    return starts && { fromNs: starts[0], toNs: starts[starts.length - 1] };
   }
 
   /** Whether a process made a launch between two times, ends included, whose work is missing. */

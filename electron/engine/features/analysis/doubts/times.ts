@@ -18,6 +18,7 @@ export interface Stray {
   track: RunTrack;
   row: number;
   start: number;
+  end: number;
 }
 
 /** The kernel of a track that ends last so far, and what the track has shown before it. */
@@ -30,7 +31,7 @@ class Cover {
   covered = 0;
   /** Kernels inside one that covers only a few. */
   nested = 0;
-  readonly suspects: (Stray & { name: number; ns: number })[] = [];
+  readonly suspects: (Stray & { name: number })[] = [];
 }
 
 export class TimeChecks {
@@ -39,9 +40,9 @@ export class TimeChecks {
   private launchedCount = 0;
 
   add(work: Work): void {
-    const { track, row, start, callStart } = work;
+    const { track, row, start, end, callStart } = work;
     if (!Number.isNaN(callStart)) this.launchedCount++;
-    if (callStart - start >= LEAST_EARLY_NS) this.early.push({ track, row, start });
+    if (callStart - start >= LEAST_EARLY_NS) this.early.push({ track, row, start, end });
     else if (work.family) this.addKernel(work);
   }
 
@@ -79,14 +80,14 @@ export class TimeChecks {
       SEMI JOIN suspects USING (place, name) ANTI JOIN suspects USING (place, row) GROUP BY ALL HAVING count(*) > ${LEAST_COVERED}`,
     );
     return namesakes.flatMap(({ place, name, maxNs }) =>
-      byTrack[place][1].filter((suspect) => suspect.name === name && suspect.ns >= LEAST_FACTOR * maxNs),
+      byTrack[place][1].filter((suspect) => suspect.name === name && suspect.end - suspect.start >= LEAST_FACTOR * maxNs),
     );
   }
 }
 
 function closeCover(track: RunTrack, cover: Cover): void {
   const { row, name, start, end, covered } = cover;
-  if (covered >= LEAST_COVERED && cover.canBeOverlong) cover.suspects.push({ track, row, name, start, ns: end - start });
+  if (covered >= LEAST_COVERED && cover.canBeOverlong) cover.suspects.push({ track, row, name, start, end });
   else cover.nested += covered;
   cover.covered = 0;
 }

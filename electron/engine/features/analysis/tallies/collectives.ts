@@ -1,11 +1,13 @@
 import type { Collective } from '../../../../../shared/contract/analysis';
 import type { EventFields } from '../../../../../shared/model/fields';
 import { plainLabel } from '../../../../../shared/model/labels';
+import { collectiveNames } from '../../../capture/runs/kernelClasses';
 import type { RunTrack } from '../../../capture/runs/model';
 import type { RunContext } from '../../../query/context';
 import { Longest } from '../../../query/names';
 import { withEvents } from '../../../query/tables';
-import { familyIn, type Work } from '../../../query/work';
+import type { Work } from '../../../query/work';
+import { perName } from '../../../store/perName';
 
 type Message = Pick<Collective, 'operation' | 'bytes' | 'ranks'>;
 
@@ -36,6 +38,14 @@ const operations: [name: string, pattern: RegExp, linkShare: (ranks: number) => 
 
 const operationIn = (name: string): string | undefined => operations.find(([, pattern]) => pattern.test(name))?.[0];
 
+export const isAllToAll = (name: string): boolean => operationIn(name) === 'all-to-all';
+const allToAllIn = perName(isAllToAll);
+
+/** RCCL runs an all-to-all as sends and receives, and only the operator above the launch tells. */
+export function isUnderAllToAll({ scopes }: Work): boolean {
+  return scopes.some(({ track, name }) => allToAllIn(track.segment)(name));
+}
+
 export function messageOf(name: string, { arguments: listed }: EventFields): Message | undefined {
   const args = new Map(listed);
   const recorded = args.get('Collective name');
@@ -54,10 +64,10 @@ export class CollectiveTally {
 
   static async of(context: RunContext): Promise<CollectiveTally> {
     const tally = new CollectiveTally();
-    const isCollective = ({ segment }: RunTrack, name: number): boolean => familyIn(segment)(name) === 'collective';
+
     const namesOf = (track: RunTrack): number[] => {
       const { stored, segment } = track;
-      if (stored.kind === 'kernel') return segment.manifest.kernelNames.filter((name) => isCollective(track, name));
+      if (stored.kind === 'kernel') return collectiveNames(context.capture.rules, track);
       const isWanted = (name: string): boolean => (stored.kind === 'rccl' ? Boolean(operationIn(name)) : name === PYTORCH_RECORD);
       return stored.kind === 'rccl' || stored.kind === 'cpu'
         ? segment.names.flatMap((name, id) => (isWanted(name) ? [id] : []))
@@ -83,7 +93,8 @@ export class CollectiveTally {
   /** It counts whole, since a part of a collective has no bandwidth. */
   add(work: Work): void {
     const known = [work, ...work.scopes.toReversed()].flatMap(({ track, row }) => this.messages.get(track)?.get(row) ?? []);
-    const message = known.find(({ bytes }) => bytes) ?? known[0] ?? { operation: 'not recorded', bytes: null, ranks: null };
+    const recorded = known.find(({ bytes }) => bytes) ?? known[0] ?? { operation: 'not recorded', bytes: null, ranks: null };
+    const message = isUnderAllToAll(work) ? { ...recorded, operation: 'all-to-all' } : recorded;
     const key = `${message.operation} ${message.bytes} ${message.ranks}`;
     const ns = work.end - work.start;
     const total = this.totals.get(key) ?? { ...message, calls: 0, totalNs: 0, minNs: ns, longest: new Longest() };

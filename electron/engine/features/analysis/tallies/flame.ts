@@ -3,8 +3,9 @@ import { colourOf, GREY_COLOUR } from '../../../../../shared/draw/theme';
 import type { EventKind } from '../../../../../shared/model/events';
 import type { RunContext } from '../../../query/context';
 import { labelOf } from '../../../query/labels';
-import { Longest, perName } from '../../../query/names';
+import { Longest } from '../../../query/names';
 import type { Work } from '../../../query/work';
+import { perName } from '../../../store/perName';
 import type { StepMarker } from './steps';
 
 const MOST_NODES = 200_000;

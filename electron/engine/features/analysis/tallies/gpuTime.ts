@@ -49,6 +49,7 @@ export class GpuTally {
     return {
       agent: agent.id,
       label: agent.label,
+      startNs: span.fromNs,
       spanNs,
       busyNs,
       ...this.coverage.split(spanNs - busyNs - this.pausedNs, this.pausedNs),

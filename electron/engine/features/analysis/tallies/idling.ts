@@ -6,6 +6,7 @@ import type { WorkingGpu } from '../../../query/workingGpus';
 import type { Doubts } from '../doubts/doubts';
 import type { GapDoubt, GapTally } from './gaps';
 import type { GpuTally } from './gpuTime';
+import { HoleTally } from './holes';
 import type { StepMarker, StepTally } from './steps';
 
 /** Work that waits this long, and was launched within this share of its wait after the recording began, may be queued behind earlier work. */
@@ -22,6 +23,7 @@ interface Parts {
   times: GpuTally[];
   gaps: GapTally;
   steps: StepTally;
+  holes: HoleTally;
 }
 
 /** Decides what the time before each piece of work was: not recorded, idle, or a gap that cannot be trusted. */
@@ -58,11 +60,13 @@ export class Idling {
 
   private addGap(fromNs: number, toNs: number, work: Work, step: StepMarker | undefined): void {
     if (toNs <= fromNs) return;
-    const { run, pauses, times, gaps, steps } = this.parts;
+    const { run, pauses, times, gaps, steps, holes } = this.parts;
     const unrecorded = firstWithin(run.unrecorded, fromNs, toNs);
     const hole = unrecorded ?? (pauses.size ? firstWithin(pauses.get(work.track.process) ?? [], fromNs, toNs) : undefined);
     if (!hole) {
-      gaps.add(fromNs, toNs, work, this.doubtOf(fromNs, toNs, work));
+      const doubt = this.doubtOf(fromNs, toNs, work);
+      gaps.add(fromNs, toNs, work, doubt);
+      if (doubt && doubt !== 'wrong launch') holes.add(work.gpu, doubt, fromNs, toNs);
       return steps.addGap(fromNs, toNs, work, step, 'idleNs');
     }
     this.addGap(fromNs, hole.fromNs, work, step);
@@ -70,6 +74,7 @@ export class Idling {
       const pausedFromNs = Math.max(fromNs, hole.fromNs);
       const pausedToNs = Math.min(toNs, hole.toNs);
       times[work.gpu].addPause({ fromNs: pausedFromNs, toNs: pausedToNs });
+      holes.add(work.gpu, 'paused', pausedFromNs, pausedToNs);
       steps.addGap(pausedFromNs, pausedToNs, work, step, 'pausedNs');
     }
     this.addGap(hole.toNs, toNs, work, step);

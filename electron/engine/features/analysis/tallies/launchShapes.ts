@@ -3,12 +3,12 @@ import type { Target } from '../../../../../shared/contract/common';
 import type { Agent } from '../../../../../shared/model/agents';
 import type { Family } from '../../../../../shared/model/families';
 import type { EventFields } from '../../../../../shared/model/fields';
+import { classesIn } from '../../../capture/runs/kernelClasses';
 import type { RunTrack } from '../../../capture/runs/model';
 import type { RunContext } from '../../../query/context';
 import { eventLabel } from '../../../query/labels';
 import { refOf } from '../../../query/names';
 import { sqlInteger, touches, withEvents } from '../../../query/tables';
-import { familyIn } from '../../../query/work';
 import type { Stray } from '../doubts/times';
 
 /** Only this many, with the most time, are looked at. */
@@ -84,7 +84,7 @@ export async function launchShapes(
       gpu: track.gpu as Agent,
       name: track.segment.names[name],
       label: eventLabel(context, track, name),
-      family: track.stored.kind === 'kernel' ? familyIn(track.segment)(name) : undefined,
+      family: track.stored.kind === 'kernel' ? classesIn(context.capture.rules, track.segment)(name).family : undefined,
       fields: JSON.parse(json ?? '{}') as EventFields,
       target: { event: refOf(track, row, start) },
     };

@@ -2,24 +2,19 @@ import { bisector, group } from 'd3-array';
 import type { TimeRange } from '../../../../../shared/base/axis';
 import { includesText } from '../../../../../shared/base/text';
 import type { Step } from '../../../../../shared/contract/analysis';
-import type { Process, Run } from '../../../capture/runs/model';
+import { stepTests } from '../../../../../shared/model/nameRules';
+import type { Process } from '../../../capture/runs/model';
 import type { RunContext } from '../../../query/context';
 import { lanesOf, type HostLane } from '../../../query/hostThreads';
 import { eventLabel, processLabel } from '../../../query/labels';
-import { Longest, perName, refOf } from '../../../query/names';
+import { Longest, refOf } from '../../../query/names';
 import type { Work } from '../../../query/work';
 import type { WorkingGpu } from '../../../query/workingGpus';
+import { perName } from '../../../store/perName';
 import { Coverage } from './coverage';
 
 export const MOST_STEPS = 100_000;
 export const LISTED_STEPS = 2000;
-
-/** The first that any marker of a process matches names its steps. The last are those of vLLM, SGLang and ATOM. */
-export const stepPatterns = [
-  /^ProfilerStep/,
-  /^(train(ing)?[ _]?)?(step|iter(ation)?|batch|timestep)([ _#:=-]*\d+)?$/i,
-  /^execute_(\d+_)?context_|^step\[|^(prefill|decode)\[bs=/,
-];
 
 /** The work of one owner on one GPU. */
 class Share {
@@ -60,10 +55,8 @@ export class StepTally {
   private readonly outside: Share[] = [];
   private readonly unlaunched: Share[] = [];
 
-  constructor({ tracks }: Run, wanted = '') {
-    const tests = wanted.trim()
-      ? [(name: string): boolean => includesText(name, wanted)]
-      : stepPatterns.map((pattern) => (name: string) => pattern.test(name));
+  constructor({ run: { tracks }, capture }: RunContext, wanted = '') {
+    const tests = wanted.trim() ? [(name: string): boolean => includesText(name, wanted)] : stepTests(capture.rules);
     const marked = tracks.filter(({ gpu, stored }) => !gpu && stored.kind === 'marker');
     let room = MOST_STEPS;
     for (const [process, own] of group(marked, (track) => track.process)) {
@@ -75,10 +68,10 @@ export class StepTally {
     }
   }
 
-  stepOf({ track, callStart }: Work): StepMarker | undefined {
-    const markers = this.markers.size && !Number.isNaN(callStart) ? this.markers.get(track.process) : undefined;
-    const step = markers?.[byStart.right(markers, callStart) - 1];
-    return step && callStart < step.end ? step : undefined;
+  stepOf({ track, ownedAt }: Work): StepMarker | undefined {
+    const markers = this.markers.size && !Number.isNaN(ownedAt) ? this.markers.get(track.process) : undefined;
+    const step = markers?.[byStart.right(markers, ownedAt) - 1];
+    return step && ownedAt < step.end ? step : undefined;
   }
 
   /** A gap belongs to the step whose work ends it, from when that step began. */
