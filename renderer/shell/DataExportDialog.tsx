@@ -1,5 +1,5 @@
 import { useState, type ReactNode } from 'react';
-import { plural } from '../../shared/base/text';
+import { listed, plural } from '../../shared/base/text';
 import { formatRange } from '../../shared/base/timeText';
 import { exportFormats, type ExportFormat } from '../../shared/contract/export';
 import { ask, latestOnly } from '../core/engine';
@@ -39,7 +39,10 @@ export function DataExportDialog({ onClose }: { onClose(): void }): ReactNode {
       exportSignal(),
     ).finally(onClose);
     if (!reply || 'refusal' in reply) return notify(reply?.refusal ?? 'The run is no longer there.', 'error');
-    notify(`Saved ${plural(reply.events, 'event')} to ${path}${reply.leftOut ? `, but not ${reply.leftOut} without times` : ''}`);
+    const beside = reply.beside.length ? `, with its ${listed(reply.beside)} beside it` : '';
+    notify(
+      `Saved ${plural(reply.events, 'event')} to ${path}${beside}${reply.leftOut ? `, but not ${reply.leftOut} without times` : ''}`,
+    );
   }
 
   return (
@@ -59,7 +62,9 @@ export function DataExportDialog({ onClose }: { onClose(): void }): ReactNode {
           : 'Only a range (select or zoom to one first)'}
       </label>
       <div className="row">
-        <span className="muted">{run ? 'Counter values and curves are not exported.' : 'There are no events to export.'}</span>
+        <span className="muted">
+          {run ? 'Counter values and curves go in files beside it.' : 'There are no events to export.'}
+        </span>
         <span className="spacer" />
         {isWriting && <button onClick={cancel}>Cancel</button>}
         <button className="primary" disabled={!run || isWriting} onClick={() => void save().catch(showFailure)}>

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { TimeRange } from '../base/axis';
-import type { HealthCheck } from '../model/diagnostics';
+import type { HealthCheck, Severity } from '../model/diagnostics';
 import type { Family } from '../model/families';
 import { reply, runQuery, timeRange, type Refused, type Requests, type Target } from './common';
 
@@ -172,6 +172,8 @@ export interface LaunchSeries {
 
 export interface HealthNote {
   check: HealthCheck;
+  /** Where it is not that of its check. */
+  severity?: Severity;
   text: string;
   /** How many of what it is about: launches, pieces of work or ranks. It is 1 for a note on the whole run. */
   count: number;

@@ -4,7 +4,17 @@ import { reply, runQuery, timeRange, type Refused, type Requests } from './commo
 export const exportFormats = { chrome: 'json', csv: 'csv', parquet: 'parquet' } as const;
 export type ExportFormat = keyof typeof exportFormats;
 
+const sideTableName = z.enum(['counters', 'curves']);
+export type SideTableName = z.infer<typeof sideTableName>;
+
+/** Where a table lies beside an export. Those beside Chrome's JSON are CSV. */
+export function sidePath(path: string, format: ExportFormat, table: SideTableName): string {
+  return `${path.replace(/\.(json|csv|parquet)$/i, '')}.${table}.${format === 'parquet' ? format : 'csv'}`;
+}
+
 export const exportQuery = runQuery.extend({
+  /** Writes this in place of the events. */
+  table: sideTableName.optional(),
   format: z.enum(['chrome', 'csv', 'parquet']),
   path: z.string().min(1),
   /** Events that touch it are written whole. */
@@ -12,8 +22,8 @@ export const exportQuery = runQuery.extend({
 });
 export type ExportQuery = z.infer<typeof exportQuery>;
 
-/** `leftOut` are events without times, which Chrome's format cannot hold. */
-export type ExportReply = { events: number; leftOut: number } | Refused;
+/** `leftOut` are events without times, which Chrome's format cannot hold. `beside` are the tables that go with the events. */
+export type ExportReply = { events: number; leftOut: number; beside: SideTableName[] } | Refused;
 
 /**
  * What a file would be to a capture that it lies in: `inert` is never read back (a picture, Markdown, a saved view), `data` is, `requests`

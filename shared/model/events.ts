@@ -36,7 +36,7 @@ export function totalEvents(counts: EventCounts): number {
 }
 
 /** What sets a track apart from the others of its kind. `overhead` is what the profiler itself did. */
-export const trackRoles = ['fill', 'python', 'overhead'] as const;
+export const trackRoles = ['fill', 'python', 'sampled', 'overhead'] as const;
 export type TrackRole = (typeof trackRoles)[number];
 
 /** A row of a profiler's own table of statistics. */
@@ -47,3 +47,6 @@ export interface NameTotal {
   minNs: number | null;
   maxNs: number | null;
 }
+
+/** It has a curve for each of up to hundreds of cores, and so starts folded. */
+export const CORES_SECTION = 'CPU cores';

@@ -24,6 +24,6 @@ const remedies: Record<HealthCheck, string> = {
   'many-steps': 'The totals of the GPUs are whole.',
 };
 
-export function toDoubt({ check, count, text, target }: HealthNote): Doubt {
-  return { ...toDiagnostic({ code: check, count, cause: text, remedy: remedies[check] }, null), target };
+export function toDoubt({ check, severity, count, text, target }: HealthNote): Doubt {
+  return { ...toDiagnostic({ code: check, severity, count, cause: text, remedy: remedies[check] }, null), target };
 }

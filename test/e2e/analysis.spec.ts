@@ -78,3 +78,27 @@ test('a query is typed, cancelled and corrected, and a row leads to its event', 
   await page.getByRole('row').filter({ hasText: 'backward' }).first().click();
   await expect(selectedEvent(page)).toContainText('backward');
 });
+
+test('doubts reach the list of problems, and rules and groupings can be changed in the window', async ({ start, capture }) => {
+  const story = new Story().repeat(6, 100 * US, (own, at) => own.launch('shuffle', at, at + 10 * US, at + 90 * US));
+  story.records.kernel_trace.length = 3;
+  const { page } = await start([
+    capture({ 69: new Story().launch('earlier', -900 * MS, -899 * MS, -898 * MS).records, 70: story.records }),
+  ]);
+  const tab = (name: string) => page.getByRole('tab', { name }).click();
+  await tab('1 problem');
+  await expect(page.getByRole('table', { name: 'Problems' })).toContainText('No kernel was recorded for 3 launches');
+  await page.getByRole('button', { name: 'Show it' }).click();
+  await expect(selectedEvent(page)).toContainText('hipLaunchKernel');
+
+  await tab('Analysis');
+  await page.keyboard.press('Control+,');
+  await page.getByLabel('Part of a name').fill('shuf');
+  await page.getByRole('button', { name: 'Add the rule' }).click();
+  await page.keyboard.press('Escape');
+  await expect(page.getByTestId('headline')).toContainText('only communicating');
+
+  await tab('Capture');
+  await page.getByLabel('Grouping').selectOption('together');
+  await expect(page.getByText('1 run, grouped')).toBeVisible();
+});

@@ -115,7 +115,13 @@ test('pictures are saved as PNG and SVG or copied, and show what the window show
   await clickMenu(app, 'zoomIn');
   await page.getByRole('button', { name: 'Hide scratch' }).click();
   const timeline = String(await save('SVG', 'timeline.svg'));
-  for (const text of ['>traces<', 'Test gfx942', 'Range 25.00 µs to 75.00 µs', 'thread 70 · HIP', themes.dark.colours.background])
+  for (const text of [
+    '>traces · 1 problem in the capture<',
+    'Test gfx942',
+    'Range 25.00 µs to 75.00 µs',
+    'thread 70 · HIP',
+    themes.dark.colours.background,
+  ])
     expect(timeline).toContain(text);
   expect(timeline).not.toContain('>scratch<');
 

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { sum } from 'd3-array';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { familyOf } from '../../shared/model/families';
+import { guessFamily } from '../../shared/model/families';
 import { writeLargeTrace } from '../builders/largeTrace';
 import { counter, ticks, writeFile } from '../builders/rocprofCsv';
 import { MS, Story, trainingStory, US } from '../builders/story';
@@ -292,7 +292,7 @@ test.each([
   ['void at::native::vectorized_elementwise_kernel<4, AbsFunctor<float> >(int)', 'elementwise'],
   ['convert_fp8(float*)', 'other'],
   ['pack(ncclComm*, GemmArgs)', 'other'],
-])('%s is of the family %s', (name, family) => expect(familyOf(name)).toBe(family));
+])('%s is of the family %s', (name, family) => expect(guessFamily(name).family).toBe(family));
 
 test('the command prints the same, follows --from, and answers a capture without kernels', () => {
   const folder = folderOf({ 70: trainingStory().records });

@@ -12,7 +12,7 @@ import { Story } from '../builders/story';
 import { eventsOf, folderOf, newFolder, open } from './harness';
 
 test('an event that ends before it starts adds no time to its track', () => {
-  const columns = { track: [0, 0], start: [0, 50], duration: [30, -20], thread: [1, 1], name: [0, 0] };
+  const columns = { track: [0, 0], start: [0, 50], duration: [30, -20], thread: [1, 1], name: [0, 0], correlation: [1, 2] };
   const track = { kind: 'kernel', count: 0, totalNs: 0, reversed: 0, span: null, extent: null, callers: null };
   tally({ columns, length: 2 }, [track], new Set());
   expect(track).toMatchObject({ count: 2, reversed: 1, totalNs: 30, span: { fromNs: 0, toNs: 30 } });

@@ -42,11 +42,8 @@ test('one run in four formats counts once, and each file says what became of it'
   for (const format of ['rocprofv3 CSV', 'rocprofv3 JSON', 'pftrace', 'rocpd']) writeFormat(format, folder, COUNT);
   const opened = await open(folder);
   expect([opened.problems, await eventsOf(opened)]).toEqual([[], expected]);
-  expect([(await opened.detailsOf(GEMM)).file, (await opened.detailsOf(CALL)).file]).toEqual([
-    '70_kernel_trace.csv',
-    '70_results.db',
-  ]);
-  expect(JSON.stringify(opened.state.files.find(({ file }) => file.endsWith('.pftrace')))).toContain('70_kernel_trace.csv');
+  expect([(await opened.detailsOf(GEMM)).file, (await opened.detailsOf(CALL)).file]).toEqual(['70_results.db', '70_results.db']);
+  expect(JSON.stringify(opened.state.files.find(({ file }) => file.endsWith('.pftrace')))).toContain('70_results.db');
 });
 
 test('the gzipped ranks of a PyTorch job are one run, with a GPU each', async () => {

@@ -5,7 +5,7 @@ import { resultsText, systemText } from '../builders/workload';
 import { folderOf, folderWith, open } from './harness';
 
 async function metricsIn(folder: string, arch: string) {
-  const { metrics } = await (await open(folder)).ask('kernelMetrics', { name: 'k', arch, siblings: false });
+  const { metrics } = await (await open(folder)).ask('kernelMetrics', { name: 'k', gpuKind: arch, siblings: false });
   return Object.fromEntries(metrics.map((one) => [one.id, one]));
 }
 const dispatch = (values, from = 0, to = 1000) => ({ kernel: 'k', from, to, values });

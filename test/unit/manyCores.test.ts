@@ -17,5 +17,6 @@ test('on 256 cores DuckDB gets only the threads that its memory can feed, and an
   expect(await ask('exportEvents', { format: 'parquet', path: join(newFolder(), 'all.parquet') })).toEqual({
     events,
     leftOut: 0,
+    beside: [],
   });
 });

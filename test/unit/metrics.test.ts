@@ -5,7 +5,7 @@ import { folderOf, folderWith, open, tracelane } from './harness';
 
 async function metricsOf(folder: string, arch = 'gfx942', siblings = true) {
   const { ask } = await open(folder);
-  const query = { name: 'k', arch, siblings };
+  const query = { name: 'k', gpuKind: arch, siblings };
   const reply = await ask('kernelMetrics', query);
   const byDispatch = async (counters) => (await ask('dispatchValues', { ...query, counters, offset: 0, limit: 99 })).rows;
   return { ...reply, byDispatch, metric: Object.fromEntries(reply.metrics.map((one) => [one.id, one])) };

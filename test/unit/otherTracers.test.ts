@@ -188,6 +188,32 @@ test('rocprof-sys: each category is its kind, after a long first packet', async 
   expect(await rowsOf(opened, 'SELECT grid FROM kernels')).toEqual(['8 × 2 × 1']);
 });
 
+test('rocprof-sys: curves lie under their GPU with their units, and cores and sampled stacks start folded', async () => {
+  const sample = (uuid, value) => fieldsOf({ 10: 1, 8: 25, 11: fieldsOf({ 9: 4, 11: uuid, 30: value }) });
+  const opened = await openPackets(
+    pftraceOf([
+      track({ 1: 2, 2: 'GPU Kernel Dispatch [1] Queue 1' }),
+      track({ 1: 3, 2: 'GPU Power [1] (S)', 8: fieldsOf({ 6: 'watts' }) }),
+      track({ 1: 4, 2: 'CPU Frequency [0] (S)', 8: fieldsOf({ 6: 'MHz' }) }),
+      track({ 1: 5, 2: 'Thread 0 (S) 4100' }),
+      ...slice(2, 'rocm_kernel_dispatch', 'k', 30, { node_id: 4 }),
+      ...slice(5, 'timer_sampling', 'solve', 10),
+      sample(3, 90),
+      sample(4, 3500),
+    ]),
+  );
+  const { groups } = await opened.ask('timeline');
+  const curvesOf = (curves) => curves.map(({ name, unit }) => `${name} ${unit}`);
+  expect(groups.map(({ label, curves, startsCollapsed }) => [label, ...curvesOf(curves), Boolean(startsCollapsed)])).toEqual([
+    ['Agent 4', false],
+    ['Counters', 'Power W', false],
+    [expect.stringContaining('process'), false],
+    ['CPU cores', 'CPU Frequency [0] MHz', true],
+    ['Sampled stacks', true],
+  ]);
+  expect(await rowsOf(opened, "SELECT name, thread FROM events WHERE kind = 'cpu'")).toEqual(['solve 4100']);
+});
+
 test('Omnitrace: a zero byte between packets is no damage', async () => {
   const opened = await openPackets(
     pftraceOf([track({ 1: 2, 2: 'HIP Activity Device 1, Queue 0' }), ...slice(1, 'rocm_hip', 'hipMemcpy', 10)]),

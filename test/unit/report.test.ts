@@ -61,9 +61,9 @@ test('a report of a whole run reopens with its events, launches, counters and cu
   const seen = async (opened) => {
     const { fields, counters, launchLatencyNs } = await opened.detailsOf(GEMM);
     const { groups } = await opened.ask('timeline');
-    const rows = groups.map(({ label, busyNs, tracks, curves }) => [
+    const rows = groups.map(({ label, busy, tracks, curves }) => [
       label,
-      busyNs,
+      busy,
       tracks.map((one) => one.label),
       curves.map(({ name, max }) => [name, max]),
     ]);

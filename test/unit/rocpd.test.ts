@@ -36,7 +36,7 @@ async function shown(path: string) {
     counters,
     launchLatencyNs,
     calls: launch.calls.map(({ label }) => label),
-    tracks: groups.map(({ label, busyNs, tracks }) => [label, busyNs, tracks.map((track) => [track.label, track.eventCount])]),
+    tracks: groups.map(({ label, busy, tracks }) => [label, busy, tracks.map((track) => [track.label, track.eventCount])]),
     matrix: (await ask('counters', { archs: [] })).rows.filter(({ totals }) => totals.some(Boolean)),
   };
 }
@@ -84,7 +84,7 @@ test('a run saved as CSV, database and converted CSV counts once, with the best 
   writeConverted(join(folder, 'rocpd-output-data'), { [GUID]: records });
   const { summary, problems, detailsOf, ask } = await open(folder);
   expect([summary.events, summary.runs.length, summary.agents.length, problems]).toEqual([FULL_RUN_EVENTS, 1, 2, []]);
-  expect((await detailsOf('saxpy')).file).toBe('node7/70_kernel_trace.csv');
+  expect((await detailsOf('saxpy')).file).toBe('node7/70_results.db');
   expect((await detailsOf('HOST_TO_DEVICE')).fields.bytes).toBe(1 << 20);
   expect((await ask('counters', { archs: [] })).rows.find(({ name }) => name === 'SQ_WAVES').totals[0]).toEqual({
     dispatches: 3,

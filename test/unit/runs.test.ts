@@ -43,7 +43,7 @@ test('hosts are joined run by run, each from its own zero, and that is said', as
     [['a', 'b'], 40],
   ]);
   expect((await detailsOf('k', 2)).event).toMatchObject({ startNs: 0, durationNs: 40, startTicks: ticks(60 * HOUR) });
-  expect(problems.map(({ code }) => code)).toEqual(['hosts-unaligned']);
+  expect(problems.map(({ code }) => code)).toEqual(['hosts-unaligned', 'runs-assumed']);
 });
 
 test('passes are one run whose lowest-numbered pass counts, and a second round of passes is another', async () => {

@@ -11,6 +11,15 @@ test('settings of version 1 open whole', () => {
   expect(new SettingsFile('test/stored/settings-v1.json').settings).toEqual({
     theme: 'dark',
     recent: [['/data/traces'], ['/data/a.csv', '/data/b.csv']],
+    rules: [],
+  });
+});
+
+test('settings of version 2 open whole', () => {
+  expect(new SettingsFile('test/stored/settings-v2.json').settings).toEqual({
+    theme: 'light',
+    recent: [['/data/traces']],
+    rules: [{ kind: 'collective', text: 'my_all*reduce' }],
   });
 });
 
@@ -20,7 +29,7 @@ test('recent captures are kept newest first, each once', () => {
   expect(new SettingsFile(path).settings.recent).toEqual([['/a'], ['/b']]);
 });
 
-test.each(['{"version": 2, "more": true}', '{"vers'])('the file %s gets a notice and is left as it is', (content) => {
+test.each(['{"version": 99, "more": true}', '{"vers'])('the file %s gets a notice and is left as it is', (content) => {
   const path = writeFile(newFolder(), 'settings.json', content);
   const file = new SettingsFile(path);
   file.remember(['/a']);

@@ -2,7 +2,7 @@ import { readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { codeObject, KERNEL_ADDRESS } from '../builders/codeObject';
-import { kernel, writeCsvFiles } from '../builders/rocprofCsv';
+import { agents, kernel, writeCsvFiles } from '../builders/rocprofCsv';
 import {
   addresses,
   decodedFiles,
@@ -267,4 +267,34 @@ test('a log in which the decoder refuses every file reads as one diagnosis', asy
     },
     { code: 'packet-lost', count: 1, line: 4 },
   ]);
+});
+
+test('an older decoder’s folder, with packed waves and fewer columns, joins its streams', async () => {
+  const edited = (name, edit) => {
+    const path = join(names.decoded, name);
+    return { [path]: JSON.stringify(edit(JSON.parse(decoded[path]))) };
+  };
+  const packed = ([cycle, unit, simd, slot, starts, id]) =>
+    id + 2 ** 12 * simd + 2 ** 14 * slot + 2 ** 18 * starts + 2 ** 19 * unit + 2 ** 23 * Math.floor(cycle / 8);
+  const older = {
+    ...decoded,
+    ...edited('code.json', (file) => ({ code: file.code.map((row) => row.slice(0, 8)) })),
+    ...edited('occupancy.json', (file) => ({ ...file, 0: file[0].map(packed) })),
+  };
+  for (const files of [older, { ...older, ...raw }]) {
+    const { summary, codes, state } = await openTrace(files);
+    expect([summary.events.wave, state.waveTraces.length, codes.includes('decode-failed')]).toEqual([2, 1, false]);
+  }
+});
+
+test.each([
+  [['gfx950'], ['node1/1']],
+  [
+    ['gfx950', 'gfx950'],
+    ['node1/1', 'node1/2', 'node1/26423'],
+  ],
+])('beside the agent list %j, a trace is on a GPU of that list only if it must be', async (archs, ids) => {
+  const folder = writeFiles(newFolder(), raw);
+  writeCsvFiles(join(folder, 'node1/70'), { agent_info: agents(archs) });
+  expect((await open(folder)).summary.agents.map(({ id, arch }) => [id, arch])).toEqual(ids.map((id) => [id, 'gfx950']));
 });

@@ -119,5 +119,5 @@ test('times that are means over passes keep their durations, and say nothing of 
     families: [{ totalNs: 4000 }],
     headline: expect.not.stringContaining('idle'),
   });
-  expect([await ask('busy'), (await ask('timeline')).groups[0].busyNs]).toEqual([[], null]);
+  expect([await ask('busy'), (await ask('timeline')).groups[0].busy]).toEqual([[], undefined]);
 });

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { Command, Option } from 'commander';
 import { plural } from '../../../shared/base/text';
-import { exportFormats, type ExportFormat } from '../../../shared/contract/export';
+import { exportFormats, sidePath, type ExportFormat } from '../../../shared/contract/export';
 import { addRangeOptions, closedRange, type RangeOptions } from '../common/offsets';
 import { exitStatus, print, printDiagnostics, printJson, UsageError, warn } from '../common/output';
 import { addCaptureOptions, describeChoice, withCapture, type CaptureOptions } from '../common/withCapture';
@@ -23,8 +23,10 @@ function act(paths: string[], options: Options): Promise<void> {
       return options.json ? printJson({ file: null }, state.diagnostics) : printDiagnostics(state.diagnostics);
     }
     if ('refusal' in reply) throw new UsageError(reply.refusal);
-    if (options.json) return printJson({ file: path, run: shown.id, ...reply }, state.diagnostics);
+    const beside = reply.beside.map((table) => sidePath(path, options.format, table));
+    if (options.json) return printJson({ file: path, run: shown.id, ...reply, beside }, state.diagnostics);
     print(`Wrote ${plural(reply.events, 'event')}${describeChoice(opened)} to ${path}.`);
+    print(...reply.beside.map((table, index) => `Its ${table} are in ${beside[index]}.`));
     if (reply.leftOut)
       print(`${plural(reply.leftOut, 'event')} without times did not fit this format; CSV and Parquet hold them.`);
     printDiagnostics(state.diagnostics);

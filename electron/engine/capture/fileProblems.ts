@@ -97,7 +97,7 @@ export function diagnose({ outcomes, processes, runs, statistics, nameOf, expect
         segment?.manifest.pcSamples) &&
       !file.installed,
   );
-  const hasUnreadEvents = outcomes.some(({ failure }) => failure);
+  const hasUnreadEvents = outcomes.some(({ failure }) => failure) || diagnostics.some(({ code }) => code === 'pass-crashed');
   if (statistics.length && !expectsMore) {
     const cause = `It has only totals, with no kernel trace beside it. ${runs.length ? 'They are listed apart from the runs.' : 'So there is no timeline.'}`;
     const remedy = `For the events, record with: ${recordCommands.trace}`;

@@ -2,6 +2,7 @@ import { writeFile } from 'node:fs/promises';
 import { posix } from 'node:path';
 import type { CaptureState, ImportProgress, OpenQuery } from '../../../shared/contract/capture';
 import { checkedQuery, type Query, type Reply, type RequestName } from '../../../shared/contract/engine';
+import { sidePath, type ExportQuery, type ExportReply } from '../../../shared/contract/export';
 import { toDiagnostic, type Problem } from '../../../shared/model/diagnostics';
 import type { NameRule } from '../../../shared/model/nameRules';
 import { mixedMachines, parseRemote } from '../../../shared/model/remotePaths';
@@ -74,10 +75,13 @@ export class Router {
     },
     saveDraft: ({ draft, path }, signal) =>
       this.remote ? this.download(draft, path, signal) : this.local.request('saveDraft', { draft, path }),
-    exportEvents: async ({ path, ...query }, signal) => {
-      if (!this.remote) return this.local.request('exportEvents', { path, ...query }, signal);
-      const { draft, reply } = await this.forward('draftEvents', query, signal);
-      return reply && !('refusal' in reply) ? ((await this.download(draft, path, signal)) ?? reply) : reply;
+    exportEvents: async (query, signal) => {
+      const reply = await this.exportFile(query, signal);
+      for (const table of reply && 'beside' in reply ? reply.beside : []) {
+        const side = await this.exportFile({ ...query, table, path: sidePath(query.path, query.format, table) }, signal);
+        if (side && 'refusal' in side) return side;
+      }
+      return reply;
     },
   };
 
@@ -132,6 +136,12 @@ export class Router {
         listener,
       );
     await Promise.all([here, this.remote?.open(query, this.rules, unreadState(paths))]);
+  }
+
+  private async exportFile({ path, ...query }: ExportQuery, signal?: AbortSignal): Promise<ExportReply | null> {
+    if (!this.remote) return this.local.request('exportEvents', { path, ...query }, signal);
+    const { draft, reply } = await this.forward('draftEvents', query, signal);
+    return reply && !('refusal' in reply) ? ((await this.download(draft, path, signal)) ?? reply) : reply;
   }
 
   private download(draft: string, path: string, signal?: AbortSignal): Promise<{ refusal: string } | null> {

@@ -1,4 +1,5 @@
 import { bisectRight } from 'd3-array';
+import type { TimeRange } from '../../../shared/base/axis';
 import { cachedPage, type PageWriter } from './pages';
 
 const BLOCK_SAMPLES = 512;
@@ -60,6 +61,24 @@ export class Curve {
     const { count, offsets, times } = this.index;
     const { doubles } = cachedPage(this.path, offsets[offsets.length - 1], 2 * (count - (offsets.length - 1) * BLOCK_SAMPLES));
     return [times[0] + this.offset, doubles[doubles.length - 2] + this.offset];
+  }
+
+  /** The times and values of the steps that touch a range, a few thousand at a time. */
+  *blocks({ fromNs, toNs }: TimeRange = { fromNs: -Infinity, toNs: Infinity }): Generator<[time: number, value: number][]> {
+    const { times } = this.index;
+    for (const [block, first] of times.entries()) {
+      const from = first + this.offset;
+      const to = (times[block + 1] ?? Infinity) + this.offset;
+      const steps: [number, number][] = [];
+      if (to > fromNs && from <= toNs)
+        this.walk(
+          Math.max(from, fromNs),
+          Math.min(to, toNs),
+          () => false,
+          (time, _, value) => time < to && steps.push([time, value]),
+        );
+      yield steps;
+    }
   }
 
   /** Visits the steps that touch a range. A block for which `isNarrow` holds is visited as one step, with its largest value. */

@@ -18,7 +18,8 @@ export function RangePanel({ run, range }: { run: string; range?: TimeRange }): 
   const checked = useApp(({ health }) => health?.hasHoles);
   const gpus = useQuery('busy', { run, range, checked }).reply;
   const unit = useUnit();
-  const isPieced = useTimeline(({ model }) => Boolean(model?.unrecorded.length));
+  const isNarrowed = useTimeline(({ model }) => model?.isNarrowed);
+  const isPieced = useTimeline(({ model }) => Boolean(model && model.unrecorded.length + model.holes.length));
   const hasGaps = useTimeline(({ model }) => Boolean(model?.folds.gaps.length)) && !isPieced;
   return (
     <section
@@ -30,7 +31,7 @@ export function RangePanel({ run, range }: { run: string; range?: TimeRange }): 
         <h3>
           {range
             ? `Range ${formatRange(range.fromNs, range.toNs, unit)}`
-            : `GPU busy share of ${isPieced ? 'what was recorded' : 'the whole run'}`}
+            : `GPU busy share of ${isPieced ? 'what was recorded' : isNarrowed ? 'the work' : 'the whole run'}`}
         </h3>
         {gpus?.map(({ label, share, busyNs }) => (
           <div key={label} data-testid="gpu-busy">

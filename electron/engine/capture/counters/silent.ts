@@ -38,7 +38,7 @@ export function silentDiagnostics(processes: Process[], agents: Agents): Diagnos
     if (!silent.length) return [];
     const cause = `${listed(silent, 4)} read 0 in every dispatch, although kernels ran. So the ${plural(zero.length, 'counter')} that ${zero.length > 1 ? 'are' : 'is'} always 0 may not have counted at all.`;
     const remedy = /^gfx1\d/.test(arch)
-      ? 'On RDNA, set the GPU’s performance level to profile_standard (amd-smi set -l stable_std), and collect again.'
+      ? 'On RDNA, set the GPU’s performance level to profile_standard, and collect again.'
       : 'Collect them again, with no other profiler on the GPU.';
     return [toDiagnostic({ code: 'implausible-counter', count: zero.length, cause, remedy }, null)];
   });

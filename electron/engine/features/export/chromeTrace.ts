@@ -1,10 +1,11 @@
 import type { TimeRange } from '../../../../shared/base/axis';
 import { callKinds } from '../../../../shared/model/events';
-import { TRACK_EVENT, type ExportedTrack } from '../../formats/common/exportedTracks';
+import { CURVE_EVENT, TRACK_EVENT, type ExportedTrack } from '../../formats/common/exportedTracks';
 import type { RunContext } from '../../query/context';
 import { processLabel, trackLabel } from '../../query/labels';
 import { touches, withEvents } from '../../query/tables';
 import { isGpuWork, OWN_DISPATCH_IDS } from '../../store/manifest';
+import { describeCurves } from './described';
 
 /** Finding a row for an event gives up after this many, and opens another. */
 const MOST_TRIED_ROWS = 64;
@@ -45,11 +46,14 @@ export async function* chromeTrace(
   const metadata = (name: string, pid: number, tid: number, args: object): void =>
     void (text += `,\n${JSON.stringify({ ph: 'M', name, pid, tid, args })}`);
 
+  function newThread(owner: string): { pid: number; tid: number } {
+    if (!pids.has(owner)) metadata('process_name', pids.set(owner, pids.size + 1).size, 0, { name: owner });
+    return { pid: pids.get(owner) ?? 0, tid: 1_000_000 + tidCount++ };
+  }
+
   function addRow(place: number): (typeof rows)[number] {
     const track = tracks[place];
-    const owner = track.gpu?.label ?? processLabel(context, track.process, track.stored.pid);
-    if (!pids.has(owner)) metadata('process_name', pids.set(owner, pids.size + 1).size, 0, { name: owner });
-    const row = { pid: pids.get(owner) ?? 0, tid: 1_000_000 + tidCount++, ends: [] };
+    const row = { ...newThread(track.gpu?.label ?? processLabel(context, track.process, track.stored.pid)), ends: [] };
     metadata('thread_name', row.pid, row.tid, { name: [track.stored.section, trackLabel(track)].filter(Boolean).join(' · ') });
     metadata(TRACK_EVENT, row.pid, row.tid, described[place]);
     rows = [...rows.slice(-MOST_TRIED_ROWS), row];
@@ -85,6 +89,17 @@ export async function* chromeTrace(
     }
     yield text;
     text = '';
+  }
+  for (const { described: curve, samples, zeroTicks } of describeCurves(context)) {
+    const { pid, tid } = newThread(curve.gpu_label ?? processLabel(context, context.run.processes[curve.process], curve.pid));
+    const head = `,\n{"ph":"C","name":${JSON.stringify(curve.curve)},"pid":${pid},"tid":${tid},"ts":`;
+    metadata(CURVE_EVENT, pid, tid, curve);
+    for (const block of samples.blocks(range)) {
+      for (const [time, value] of block)
+        text += `${head}${micros(String(zeroTicks + BigInt(Math.round(time))))},"args":{"value":${value}}}`;
+      yield text;
+      text = '';
+    }
   }
   yield `${text}\n]}\n`;
 }

@@ -8,7 +8,7 @@ import { counterDoubts } from '../metrics/counterDoubts';
 
 /** The window, the commands and reports all list these after the problems of the files. */
 export async function health(context: RunContext, { run, ofCounters }: HealthQuery): Promise<Health> {
-  const analysed = ofCounters || context.run.isWaveTrace ? undefined : await analysis(context, { run });
+  const analysed = ofCounters || context.run.engine ? undefined : await analysis(context, { run });
   return {
     doubts: [...(analysed?.health ?? []).map(toDoubt), ...(await counterDoubts(context))],
     hasHoles: analysed !== undefined && 'holes' in analysed && analysed.holes.length > 0,

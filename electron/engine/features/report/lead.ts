@@ -139,7 +139,7 @@ export function leadOf(
         })),
       })),
     problems: capture.diagnostics
-      .filter(({ code, file }) => !FOUND_AGAIN.includes(code) && !ofOtherRuns.has(file ?? ''))
+      .filter(({ code, file }) => !FOUND_AGAIN.includes(code) && code !== 'runs-assumed' && !ofOtherRuns.has(file ?? ''))
       .map((problem) => ({
         ...problem,
         file: anonymizer.file(problem.file),

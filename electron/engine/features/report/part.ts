@@ -16,6 +16,7 @@ import { counterTracks } from '../../query/counterSources';
 import { tableOf, touches, withEvents, workItems } from '../../query/tables';
 import { readParquet, sqlText } from '../../store/duckdb';
 import type { StoredCurve } from '../../store/manifest';
+import { writeSamples } from '../export/samples';
 import type { Anonymizer } from './anonymizer';
 
 const ROWS_IN_A_GROUP = 100_000;
@@ -88,48 +89,6 @@ async function writeTexts(path: string, column: string, batches: AsyncIterable<[
   } finally {
     file.close();
   }
-}
-
-function writeSamples(path: string, curves: Process['curves'], zeroTicks: bigint, range: TimeRange | null): void {
-  const { fromNs, toNs } = range ?? { fromNs: -Infinity, toNs: Infinity };
-  const file = new ParquetFile(path);
-  let held = [[-1], [NaN], [NaN]];
-  const flush = (): void => {
-    const [curve, time, value] = held.map((values) => Float64Array.from(values));
-    if (curve.length)
-      file.add(curve.length, {
-        curve: { type: 'int32', values: curve },
-        time: { type: 'double', values: time },
-        value: { type: 'double', values: value },
-      });
-    held = [[], [], []];
-  };
-  for (const [
-    index,
-    {
-      source: { segment },
-      stored,
-    },
-  ] of curves.entries()) {
-    const add = (time: number, value: number): void => {
-      for (const [column, entry] of [index, time, value].entries()) held[column].push(entry);
-      if (held[0].length >= ROWS_IN_A_GROUP) flush();
-    };
-    let endNs = NaN;
-    segment.curve(stored.index, Number(segment.baseTicks - zeroTicks)).walk(
-      fromNs,
-      toNs,
-      () => false,
-      (from, to, value) => {
-        if (from > endNs) add(endNs, NaN);
-        add(Math.max(from, fromNs), value);
-        endNs = Math.min(to, toNs);
-      },
-    );
-    if (!Number.isNaN(endNs)) add(endNs, NaN);
-  }
-  flush();
-  file.close();
 }
 
 function sharedDetails(json: string, { anonymizer, replacesNames }: PartInput): string {
@@ -239,7 +198,10 @@ export async function writePart(context: RunContext, input: PartInput): Promise<
       for await (const rows of detailed) yield rows.map(([id, json]): [number, string] => [id, sharedDetails(json, input)]);
     })(),
   );
-  writeSamples(pathOf('samples'), curves, zeroTicks, range);
+  const sampled = curves.map(({ source: { segment }, stored }) =>
+    segment.curve(stored.index, Number(segment.baseTicks - zeroTicks)),
+  );
+  writeSamples(pathOf('samples'), sampled, range);
 
   const shownPlaces = tracks.flatMap(({ isShown }, place) => (isShown ? [place] : []));
   const [{ eventCount, shownCount }] = await context.sql<{ eventCount: number; shownCount: number }>(

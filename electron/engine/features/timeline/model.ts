@@ -10,7 +10,7 @@ import {
   type TrackGroup,
   type TrackInfo,
 } from '../../../../shared/contract/timeline';
-import type { EventKind } from '../../../../shared/model/events';
+import { CORES_SECTION, type EventKind } from '../../../../shared/model/events';
 import { hasTruePositions, type Process, type RunCurve, type RunTrack } from '../../capture/runs/model';
 import { shortKey } from '../../codecs/hash';
 import { bandsOf } from '../../query/bands';
@@ -67,11 +67,11 @@ function sectionsOf(context: RunContext, owner: string, tracks: RunTrack[], curv
   const banded = labels.filter(isBanded).toSorted(compareText);
   return [...banded, ...labels.filter((label) => !isBanded(label))].map((label) => {
     const own = curvesIn.get(label) ?? [];
-    const isPython = tracksIn.get(label)?.[0].stored.role === 'python';
+    const isBulky = label === CORES_SECTION || ['python', 'sampled'].includes(tracksIn.get(label)?.[0].stored.role ?? '');
     const band = own.find(({ isBand }) => isBand);
     const isFirstOfKind = isBanded(label)
       ? banded.length === 1
-      : !own.length || label === curves.find(({ isBand, section }) => section && !isBand)?.section;
+      : !own.length || label === curves.find(({ isBand, section }) => section && section !== CORES_SECTION && !isBand)?.section;
     return {
       key: band?.key ?? shortKey(owner, label),
       type: 'section',
@@ -80,7 +80,7 @@ function sectionsOf(context: RunContext, owner: string, tracks: RunTrack[], curv
       counters: [],
       curves: own.filter((curve) => curve !== band).map(toCurveInfo),
       band: band && toCurveInfo(band),
-      startsCollapsed: isPython || !isFirstOfKind,
+      startsCollapsed: isBulky || !isFirstOfKind,
     };
   });
 }

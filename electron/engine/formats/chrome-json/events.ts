@@ -3,7 +3,7 @@ import type { EventKind } from '../../../../shared/model/events';
 import { portableFields, type EventFields } from '../../../../shared/model/fields';
 import type { TrackRecord } from '../../store/manifest';
 import { safeArgument } from '../common/arguments';
-import { ExportedTracks, TRACK_EVENT } from '../common/exportedTracks';
+import { CURVE_EVENT, ExportedTracks, TRACK_EVENT } from '../common/exportedTracks';
 import { intervalOf, Remembered } from '../common/intervals';
 import { numberOf, objectOf, textOf, type Json } from '../common/json';
 import { FALSE_CALL } from '../common/legacyTracks';
@@ -42,6 +42,7 @@ interface Thread {
   names?: Names;
   name?: string;
   exported?: Track;
+  exportedCurve?: number;
   tracks: Map<unknown, Track>;
 }
 
@@ -241,6 +242,7 @@ export class ChromeEvents {
         cause: 'The trace has events of a type that is no span, instant, flow or counter, which are not shown.',
         remedy: 'Perfetto may show them.',
       });
+    if (thread.exportedCurve !== undefined) return sink.curves.sample(thread.exportedCurve, time, numberOf(args.value) ?? NaN);
     const counter = event.id === undefined ? name : `${name}[${textOf(event.id)}]`;
     for (const [series, value] of Object.entries(args)) {
       const title = series === name || series === 'value' ? counter : `${counter} · ${series}`;
@@ -282,6 +284,7 @@ export class ChromeEvents {
     const args = objectOf(event.args);
     if (event.name === 'process_name') this.processNames.set(String(event.pid), outlineProcessName(textOf(args.name)));
     if (event.name === 'thread_name') this.threadOf(event).name = textOf(args.name).trim();
+    if (event.name === CURVE_EVENT) this.threadOf(event).exportedCurve = this.exported.curveOf(args);
     const id = event.name === TRACK_EVENT ? this.exported.trackOf(args) : undefined;
     if (id !== undefined) this.threadOf(event).exported = { id, dialect: 'exported', isOnGpu: false };
   }

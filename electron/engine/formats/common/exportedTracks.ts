@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { eventKinds, trackRoles } from '../../../../shared/model/events';
-import type { Dialect } from '../../store/manifest';
+import type { Dialect, TrackRecord } from '../../store/manifest';
 import { HOST_COPIES } from './rocprofTracks';
 import type { Sink } from './sink';
 
@@ -9,19 +9,26 @@ import type { Sink } from './sink';
 const text = z.string().optional().catch(undefined);
 const number = z.number().optional().catch(undefined);
 
-const exportedTrack = z.object({
-  kind: z.enum(eventKinds),
-  track: z.string().catch(''),
+const exportedOwner = z.object({
   process: z.number().catch(0),
   host: text,
   pid: number,
   rank: number,
-  thread: number,
   gpu: text,
   gpu_arch: text,
   gpu_name: text,
   gpu_label: text,
   gpu_node: number,
+});
+export type ExportedOwner = z.infer<typeof exportedOwner>;
+
+const exportedCurve = exportedOwner.extend({ curve: z.string(), unit: text, section: z.string().catch('') });
+export type ExportedCurve = z.infer<typeof exportedCurve>;
+
+const exportedTrack = exportedOwner.extend({
+  kind: z.enum(eventKinds),
+  track: z.string().catch(''),
+  thread: number,
   role: z.enum(trackRoles).optional().catch(undefined),
   section: text,
 });
@@ -30,6 +37,7 @@ export type ExportedTrack = z.infer<typeof exportedTrack>;
 export const exportDialect: Dialect = { id: 'export', title: 'Tracelane export' };
 /** The name of the metadata event that describes a track in Chrome's format. */
 export const TRACK_EVENT = 'tracelane_track';
+export const CURVE_EVENT = 'tracelane_curve';
 
 export class ExportedTracks {
   private readonly sink: Sink;
@@ -43,8 +51,29 @@ export class ExportedTracks {
   trackOf(description: unknown): number | undefined {
     const { data } = exportedTrack.safeParse(description);
     if (!data) return undefined;
+    const { kind, track: label, thread, role, section } = data;
+    // An export has no column for it.
+    const isOnHost = label === HOST_COPIES || undefined;
+    return this.sink.track({ ...this.ownerOf(data), kind, label, thread, role, section, isOnHost });
+  }
+
+  curveOf(description: unknown): number | undefined {
+    const { data } = exportedCurve.safeParse(description);
+    if (!data) return undefined;
+    const { agent, pid, process } = this.ownerOf(data);
+    return this.sink.curves.series({
+      process,
+      agent,
+      pid: agent ? undefined : pid,
+      name: data.curve,
+      unit: data.unit,
+      section: data.section,
+    });
+  }
+
+  private ownerOf(data: ExportedOwner): Pick<TrackRecord, 'process' | 'pid' | 'agent'> {
     const { sink } = this;
-    const { kind, track: label, host, pid, rank, thread, gpu, role, section } = data;
+    const { host, pid, rank, gpu } = data;
     const process = sink.process({ guid: `exported ${data.process}`, host, pid, rank });
     const key = `${process} ${gpu}`;
     if (gpu && !this.gpus.has(key)) {
@@ -61,8 +90,6 @@ export class ExportedTracks {
         exported: { id: gpu, label: data.gpu_label, nodeId: data.gpu_node },
       });
     }
-    // An export has no column for it.
-    const isOnHost = label === HOST_COPIES || undefined;
-    return sink.track({ process, kind, label, pid, thread, agent: this.gpus.get(key), role, section, isOnHost });
+    return { process, pid, agent: this.gpus.get(key) };
   }
 }

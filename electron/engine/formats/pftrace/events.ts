@@ -3,7 +3,9 @@ import { intervalOf, offsetOfTicks, Remembered } from '../common/intervals';
 import { MEMORY_CURVE } from '../common/rocprofTracks';
 import { NO_FIELDS, NO_ID, type Sink } from '../common/sink';
 import type { Source } from '../common/source';
+import { systemCurve } from '../common/systemSamples';
 import { Clocks } from './clocks';
+import { GpuCurves } from './gpuCurves';
 import type { InternedKind, Packet, TrackDescriptor, TrackEvent } from './packets';
 import { SliceCounters } from './sliceCounters';
 import { agentOf, numberIn, placeOfSlice, type Notes } from './slicePlaces';
@@ -15,8 +17,7 @@ const INSTANT = 3;
 const COUNTER = 4;
 /** rocprofv3 draws these from events that are read themselves. */
 const DERIVED_COUNTER = /^(COPY BYTES|SCRATCH MEMORY|.* PMC )/;
-/** rocprof-sys has one for each of up to hundreds of cores. */
-const CORE_COUNTER = /^CPU Frequency \[/;
+
 /** A chain of parents this long is a circle. */
 const MOST_ANCESTORS = 16;
 
@@ -55,6 +56,7 @@ export class PerfettoEvents {
   private readonly slices: Slices;
   private readonly skips = new Map<keyof typeof skipped, number>();
   private readonly known = new Remembered<string>();
+  private readonly gpuCurves = new GpuCurves();
   private countedKernels = 0;
   private isConverted = false;
 
@@ -89,6 +91,7 @@ export class PerfettoEvents {
     for (const [uuid, starts] of [...this.open.values()].flatMap((byTrack) => [...byTrack]))
       for (const start of starts) if (!Number.isNaN(start)) this.slices.begin(uuid, { track: NO_ID, name: 0, start });
     await this.slices.finish();
+    this.gpuCurves.finish(this.sink.curves);
     this.counters.finish(this.isConverted);
     const remedy = 'If Perfetto’s buffer was full, record with a larger one.';
     for (const [why, count] of this.skips) this.sink.problem({ code: 'bad-row', count, cause: skipped[why], remedy });
@@ -150,8 +153,12 @@ export class PerfettoEvents {
     const thread = numberIn(notes, 'tid') ?? descriptor?.tid;
     const pid = this.pidOf(uuid);
     const slice = { category, name, notes, process: this.processOf(pid), pid, thread, trackName: descriptor?.name ?? '' };
-    const { key, track: record, fields, shownName = name } = placeOfSlice(slice);
-    const track = this.known.get(`${slice.process} ${key}`, () => sink.track(record()));
+    const { key, track: record, fields, shownName = name, gpuIndex } = placeOfSlice(slice);
+    const track = this.known.get(`${slice.process} ${key}`, () => {
+      const own = record();
+      this.gpuCurves.addWork(own.agent, gpuIndex);
+      return sink.track(own);
+    });
     const fieldsId = fields ? sink.fields(fields) : NO_FIELDS;
     const correlation = numberIn(notes, 'corr_id') ?? NO_ID;
     if (!isWhole && event.type !== INSTANT)
@@ -172,19 +179,18 @@ export class PerfettoEvents {
   }
 
   private counter(uuid: bigint | undefined, timestamp: bigint | undefined, value: number): void {
-    const { name = 'counter', multiplier = 1, isBytes } = this.descriptors.get(uuid) ?? {};
+    const { name: given, multiplier = 1, unit } = this.descriptors.get(uuid) ?? {};
+    const name = given || 'unnamed counter';
     // rocprofv3 pads its curves with samples whose times have wrapped around.
     const time = DERIVED_COUNTER.test(name) ? undefined : offsetOfTicks(this.sink, timestamp);
     if (time === undefined) return;
     const allocated = /^ALLOCATE BYTES on (.*)/.exec(name);
-    const curve = this.known.get(`curve ${uuid}`, () =>
-      this.sink.curves.series({
-        process: this.process,
-        ...(allocated
-          ? { ...MEMORY_CURVE, agent: agentOf(allocated[1]) }
-          : { section: CORE_COUNTER.test(name) ? 'CPU cores' : 'Counters', name, unit: isBytes ? 'B' : undefined }),
-      }),
-    );
+    const curve = this.known.get(`curve ${uuid}`, () => {
+      const described = allocated ? { ...MEMORY_CURVE, agent: agentOf(allocated[1]) } : systemCurve(name, unit);
+      const id = this.sink.curves.series({ process: this.process, ...described });
+      if (!allocated) this.gpuCurves.addCurve(id, described.agent);
+      return id;
+    });
     this.sink.curves.sample(curve, time, value * multiplier);
   }
 }

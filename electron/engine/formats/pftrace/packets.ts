@@ -19,7 +19,7 @@ export interface TrackDescriptor {
   name?: string;
   pid?: number;
   tid?: number;
-  isBytes?: boolean;
+  unit?: string;
   multiplier?: number;
 }
 
@@ -101,6 +101,8 @@ function readEvent(reader: BinaryReader): TrackEvent {
   return event;
 }
 
+const BYTES = 3;
+
 function readDescriptor(reader: BinaryReader): TrackDescriptor {
   const track: TrackDescriptor = { uuid: 0n };
   fields(reader, (field) => {
@@ -111,9 +113,11 @@ function readDescriptor(reader: BinaryReader): TrackDescriptor {
     else if (field === 4)
       fields(reader, (inner) => (inner === 1 ? (track.pid = reader.int32()) : inner === 2 && (track.tid = reader.int32())));
     else if (field === 8)
-      fields(reader, (inner) =>
-        inner === 3 ? (track.isBytes = reader.uint32() === 3) : inner === 4 && (track.multiplier = Number(reader.int64())),
-      );
+      fields(reader, (inner) => {
+        if (inner === 3 && reader.uint32() === BYTES) track.unit = 'B';
+        else if (inner === 4) track.multiplier = Number(reader.int64());
+        else if (inner === 6) track.unit = reader.string();
+      });
   });
   return track;
 }

@@ -3,7 +3,8 @@ import type { EventFields } from '../../../../shared/model/fields';
 import type { TrackRecord } from '../../store/manifest';
 import { safeArgument } from '../common/arguments';
 import { operationTrack } from '../common/legacyTracks';
-import { apiTrack, callTrack, copyName, copyTrack, dimensions, kernelTrack } from '../common/rocprofTracks';
+import { apiTrack, copyName, copyTrack, dimensions, kernelTrack } from '../common/rocprofTracks';
+import { systemTrack } from '../common/systemSamples';
 import type { TrackEvent } from './packets';
 
 export type Notes = Map<string, TrackEvent['annotations'][number][1]>;
@@ -25,10 +26,11 @@ export interface SlicePlace {
   track(): TrackRecord;
   fields?: EventFields;
   shownName?: string;
+  /** The number by which rocprof-sys's curves name its GPU. */
+  gpuIndex?: number;
 }
 
 const bookkeeping = new Set('begin_ns end_ns delta_ns tid kind operation corr_id ancestor_id stream_ID'.split(' '));
-const HOST_CATEGORIES = new Set(['host', 'pthread', 'numa', 'mpi']);
 
 export function numberIn(notes: Notes, ...names: string[]): number | undefined {
   const value = notes.get(names.find((name) => notes.has(name)) ?? '');
@@ -86,7 +88,10 @@ function gpuPlace(slice: Slice): SlicePlace | undefined {
   // `GPU Kernel Dispatch [0] Queue 1`, or `HIP Activity Device 1, Queue 0`.
   const [device = 0, queue] = trackName.match(/\d+/g)?.map(Number) ?? [];
   if (category === 'rocm_kernel_dispatch')
-    return kernelPlace(slice, notes.has('node_id') ? agentOf(notes.get('node_id')) : `GPU ${device}`, queue);
+    return {
+      ...kernelPlace(slice, notes.has('node_id') ? agentOf(notes.get('node_id')) : `GPU ${device}`, queue),
+      gpuIndex: device,
+    };
   const track = operationTrack(process, name, `Node ${device}`, queue);
   return { key: `${track.agent} ${track.label}`, track: () => track };
 }
@@ -98,10 +103,12 @@ export function placeOfSlice(slice: Slice): SlicePlace {
   const listed = [...notes].filter(([key]) => !bookkeeping.has(key)).map(([key, value]) => safeArgument(key, String(value)));
   const fields = listed.length ? { arguments: listed } : undefined;
   const key = `${category} ${thread}`;
+  // A track of sampled stacks is called `Thread 0 (S) 4100`, with the thread's own id last.
+  const sampled = Number(/\(S\) (\d+)$/.exec(trackName)?.[1]) || undefined;
   if (category.endsWith('_api') || category === 'rocm_hip' || category === 'rocm_hsa')
     return { key, track: () => apiTrack(process, category, pid, thread), fields };
-  if (HOST_CATEGORIES.has(category))
-    return { key, track: () => ({ ...callTrack(process, 'cpu', pid, thread), label: category }), fields };
+  const onHost = systemTrack(process, category, pid, sampled ?? thread);
+  if (onHost) return { key: `${key} ${sampled}`, track: () => onHost, fields };
   const label = (thread === undefined && trackName) || category || 'events';
   return { key: `other ${label} ${thread}`, track: () => ({ process, kind: 'other', label, pid, thread }), fields };
 }

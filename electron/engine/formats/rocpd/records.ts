@@ -13,6 +13,7 @@ import {
   scratchTrack,
 } from '../common/rocprofTracks';
 import { numberOf, textOf, type SqlValue } from '../common/sqlite';
+import { systemTrack } from '../common/systemSamples';
 
 /** rocpd refers to agents by their absolute node id. */
 export function agentOf(value: SqlValue): string {
@@ -52,7 +53,8 @@ const callJoins = `${text('category', 'e.category_id')}
 const message = "CASE WHEN json_valid(e.extdata) THEN json_extract(e.extdata, '$.message') END";
 
 const readCall: RecordTable['read'] = ([category, pid, name, markerText, list], process, thread) => {
-  const track = apiTrack(process, textOf(category), numberOf(pid), thread);
+  const track =
+    systemTrack(process, textOf(category), numberOf(pid), thread) ?? apiTrack(process, textOf(category), numberOf(pid), thread);
   const args = list === null ? undefined : (JSON.parse(textOf(list)) as [number, string, string][]);
   return {
     track,

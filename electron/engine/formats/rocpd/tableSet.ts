@@ -1,4 +1,5 @@
 import { cutEnd } from '../../../../shared/base/text';
+import { CORES_SECTION } from '../../../../shared/model/events';
 import { intervalOf, offsetOfTicks, Remembered } from '../common/intervals';
 import { tellRecording } from '../common/recordingFacts';
 import { NO_FIELDS, NO_ID, type Sink } from '../common/sink';
@@ -121,7 +122,7 @@ export class TableSet {
           sink.curves.series({
             process: this.process(guid),
             agent: agent === null ? undefined : agentOf(agent),
-            section: 'Counters',
+            section: agent === null && /^cpu.*\d|core/i.test(name) ? CORES_SECTION : 'Counters',
             name,
             unit: textOf(units) || undefined,
           }),

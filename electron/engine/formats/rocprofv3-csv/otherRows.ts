@@ -41,12 +41,11 @@ export function pcSampleRows(cells: Cells<Field>, sink: Sink, sampled: SampledDi
   return () => {
     const dispatch = cells.integer(cells.columns.dispatch);
     const fields = fieldsOfRow();
+    const isTimed = cells.columns.start >= 0;
+    if (isTimed && !cells.fault) cells.readInterval();
     if (cells.fault) return;
     sink.waves.pcSample(dispatch, fields);
-    if (cells.columns.start >= 0) cells.readInterval();
-    if (cells.columns.start >= 0 && !cells.fault) sampled.add(dispatch, cells.start);
-    // The sample counts even without its time.
-    cells.fault = undefined;
+    if (isTimed) sampled.add(dispatch, cells.start);
   };
 }
 
@@ -68,10 +67,12 @@ export const UNPAIRED_V2_MARKERS =
 
 export function statisticsRows(cells: Cells<Field>, sink: Sink): () => void {
   return () => {
-    const calls = cells.decimal(cells.columns.calls, 'the row');
-    const totalNs = cells.decimal(cells.columns.total, 'the row');
+    const calls = cells.required('calls');
+    const totalNs = cells.required('total');
     const minNs = cells.optional('min') ?? null;
     const maxNs = cells.optional('max') ?? null;
-    if (!cells.fault) sink.about.total({ name: cells.text('name'), calls, totalNs, minNs, maxNs });
+    const name = cells.text('name');
+    // A spreadsheet's own sum is no kernel.
+    if (!cells.fault && !/^\s*(grand )?(total|sum):?\s*$/i.test(name)) sink.about.total({ name, calls, totalNs, minNs, maxNs });
   };
 }

@@ -32,6 +32,8 @@ export function missingRanks({ capture, run }: RunContext, ranks: number[]): Hea
   if (!missing.length) return undefined;
   return {
     check: 'missing-ranks',
+    // One rank's trace is often opened alone on purpose.
+    severity: present.size > 1 ? undefined : 'info',
     count: missing.length,
     ranks: missing.slice(0, MOST_LISTED_RANKS),
     text: `The job has ${stated ? '' : 'at least '}${size} ranks, and the capture lacks ${missing.length > 1 ? 'ranks' : 'rank'} ${listed(missing.map(String), 8)}. Open their files too, to see which rank the others wait for.`,
