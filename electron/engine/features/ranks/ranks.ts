@@ -1,4 +1,4 @@
-import { sum } from 'd3-array';
+import { max, min, sum } from 'd3-array';
 import type { RankRow, RanksQuery, RanksReply } from '../../../../shared/contract/ranks';
 import { heldWithin } from '../../query/bands';
 import type { RunContext } from '../../query/context';
@@ -21,7 +21,10 @@ export async function ranks(context: RunContext, query: RanksQuery): Promise<Ran
     return {
       refusal: `This run has kernels from ${members.length ? 'only one' : 'no'} rank. Open the folder that holds the files of all ranks.`,
     };
-  const asked = heldWithin(run, query.range) ?? { fromNs: 0, toNs: run.spanNs };
+  const asked = heldWithin(run, query.range) ?? {
+    fromNs: min(members, ({ span }) => span.fromNs) ?? 0,
+    toNs: max(members, ({ span }) => span.toNs) ?? 0,
+  };
   const range = { fromNs: Math.max(0, Math.round(asked.fromNs)), toNs: Math.min(run.spanNs, Math.round(asked.toNs)) };
   if (range.toNs <= range.fromNs) return { refusal: 'The range lies outside the run.' };
   const late = lateStartOf(context);
