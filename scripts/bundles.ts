@@ -6,6 +6,8 @@ import { build, type BuildOptions } from 'esbuild';
 import { STAMP_FILE } from '../electron/engine/store/stamp';
 import { dependencies } from '../package.json';
 import { fontFiles } from '../shared/draw/painter';
+import { precompile } from './codeCache';
+import { buildMatcher } from './matcher';
 
 const onNode: BuildOptions = {
   bundle: true,
@@ -18,11 +20,15 @@ const onNode: BuildOptions = {
   external: ['electron', ...Object.keys(dependencies)],
   // Electron's loader finds a package inside an archive only through require.
   supported: { 'dynamic-import': false },
+  // Less text starts sooner. Names stay, for stack traces and profiles.
+  minifyWhitespace: true,
+  minifySyntax: true,
+  lineLimit: 200,
   logLevel: 'warning',
 };
 
 const bundles: BuildOptions[] = [
-  { ...onNode, entryPoints: { cli: 'electron/cli/main.ts' }, banner: { js: '#!/usr/bin/env node' } },
+  { ...onNode, entryPoints: { cli: 'electron/cli/main.ts' } },
   {
     ...onNode,
     entryPoints: {
@@ -59,6 +65,8 @@ export function sourceStamp(root = '.'): string {
 
 export async function buildAll(): Promise<void> {
   await Promise.all(bundles.map((options) => build(options)));
+  await buildMatcher();
+  for (const name of ['cli', 'importer']) precompile(`dist/${name}.cjs`);
   writeFileSync(join('dist', STAMP_FILE), sourceStamp());
   chmodSync('dist/cli.cjs', 0o755);
   copyFileSync('renderer/index.html', 'dist/renderer/index.html');

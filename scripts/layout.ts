@@ -29,6 +29,7 @@ const features = [
 ].map((name) => `features/${name}`);
 
 const engine = [
+  'codecs/matcher',
   'codecs',
   'store',
   'formats/common',

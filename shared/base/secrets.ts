@@ -1,4 +1,6 @@
-const SECRET_WORD = String.raw`[\w.-]{0,40}(?:token|secret|passw|passphrase|credential|auth|key|cookie)[\w.-]{0,40}`;
+const SECRET_STEM = 'token|secret|passw|passphrase|credential|auth|key|cookie';
+const SECRET_WORD = String.raw`[\w.-]{0,40}(?:${SECRET_STEM})[\w.-]{0,40}`;
+const TOKEN_HEAD = 'hf_|gh[pousr]_|github_pat_|sk-|glpat-|xox[abp]-|AKIA|eyJ';
 const VALUE = String.raw`(?:"[^"\n]*"|'[^'\n]*'|[^\s"',]+)`;
 
 const patterns: [RegExp, string][] = [
@@ -7,11 +9,15 @@ const patterns: [RegExp, string][] = [
   [new RegExp(String.raw`((?<![\w-])--?${SECRET_WORD}(?:['"], +| +))(?!-)${VALUE}`, 'gi'), '$1***'],
   [new RegExp(String.raw`((?<![\w.])${SECRET_WORD}["']?(?:=|: +))${VALUE}`, 'gi'), '$1***'],
   [/(:\/\/)[^\s/@]+@/g, '$1***@'],
-  [/\b(?:hf_|gh[pousr]_|github_pat_|sk-|glpat-|xox[abp]-|AKIA|eyJ)[\w.-]{12,}/g, '***'],
+  [new RegExp(String.raw`\b(?:${TOKEN_HEAD})[\w.-]{12,}`, 'g'), '***'],
 ];
+
+/** Each pattern needs one of these. Most texts have none, and this is far quicker to test. */
+const HINT = new RegExp(`${SECRET_STEM}|${TOKEN_HEAD}|bearer|basic|://`, 'i');
 
 /** Hides what looks like a credential in a command line or a log. */
 export function maskSecrets(text: string): string {
+  if (!HINT.test(text)) return text;
   return patterns.reduce((masked, [pattern, replacement]) => masked.replace(pattern, replacement), text);
 }
 
@@ -21,6 +27,7 @@ const COUNTS = /^\[?\d{1,9}(, ?\d{1,9})*\]?$/;
 
 /** The value of a named setting, masked if its name or its shape is that of a credential. */
 export function maskValue(name: string, value: string): string {
+  if (!HINT.test(name) && !HINT.test(value)) return value;
   if (COUNTS.test(value) && COUNT_NAME.test(name)) return value;
   const masked = maskSecrets(`${name}=${value}`);
   return masked.startsWith(`${name}=`) ? masked.slice(name.length + 1) : '***';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Diagnostic } from '../model/diagnostics';
 import { reply, runQuery, type Requests, type Target } from './common';
 

@@ -7,6 +7,8 @@ import { hardwareNames, terms, type Variant } from './metrics';
 export interface Recipe {
   formula: string;
   terms: Map<string, string>;
+  /** The formula and then each term's, to be shown. */
+  formulas: string[];
   counters: string[];
   /** T, and names of `hardwareNames`. */
   figures: string[];
@@ -23,14 +25,43 @@ function formulaOf(text: string): Formula {
   return parsed.get(text) as Formula;
 }
 
+/** The questions that a search for a recipe has asked, as a tree. Kernels mostly have the same counters, and so get the same answers. */
+interface Choice {
+  counter?: string;
+  answers: (Choice | undefined)[];
+  found?: { recipe: Recipe | undefined };
+}
+
+const choices = new WeakMap<Variant[], Map<string, Choice>>();
+
 /** The first variant whose counters are all there, or else the first for the architecture. Nothing if it has none. */
 export function recipeFor(variants: Variant[], arch: string, has: (counter: string) => boolean): Recipe | undefined {
+  const byArch = choices.get(variants) ?? new Map<string, Choice>();
+  const root = byArch.get(arch) ?? { answers: [] };
+  choices.set(variants, byArch.set(arch, root));
+  let known: Choice | undefined = root;
+  while (known?.counter !== undefined) known = known.answers[Number(has(known.counter))];
+  if (known?.found) return known.found.recipe;
+
+  let choice = root;
+  const recipe = findRecipe(variants, arch, (counter) => {
+    const answer = has(counter);
+    choice.counter = counter;
+    choice = choice.answers[Number(answer)] ??= { answers: [] };
+    return answer;
+  });
+  choice.found = { recipe };
+  return recipe;
+}
+
+function findRecipe(variants: Variant[], arch: string, has: (counter: string) => boolean): Recipe | undefined {
   const recipes = variants
     .filter(({ archs }) => archs?.test(arch) ?? true)
     .flatMap(({ formula, note, isPartial = false }): Recipe[] => {
       const recipe: Recipe = {
         formula,
         terms: new Map(),
+        formulas: [],
         counters: [],
         figures: [],
         notes: note ? [note] : [],
@@ -39,7 +70,7 @@ export function recipeFor(variants: Variant[], arch: string, has: (counter: stri
       };
       for (const name of new Set(inputsOf(formulaOf(formula)).map((input) => input.name))) {
         const ways = terms.get(name);
-        const term = ways && recipeFor(ways, arch, has);
+        const term = ways && findRecipe(ways, arch, has);
         if (ways && !term) return [];
         if (term) recipe.terms = new Map([...recipe.terms, [name, term.formula], ...term.terms]);
         const isFigure = name === 'T' || name in hardwareNames;
@@ -48,6 +79,8 @@ export function recipeFor(variants: Variant[], arch: string, has: (counter: stri
         if (term?.isPartial) recipe.partialTerms.push(name);
         recipe.notes.push(...(term?.notes ?? []));
       }
+      recipe.formulas = [formula, ...[...recipe.terms].map(([name, own]) => `${name} = ${own}`)];
+      recipe.notes = [...new Set(recipe.notes)];
       return [recipe];
     });
   return recipes.find(({ counters }) => counters.every(has)) ?? recipes[0];

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** The ways in which processes can be put together into runs. */
 export const groupingTitles = {

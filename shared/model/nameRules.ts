@@ -1,5 +1,5 @@
 // What an event is, by its name. The user's rules come before the built-in ones.
-import { z } from 'zod';
+import * as z from 'zod';
 import { guessFamily, type Family } from './families';
 
 /** What each kind of rule makes of the events that it fits. */

@@ -1,4 +1,4 @@
-// npm run bench -- [FOLDER] [--large[=FOLDER]] [--workloads DIR] [--only PART,PART] [--format NAME...] [--shape NAME...]
+// npm run bench -- [FOLDER] [--large[=FOLDER]] [--workloads DIR] [--only PART,PART] [--format NAME...] [--shape NAME...] [--reader NAME...]
 // A FOLDER holds a trace and its truth.json; without it, one is built. DIR holds rocprof-compute workloads, one in each folder.
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { availableParallelism, cpus, tmpdir } from 'node:os';
@@ -14,6 +14,8 @@ import { benchFormats } from './formats';
 import { largeLimits, printMeasurement, usualLimits, type Measurement, type Subject } from './measurement';
 import { benchPeer } from './peer';
 import { benchQueries } from './queries';
+import { benchReaders } from './readers';
+import { benchScaling } from './scaling';
 import { benchWatching } from './watching';
 import { benchWaves } from './waves';
 import { benchWindow } from './window';
@@ -25,6 +27,7 @@ const program = new Command()
   .option('--only <PARTS>')
   .option('--format <NAME...>')
   .option('--shape <NAME...>')
+  .option('--reader <NAME...>')
   .parse();
 const options = program.opts();
 const fromCaller = (path: string): string => resolve(process.env.INIT_CWD ?? '.', path);
@@ -81,6 +84,8 @@ const parts: Record<string, () => AsyncIterable<Measurement>> = {
   waves: () => benchWaves(join(work, 'waves')),
   cluster: () => benchCluster(usual(), join(work, 'cluster')),
   formats: () => benchFormats(join(work, 'formats'), options.format),
+  readers: () => benchReaders(join(work, 'readers'), Boolean(options.large), options.reader),
+  scaling: () => benchScaling(join(work, 'scaling')),
 };
 
 try {

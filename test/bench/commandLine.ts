@@ -7,21 +7,25 @@ import Papa from 'papaparse';
 import type { Truth } from '../builders/largeTrace';
 import { projectFolder } from '../e2e/launch';
 import { memoryFinding, seconds, type Measurement, type Subject } from './measurement';
-import { watchMemory } from './memory';
+import { watchCpu, watchMemory } from './memory';
 
 export function timedCommand(args: string[], cache: string): ReturnType<typeof timedNode> {
   return timedNode([join(projectFolder, 'dist/cli.cjs'), ...args], cache);
 }
 
-export async function timedNode(args: string[], cache: string): Promise<{ ms: number; peakBytes: number; output: string }> {
+export async function timedNode(
+  args: string[],
+  cache: string,
+): Promise<{ ms: number; cpuMs: number; peakBytes: number; output: string }> {
   const startedAt = performance.now();
   const child = spawn(process.execPath, args, {
     env: { ...process.env, TRACELANE_CACHE_DIR: cache },
     stdio: ['ignore', 'pipe', 'inherit'],
   });
   const peak = watchMemory(child.pid ?? NaN);
+  const cpu = watchCpu(child.pid ?? NaN);
   const output = await text(child.stdout);
-  return { ms: performance.now() - startedAt, peakBytes: peak(), output };
+  return { ms: performance.now() - startedAt, cpuMs: cpu(), peakBytes: peak(), output };
 }
 
 /** papaparse in its fastest streaming mode, keeping nothing. */
@@ -42,7 +46,7 @@ const bytesUnder = (folder: string): number =>
     0,
   );
 
-function bytesAloneMs(files: string[]): number {
+export function bytesAloneMs(files: string[]): number {
   const startedAt = performance.now();
   const buffer = Buffer.allocUnsafe(1 << 20);
   for (const path of files) {
@@ -66,7 +70,7 @@ export async function* benchCommandLine(
   const runs = [];
   while (runs.length < repeats) {
     rmSync(cache, { recursive: true, force: true });
-    // The first reading is so that no side pays for the disk.
+
     // The first reading only fills the page cache.
     bytesAloneMs(files);
     const bytesMs = bytesAloneMs(files);

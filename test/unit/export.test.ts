@@ -72,7 +72,7 @@ test('counters and curves lie beside a table, and Chrome’s JSON holds its curv
     ['1', 32],
     ['2', 64],
   ]);
-  expect(rowsOf(beside[1]).at(-1)).toMatchObject({ curve: 'memory in use', unit: 'B', value: '4096.0', time_ns: ticks(1500) });
+  expect(rowsOf(beside[1]).at(-1)).toMatchObject({ curve: 'memory in use', unit: 'B', value: '4096.0', time_ns: ticks(500) });
 
   const power = [40, 90].map((value, index) => ({ ph: 'C', name: 'power', pid: 900, ts: 10 + index, args: { value } }));
   const source = await open(folderWith({ 't.json': traceText([...launched('k', 1, 10, 12, 5), ...power]) }));

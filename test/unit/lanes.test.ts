@@ -6,9 +6,11 @@ import { longestGaps } from '../../electron/engine/features/timeline/longestGaps
 import { slicesOf } from '../../electron/engine/features/timeline/slices';
 import { Batch, eventColumns } from '../../electron/engine/import/batch';
 import { LaneBuilder } from '../../electron/engine/import/laneBuilder';
+import { OpenScopes, outerFirst, toArray } from '../../electron/engine/query/openScopes';
 import { Cache } from '../../electron/engine/store/cache';
 import { derivedLanes } from '../../electron/engine/store/derivedLanes';
 import { Lane } from '../../electron/engine/store/lane';
+import { LaneSeeker } from '../../electron/engine/store/laneSeeker';
 import { PageWriter } from '../../electron/engine/store/pages';
 import { writeUnion } from '../../electron/engine/store/unionLane';
 import { Axis } from '../../shared/base/axis';
@@ -161,6 +163,20 @@ test('each summary, on every level, equals the events below it', () => {
         return 'enter';
       });
       expect(passed).toBe(lane.index.count);
+    }),
+  );
+});
+
+test('the open scopes are those that a look at every lane finds, wherever the time jumps', () => {
+  const spans = fc.array(fc.tuple(fc.nat(100), fc.nat(40)), { maxLength: 60, size: 'max' });
+  const rowsOf = (lanes: LaneSeeker[]) => lanes.map(({ row }) => row);
+  fc.assert(
+    fc.property(spans, fc.array(fc.nat(150), { maxLength: 80, size: 'max' }), fc.boolean(), (intervals, times, isInOrder) => {
+      const lanes = build(intervals, 100);
+      const [own, plain] = [0, 1].map(() => lanes.map((lane) => new LaneSeeker(lane)));
+      const scopes = new OpenScopes(own);
+      for (const ns of isInOrder ? times.toSorted((a, b) => a - b) : times)
+        expect(rowsOf(toArray(scopes.moveTo(ns)))).toEqual(rowsOf(plain.filter((lane) => lane.covers(ns)).sort(outerFirst)));
     }),
   );
 });

@@ -4,6 +4,7 @@ import { formatCount, formatShare, formatValue, plural } from '../../../shared/b
 import { formatDuration, parseOffset } from '../../../shared/base/timeText';
 import type { RunInfo } from '../../../shared/contract/capture';
 import { verdictTitles, type Diff, type KernelChange, type ValueChange } from '../../../shared/contract/compare';
+import { worstFirst } from '../../../shared/model/diagnostics';
 import { changeLabel, describeDiff, formatChange, formatDelta } from '../../../shared/present/changes';
 import type { Router } from '../../engine/remote/router';
 import { exitStatus, print, printDiagnostics, printJson, table, UsageError, warn } from '../common/output';
@@ -116,7 +117,7 @@ async function compare(sides: [Opened, Opened], options: Options): Promise<void>
   const diagnostics =
     sides[0].state.paths[0] === sides[1].state.paths[0]
       ? await problemsOf(sides[0], runs[0]?.key === runs[1]?.key ? runs.slice(1) : runs)
-      : [...(await problemsOf(sides[0], [sides[0].shown])), ...(await problemsOf(sides[1], [sides[1].shown]))];
+      : worstFirst([...(await problemsOf(sides[0], [sides[0].shown])), ...(await problemsOf(sides[1], [sides[1].shown]))]);
   const reply =
     runs.length === 2
       ? await engine.request('diff', {

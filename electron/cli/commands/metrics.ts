@@ -1,16 +1,29 @@
 import { Command } from 'commander';
 import { formatShare, formatValue, listed, plural } from '../../../shared/base/text';
 import { formatDuration } from '../../../shared/base/timeText';
-import { metricFlags, shownFlags, type KernelMetrics, type MetricFlag, type MetricValue } from '../../../shared/contract/metrics';
+import {
+  metricFlags,
+  shownFlags,
+  type CountedKernel,
+  type KernelMetrics,
+  type MetricFlag,
+  type MetricsQuery,
+  type MetricValue,
+} from '../../../shared/contract/metrics';
 import { metrics } from '../../../shared/metrics/metrics';
+import { Router } from '../../engine/remote/router';
 import { print, printDiagnostics, printJson, table } from '../common/output';
 import { addCaptureOptions, problemsOf, withCapture, type CaptureOptions } from '../common/withCapture';
 
 const LISTED_KERNELS = 10;
+const KERNELS_AT_ONCE = 8;
 
 function toJson({ name, arch, gpuKind, dispatches, totalNs, byKernelOnly, metrics: values, counters }: KernelMetrics): object {
-  const byId = (pick: (value: MetricValue) => unknown): object =>
-    Object.fromEntries(values.map((value) => [value.id, pick(value)]));
+  function byId(pick: (value: MetricValue) => unknown): object {
+    const picked: Record<string, unknown> = {};
+    for (const value of values) if (pick(value) !== undefined) picked[value.id] = pick(value);
+    return picked;
+  }
   return {
     name,
     arch,
@@ -24,6 +37,19 @@ function toJson({ name, arch, gpuKind, dispatches, totalNs, byKernelOnly, metric
     flags: byId(({ flags }) => (flags.length ? flags : undefined)),
     counters: Object.fromEntries(counters.map((counter) => [counter.name, counter.value])),
   };
+}
+
+/** A few at a time, since there can be many, and each can be a request to another machine. */
+async function* metricsOf(engine: Router, query: MetricsQuery, kernels: CountedKernel[]): AsyncGenerator<KernelMetrics[]> {
+  for (let first = 0; first < kernels.length; first += KERNELS_AT_ONCE) {
+    const part = kernels.slice(first, first + KERNELS_AT_ONCE);
+    const all = await Promise.all(part.map(({ name, gpuKind }) => engine.request('kernelMetrics', { ...query, name, gpuKind })));
+    yield all.filter((kernel) => kernel !== null);
+  }
+}
+
+async function* inJson(parts: AsyncIterable<KernelMetrics[]>): AsyncGenerator<object[]> {
+  for await (const part of parts) yield part.map(toJson);
 }
 
 function printKernel({ label, gpuKind, dispatches, totalNs, metrics: values }: KernelMetrics): void {
@@ -53,12 +79,10 @@ export const metricsCommand: Command = addCaptureOptions(new Command('metrics'))
       const problems = await problemsOf(opened, [run], { ofCounters: true });
       const query = { run: run?.key ?? '', siblings: options.siblings };
       const counted = await engine.request('countedKernels', query);
-      const all = await Promise.all(
-        (counted?.kernels ?? []).map(({ name, gpuKind }) => engine.request('kernelMetrics', { ...query, name, gpuKind })),
-      );
-      const kernels = all.filter((kernel) => kernel !== null);
+      const kernels = counted?.kernels ?? [];
       const siblings = options.siblings ? (counted?.siblings ?? []) : [];
-      if (options.json) return printJson({ run: run?.id ?? null, siblings, kernels: kernels.map(toJson) }, problems);
+      if (options.json)
+        return printJson({ run: run?.id ?? null, siblings, kernels: inJson(metricsOf(engine, query, kernels)) }, problems);
 
       print(
         run
@@ -66,7 +90,8 @@ export const metricsCommand: Command = addCaptureOptions(new Command('metrics'))
           : 'There are no kernels.',
       );
       if (siblings.length) print(`Counters that it lacks are taken from ${listed(siblings)}; --no-siblings stops that.`);
-      const shown = kernels.slice(0, LISTED_KERNELS);
+      const shown: KernelMetrics[] = [];
+      for await (const part of metricsOf(engine, query, kernels.slice(0, LISTED_KERNELS))) shown.push(...part);
       shown.forEach(printKernel);
       const flags = new Set<MetricFlag>(
         shown.flatMap((kernel) => kernel.metrics.flatMap((metric, index) => shownFlags(metric, metrics[index].unit))),

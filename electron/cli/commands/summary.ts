@@ -24,8 +24,8 @@ function describeCounts(counts: EventCounts): string {
 function* kernelsJson({ kernels, kernelsInCycles }: Summary): Generator<object> {
   const counted = new Map(kernelsInCycles.map(({ name, calls, totalNs }) => [name, { calls, total: totalNs }]));
   for (const { name, calls, totalNs, minNs, maxNs, medianNs } of kernels) {
-    yield { name, calls, totalNs, minNs, maxNs, medianNs, cycles: counted.get(name) };
-    counted.delete(name);
+    yield { name, calls, totalNs, minNs, maxNs, medianNs, cycles: counted.size ? counted.get(name) : undefined };
+    if (counted.size) counted.delete(name);
   }
   for (const [name, cycles] of counted)
     yield { name, calls: cycles.calls, totalNs: null, minNs: null, maxNs: null, medianNs: null, cycles };

@@ -37,7 +37,30 @@ export function printSection(title: string, head: string[], rows: string[][], al
     );
 }
 
-export function printJson(answer: object, diagnostics: Diagnostic[]): void {
+/** Waits for a slow reader, so that the output is not held. */
+function write(text: string): Promise<unknown> {
+  return new Promise((resolve) => process.stdout.write(text, resolve));
+}
+
+function* inParts(list: unknown[]): Generator<unknown[]> {
+  for (let first = 0; first < list.length; first += JSON_ROWS) yield list.slice(first, first + JSON_ROWS);
+}
+
+/** As it stands in an object. */
+const indented = (value: unknown): string => JSON.stringify([value], null, 2).slice('[\n  '.length, -'\n]'.length);
+
+/** A list can be longer than a string may be. */
+async function printList(parts: Iterable<unknown[]> | AsyncIterable<unknown[]>): Promise<void> {
+  let isEmpty = true;
+  for await (const part of parts) {
+    if (part.length) await write((isEmpty ? '[' : ',') + indented(part).slice(1, -4));
+    isEmpty &&= !part.length;
+  }
+  await write(isEmpty ? '[]' : '\n  ]');
+}
+
+/** A list among the answer's own values may come in parts, from a generator. */
+export async function printJson(answer: object, diagnostics: Diagnostic[]): Promise<void> {
   const listed = diagnostics.map(({ severity, code, count, file, line, message }) => ({
     severity,
     code,
@@ -47,16 +70,11 @@ export function printJson(answer: object, diagnostics: Diagnostic[]): void {
     message,
   }));
   const fields = Object.entries({ schemaVersion: 1, ...answer, diagnostics: listed }).filter(([, value]) => value !== undefined);
-  const indented = (value: unknown): string => JSON.stringify(value, null, 2).replaceAll('\n', '\n  ');
   for (const [index, [key, value]] of fields.entries()) {
     process.stdout.write(`${index ? ',' : '{'}\n  ${JSON.stringify(key)}: `);
-    // A list can be longer than a string may be.
-    if (!Array.isArray(value) || !value.length) process.stdout.write(indented(value));
-    else {
-      for (let first = 0; first < value.length; first += JSON_ROWS)
-        process.stdout.write((first ? ',' : '[') + indented(value.slice(first, first + JSON_ROWS)).slice(1, -4));
-      process.stdout.write('\n  ]');
-    }
+    if (Array.isArray(value)) await printList(inParts(value));
+    else if (Symbol.asyncIterator in Object(value)) await printList(value as unknown as AsyncIterable<unknown[]>);
+    else process.stdout.write(indented(value));
   }
   process.stdout.write('\n}\n');
 }

@@ -3,7 +3,8 @@ import { createGunzip } from 'node:zlib';
 import { formatCount } from '../../../shared/base/text';
 import { errorText, type Problem } from '../../../shared/model/diagnostics';
 
-const PLAIN_CHUNK_BYTES = 1 << 20;
+/** It is still in the processor's cache when it is parsed. */
+const PLAIN_CHUNK_BYTES = 1 << 18;
 /** Deflate can expand a thousandfold, so this bounds what one step holds. */
 const PACKED_CHUNK_BYTES = 1 << 16;
 /** The header of a workload with thousands of counters must fit. */

@@ -1,33 +1,31 @@
 // Streams JSON of any size. It finds where values begin and end, and leaves their parsing to JSON.parse, a batch at a time.
+import {
+  BACKSLASH,
+  classes,
+  CLOSE,
+  CLOSE_ARRAY,
+  CLOSE_OBJECT,
+  COMMA,
+  LONG_NUMBER,
+  NEWLINE,
+  OPEN,
+  OPEN_ARRAY,
+  OPEN_OBJECT,
+  parseJson,
+  PLAIN,
+  QUOTE,
+  SEPARATOR,
+  SPACE,
+  STRING,
+} from './jsonBytes';
 import { mendJson } from './jsonMending';
+import { JsonTemplates, type Repeats } from './jsonTemplates';
+import { INPUT_BYTES } from './matcher/layout';
 
-const QUOTE = 0x22;
-const BACKSLASH = 0x5c;
-const COMMA = 0x2c;
-const COLON = 0x3a;
-const NEWLINE = 0x0a;
-const OPEN_ARRAY = 0x5b;
-const CLOSE_ARRAY = 0x5d;
-const OPEN_OBJECT = 0x7b;
-const CLOSE_OBJECT = 0x7d;
 const MOST_VALUE_BYTES = 16 << 20;
 const MOST_DEPTH = 256;
 const BATCH_BYTES = 1 << 17;
-/** A number this long may have more digits than a double, so it is handed over as a string. */
-const LONG_NUMBER = 16;
-
-const PLAIN = 0;
-const SPACE = 1;
-const STRING = 2;
-const OPEN = 3;
-const CLOSE = 4;
-const SEPARATOR = 5;
-const classes = new Uint8Array(256);
-classes.fill(SPACE, 0, 0x21);
-classes[QUOTE] = STRING;
-classes[OPEN_ARRAY] = classes[OPEN_OBJECT] = OPEN;
-classes[CLOSE_ARRAY] = classes[CLOSE_OBJECT] = CLOSE;
-classes[COMMA] = classes[COLON] = SEPARATOR;
+const MOST_PAUSED_ITEMS = 256;
 
 /** Go into a container, take each element of an array, take the value whole, or pass over it without holding any of it. */
 export type Route = 'enter' | 'items' | 'value' | 'skip';
@@ -36,6 +34,8 @@ export interface JsonListener {
   /** A path is keys joined by dots, with `[]` for an element. The root's is empty. */
   route(path: string): Route;
   take(path: string, value: unknown): void;
+  /** For an array whose elements are taken. Those that it takes do not reach `take`. */
+  repeats?(path: string): Repeats | undefined;
   damage(byte: number, kind: 'cut' | 'invalid' | 'mended' | 'too long' | 'too deep'): void;
 }
 
@@ -44,14 +44,7 @@ interface Container {
   isArray: boolean;
   takesItems: boolean;
   key?: string;
-}
-
-function parse(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
+  templates?: JsonTemplates;
 }
 
 export class JsonStream {
@@ -77,6 +70,14 @@ export class JsonStream {
   /** Set while the rest of a broken item is passed over. */
   private broken?: { itemIndent: number; lastMark: number; isLineStart: boolean };
 
+  /** Whether an item has just ended. */
+  private isAfterItem = false;
+  /** Where templates keep failing, they are tried ever more rarely. */
+  private failures = 0;
+  private pausedItems = 0;
+  /** The templates that have a copy of the current chunk. */
+  private holdingChunk?: JsonTemplates;
+
   /** A fragment is elements with no array around them. */
   constructor(listener: JsonListener, isFragment = false) {
     this.listener = listener;
@@ -84,13 +85,19 @@ export class JsonStream {
     if (isFragment) this.open.push({ path: '', isArray: true, takesItems: true });
   }
 
-  push(chunk: Uint8Array): void {
+  push(bytes: Uint8Array): void {
+    for (let at = 0; at < bytes.length; at += INPUT_BYTES) this.pushChunk(bytes.subarray(at, at + INPUT_BYTES));
+  }
+
+  private pushChunk(chunk: Uint8Array): void {
+    this.holdingChunk = undefined;
     // Quoting a long number adds two bytes to its sixteen.
     if (this.out.length < this.length + 2 * chunk.length + 8)
       this.out = Buffer.concat([this.out], 2 * (this.length + chunk.length + 8));
     const bom = !this.position && chunk[0] === 0xef ? 3 : 0;
     for (let at = bom; at < chunk.length && !this.isStopped;) {
-      if (this.broken) at = this.findNextItem(chunk, at, this.broken);
+      if (this.isAfterItem) at = this.takeRepeats(chunk, at);
+      else if (this.broken) at = this.findNextItem(chunk, at, this.broken);
       else at = this.purpose ? this.copy(chunk, at) : this.between(chunk, at);
     }
     this.position += chunk.length;
@@ -111,6 +118,18 @@ export class JsonStream {
     // Chrome's format lets a writer leave the outer array open.
     const mayBeOpen = this.open.length === 1 && this.open[0].takesItems;
     if (!this.isStopped && (isInValue || (this.open.length && !mayBeOpen))) this.listener.damage(this.position, 'cut');
+  }
+
+  private takeRepeats(chunk: Uint8Array, from: number): number {
+    const templates = this.open.at(-1)?.templates;
+    this.isAfterItem = false;
+    if (!templates || this.pausedItems-- > 0) return from;
+    this.flush();
+    if (templates !== this.holdingChunk) (this.holdingChunk = templates).setInput(chunk);
+    const to = templates.takeAll(from);
+    this.failures = to > from ? 0 : this.failures + 1;
+    this.pausedItems = Math.min(MOST_PAUSED_ITEMS, this.failures >> 1);
+    return to;
   }
 
   private refuseValue(why: 'too long' | 'too deep'): void {
@@ -191,7 +210,9 @@ export class JsonStream {
       const route = this.listener.route(this.path);
       if (kind === OPEN && (route === 'enter' || route === 'items')) {
         const isArray = chunk[at] === OPEN_ARRAY;
-        this.open.push({ path: this.path, isArray, takesItems: isArray && route === 'items' });
+        const takesItems = isArray && route === 'items';
+        const repeats = takesItems ? this.listener.repeats?.(this.path) : undefined;
+        this.open.push({ path: this.path, isArray, takesItems, templates: repeats && new JsonTemplates(repeats) });
         return at + 1;
       }
       this.purpose = route === 'value' ? 'value' : 'skip';
@@ -272,6 +293,7 @@ export class JsonStream {
       return;
     }
     this.out[this.length++] = COMMA;
+    this.isAfterItem = purpose === 'item';
     if (purpose === 'key') {
       const key = this.parsed(1, this.length - 1);
       const byte = this.starts[1];
@@ -285,12 +307,12 @@ export class JsonStream {
   }
 
   private parsed(from: number, to: number): unknown {
-    return parse(this.out.toString('utf8', from, to));
+    return parseJson(this.out.toString('utf8', from, to));
   }
 
   private takeAlone(text: string, byte: number): void {
-    const asWritten = parse(text);
-    const value = asWritten === undefined ? parse(mendJson(text)) : asWritten;
+    const asWritten = parseJson(text);
+    const value = asWritten === undefined ? parseJson(mendJson(text)) : asWritten;
     if (asWritten === undefined) this.listener.damage(byte, value === undefined ? 'invalid' : 'mended');
     if (value !== undefined) this.listener.take(this.path, value);
   }

@@ -2,6 +2,7 @@
 export class Batch<Column extends string> {
   length = 0;
   columns: Record<Column, Float64Array>;
+  private inOrder: Float64Array[];
   private capacity: number;
   private readonly names: readonly Column[];
 
@@ -12,12 +13,14 @@ export class Batch<Column extends string> {
       Column,
       Float64Array
     >;
+    this.inOrder = Object.values(this.columns);
   }
 
   /** Slower than setting the columns by name, for the tables that are not the import's hot path. */
   add(...values: number[]): void {
     const at = this.addRow();
-    for (const [index, name] of this.names.entries()) this.columns[name][at] = values[index];
+    const { inOrder } = this;
+    for (let index = 0; index < inOrder.length; index++) inOrder[index][at] = values[index];
   }
 
   /** Makes room for a row and returns its index. Read `columns` afterwards, since growing replaces them. */
@@ -39,6 +42,7 @@ export class Batch<Column extends string> {
       larger.set(this.columns[name]);
       this.columns[name] = larger;
     }
+    this.inOrder = Object.values(this.columns);
   }
 }
 

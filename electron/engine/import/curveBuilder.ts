@@ -1,6 +1,7 @@
 import type { EventFields } from '../../../shared/model/fields';
 import { MEMORY_CURVE } from '../formats/common/rocprofTracks';
 import { CurveWriter } from '../store/curve';
+import { rowsIn } from '../store/duckdb';
 import type { CurveRecord, StoredCurve, StoredTrack } from '../store/manifest';
 import type { PageWriter } from '../store/pages';
 import type { ParquetWriter } from './parquetWriter';
@@ -11,21 +12,22 @@ function finished(curve: CurveRecord, writer: CurveWriter, lastNs: number, endNs
   return { ...curve, index: writer.finish() };
 }
 
-/** Samples come in any order, so they are sorted from the tables that they were written to. */
-export async function sampledCurves(tables: ParquetWriter, file: PageWriter, records: CurveRecord[]): Promise<StoredCurve[]> {
+/** `samples` has the columns of curve, time and value, in the order of time. */
+export async function sampledCurves(
+  samples: AsyncIterable<ArrayLike<number>[]>,
+  file: PageWriter,
+  records: CurveRecord[],
+): Promise<StoredCurve[]> {
   const writers = new Map<number, { writer: CurveWriter; lastNs: number }>();
-  const from = tables.written('samples');
-  if (!from) return [];
-  for await (const rows of tables.read<[number, number, number]>(
-    `SELECT curve, time, value FROM ${from} ORDER BY curve, time, row`,
-  )) {
-    for (const [curve, time, value] of rows) {
+  for await (const [curves, times, values] of samples) {
+    for (let row = 0; row < curves.length; row++) {
+      const curve = curves[row];
       const own = writers.get(curve) ?? { writer: new CurveWriter(file), lastNs: 0 };
       writers.set(curve, own);
-      own.writer.add((own.lastNs = time), value);
+      own.writer.add((own.lastNs = times[row]), values[row]);
     }
   }
-  await tables.remove('samples');
+
   return [...writers].map(([curve, { writer, lastNs }]) => finished(records[curve], writer, lastNs, -Infinity));
 }
 
@@ -48,7 +50,7 @@ export async function memoryCurves(
     const curve = curves.get(key);
     curve?.writer.add((curve.lastNs = time), (curve.bytes += bytes));
   };
-  for await (const rows of tables.read<[number, number, string]>(sql)) {
+  for await (const rows of tables.read(sql, rowsIn<[number, number, string]>)) {
     for (const [track, time, json] of rows) {
       const { process } = tracks[track];
       const { address, agent, bytes } = JSON.parse(json) as EventFields;

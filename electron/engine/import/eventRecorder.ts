@@ -35,6 +35,8 @@ export class EventRecorder implements EventSink {
   protected readonly problems: Problem[] = [];
   protected readonly fieldIds = new Map<string, number>();
   protected newFields: FieldsRow[] = [];
+  /** Whether any event names an address, which the curves of memory in use need. */
+  protected hasAddresses = false;
   private readonly known = {
     processes: new Map<string, number>(),
     tracks: new Map<string, number>(),
@@ -71,10 +73,16 @@ export class EventRecorder implements EventSink {
     const json = JSON.stringify(fields);
     let id = this.fieldIds.get(json);
     if (id === undefined) {
+      this.hasAddresses ||= 'address' in fields;
       this.fieldIds.set(json, (id = ++this.lastFieldsId));
       this.newFields.push({ id, grid: (fields as EventFields).grid ?? '', json });
     }
     return id;
+  }
+
+  newArguments(pairs: string[]): number {
+    this.newFields.push({ id: ++this.lastFieldsId, grid: '', json: `{"arguments":[${pairs.join()}]}` });
+    return this.lastFieldsId;
   }
 
   offset(seconds: number, nanos: number): number {

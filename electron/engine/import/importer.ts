@@ -1,6 +1,7 @@
 // The entry point of an importer process.
 import { join } from 'node:path';
 import { errorText } from '../../../shared/model/diagnostics';
+import { locateMatcher } from '../codecs/matcher/templates';
 import { importFile } from './importFile';
 import type { ImporterMessage, ImporterOrder } from './job';
 
@@ -10,6 +11,7 @@ function send(message: ImporterMessage): void {
   if (process.connected) process.send?.(message);
 }
 
+locateMatcher(__dirname);
 const allowance = { helpers: 0, script: join(__dirname, 'partReader.cjs') };
 
 process.on('message', (job: ImporterOrder) => {

@@ -3,17 +3,6 @@ import { NO_WAIT } from '../store/manifest';
 import type { EventBatch } from './batch';
 import { SideTable } from './sideTable';
 
-/** 52 bits, so that millions of ids need no table. */
-function numberFor(text: string): number {
-  let low = 0x811c9dc5;
-  let high = 0x1b873593;
-  for (let at = 0; at < text.length; at++) {
-    low = Math.imul(low ^ text.charCodeAt(at), 0x01000193);
-    high = Math.imul(high ^ text.charCodeAt(at) ^ (high >>> 13), 0x5bd1e995);
-  }
-  return (high >>> 12) * 2 ** 32 + (low >>> 0);
-}
-
 export class LinkCollector implements LinkSink {
   readonly flows = new SideTable('flows', ['id', 'thread', 'time', 'phase']);
   readonly owners = new SideTable('owners', ['track', 'call', 'from', 'to']);
@@ -35,8 +24,8 @@ export class LinkCollector implements LinkSink {
     this.owners.add(track, callStart, from, to);
   }
 
-  flow(id: string, thread: number, time: number, phase: number): void {
-    this.flows.add(numberFor(id), thread, time, phase);
+  flow(id: number, thread: number, time: number, phase: number): void {
+    this.flows.add(id, thread, time, phase);
   }
 
   /** A wait for each row of the batch, which is about to be written. Nothing if no row has one. */

@@ -2,7 +2,7 @@ import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { DuckDBConnection } from '@duckdb/node-api';
 import { ParquetFile, type ParquetColumn } from '../codecs/parquet/file';
-import { readParquet, rowsIn } from '../store/duckdb';
+import { readParquet } from '../store/duckdb';
 import { NO_WAIT, type TableName } from '../store/manifest';
 import type { Batch, CounterBatch, EventBatch } from './batch';
 
@@ -101,10 +101,13 @@ export class ParquetWriter {
     return paths.length ? readParquet(paths) : undefined;
   }
 
-  async *read<Row extends unknown[]>(sql: string): AsyncGenerator<Row[]> {
+  async *read<Part>(
+    sql: string,
+    parts: (connection: DuckDBConnection, sql: string) => AsyncGenerator<Part>,
+  ): AsyncGenerator<Part> {
     const connection = await this.connect();
     try {
-      yield* rowsIn<Row>(connection, sql);
+      yield* parts(connection, sql);
     } finally {
       connection.closeSync();
     }

@@ -1,6 +1,8 @@
+import pLimit from 'p-limit';
 import { fork, type ChildProcess } from 'node:child_process';
 import { availableParallelism } from 'node:os';
 import { bisector } from 'd3-array';
+import { importFile } from './importFile';
 import type { ImporterMessage, ImporterOrder, ImportJob } from './job';
 
 /** Memory sets these, not cores. One importer cannot store more than three helpers read. */
@@ -8,8 +10,17 @@ const MOST_IMPORTERS = 4;
 const MOST_THREADS = 8;
 const MOST_HELPERS = 3;
 const SPARE_IDLE_MS = 10_000;
+/** A command needs none once its files are read. */
+const COMMAND_IDLE_MS = 200;
 /** One that has grown past this, as by a million names, is not used again. */
 const MOST_IDLE_BYTES = 300e6;
+
+/** A command reads this much of light files itself, which is quicker than starting an importer. A file costs as much as some bytes more. */
+const MOST_OWN_BYTES = 1 << 20;
+const BYTES_FOR_A_FILE = 1 << 16;
+
+/** A process has one matcher, so it reads one file at a time. */
+const oneAtATime = pLimit(1);
 
 interface Turn {
   rank: number[];
@@ -19,6 +30,8 @@ interface Turn {
 export interface TurnOptions {
   /** Compared element by element; lower goes first. */
   rank: number[];
+  /** The file's size, if its format is light. */
+  lightBytes?: number;
   signal: AbortSignal;
   progress(share: number): void;
 }
@@ -32,6 +45,7 @@ const turns = bisector(compareRanks);
 /** Carries out imports in child processes, which are reused since they are slow to start, and killed to cancel. */
 export class ImportPool {
   private readonly script: string;
+  private readonly watches: boolean;
   private readonly threads =
     Math.floor(Number(process.env.TRACELANE_IMPORT_THREADS)) || Math.min(MOST_THREADS, availableParallelism());
   private readonly size: number;
@@ -41,11 +55,14 @@ export class ImportPool {
   private readonly told = new WeakMap<ChildProcess, number>();
   private idle: ChildProcess[] = [];
   private running = 0;
+  private ownBytesLeft: number;
   private spareTimer?: NodeJS.Timeout;
 
   /** Under a watch there are two even on one core, so that a file that lands need not wait for a large one. */
   constructor(script: string, watches: boolean) {
     this.script = script;
+    this.watches = watches;
+    this.ownBytesLeft = watches ? 0 : MOST_OWN_BYTES;
     this.size = Math.max(watches ? 2 : 1, Math.min(MOST_IMPORTERS, this.threads), Math.floor(this.threads / (1 + MOST_HELPERS)));
   }
 
@@ -55,7 +72,11 @@ export class ImportPool {
   }
 
   /** `prepare` makes the job when its turn has come. */
-  async import(prepare: () => Promise<ImportJob>, { rank, signal, progress }: TurnOptions): Promise<void> {
+  async import(prepare: () => Promise<ImportJob>, { rank, lightBytes = Infinity, signal, progress }: TurnOptions): Promise<void> {
+    if (lightBytes < this.ownBytesLeft) {
+      this.ownBytesLeft -= lightBytes + BYTES_FOR_A_FILE;
+      return oneAtATime(async () => importFile(await prepare(), progress, { helpers: 0, script: '' }));
+    }
     await new Promise<void>((start) => {
       this.waiting.splice(turns.right(this.waiting, { rank, start }), 0, { rank, start });
       // Let the files of one scan queue up before choosing among them.
@@ -130,7 +151,10 @@ export class ImportPool {
         if (message.residentBytes > MOST_IDLE_BYTES) kill();
         if (!child.killed) this.idle.push(child);
         clearTimeout(this.spareTimer);
-        this.spareTimer = setTimeout(() => this.dismiss(1), SPARE_IDLE_MS).unref();
+        this.spareTimer = setTimeout(
+          () => this.dismiss(this.watches ? 1 : 0),
+          this.watches ? SPARE_IDLE_MS : COMMAND_IDLE_MS,
+        ).unref();
         finish();
       };
       signal.addEventListener('abort', kill);

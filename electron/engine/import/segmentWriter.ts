@@ -63,7 +63,8 @@ export class SegmentWriter extends EventRecorder implements Sink {
     for (const [id, track] of tracks.entries()) track.lanes = this.lanes.writeTrack(id, laneFile);
     const curves = await this.curves.finish(tables, laneFile);
     // A report brings its own, since it can lack the allocations before its range.
-    const memory = this.about.told.report ? [] : await memoryCurves(tables, laneFile, tracks, this.baseTicks());
+    const memory =
+      this.about.told.report || !this.hasAddresses ? [] : await memoryCurves(tables, laneFile, tracks, this.baseTicks());
     return {
       ...this.about.told,
       ...this.waves.finish(this.folder),
@@ -84,8 +85,8 @@ export class SegmentWriter extends EventRecorder implements Sink {
 
   private flush(leastRows: number, leastFields: number): void {
     if (this.events.length >= leastRows) this.flushEvents();
-    for (const table of [this.counters, this.curves.samples, this.waves.pcs, this.links.flows, this.links.owners])
-      table.flush(this.tables, leastRows);
+    this.curves.flush(this.tables);
+    for (const table of [this.counters, this.waves.pcs, this.links.flows, this.links.owners]) table.flush(this.tables, leastRows);
     if (this.newFields.length < leastFields) return;
     this.tables.fields(this.newFields);
     this.newFields = [];

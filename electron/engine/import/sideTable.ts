@@ -5,7 +5,7 @@ import type { ParquetWriter } from './parquetWriter';
 /** A table of doubles that is written a batch at a time. */
 export class SideTable {
   private readonly name: TableName;
-  private readonly batch: Batch<string>;
+  readonly batch: Batch<string>;
 
   constructor(name: TableName, columns: string[]) {
     this.name = name;

@@ -3,7 +3,7 @@ import { stat } from 'node:fs/promises';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { LimitFunction } from 'p-limit';
 import { errorText, type Problem } from '../../../shared/model/diagnostics';
-import { headOf } from '../codecs/content';
+import { headOf, isGzipped } from '../codecs/content';
 import { hashOf } from '../codecs/hash';
 import { toSourceFile, type SourceFile } from '../formats/common/sourceFile';
 import { nearMissOf, recognise } from '../formats/registry';
@@ -27,6 +27,12 @@ export interface ImportServices {
   changed(what: 'outcome' | 'progress'): void;
   /** Takes a segment that nothing will show again. */
   retire(key: string): void;
+}
+
+interface Turn {
+  urgency: number;
+  isLight: boolean;
+  signal: AbortSignal;
 }
 
 const cancelled: Problem = {
@@ -118,6 +124,8 @@ export class TrackedFile {
       if (recognised) {
         const key = this.services.cache.keyOf(file.realPath, file.signature, recognised.writerFiles && this.writer?.state);
         segment = await Segment.load(this.services.cache, key);
+        const isLight = Boolean(recognised.format.isLight) && !(await isGzipped(file.path));
+        const turn = { urgency: recognised.urgency, isLight, signal };
         if (
           !segment &&
           this.services.previews &&
@@ -125,9 +133,9 @@ export class TrackedFile {
           !this.outcome?.segment &&
           file.size > PREVIEW_ABOVE_BYTES
         ) {
-          segment = await this.importWithPreview(key, recognised.urgency, signal);
+          segment = await this.importWithPreview(key, turn);
         }
-        segment ??= await this.import(key, false, recognised.urgency, signal);
+        segment ??= await this.import(key, false, turn);
       }
       this.replace({ file, segment, nearMiss, failure: isAtRest ? undefined : stillWritten });
       this.readSignature = isAtRest ? file.signature : undefined;
@@ -136,9 +144,9 @@ export class TrackedFile {
     }
   }
 
-  private async importWithPreview(key: string, urgency: number, signal: AbortSignal): Promise<Segment> {
+  private async importWithPreview(key: string, turn: Turn): Promise<Segment> {
     let finished = false;
-    const preview = this.import(hashOf(key, 'preview'), true, urgency, signal).then(
+    const preview = this.import(hashOf(key, 'preview'), true, turn).then(
       (segment) => {
         if (finished) return this.services.retire(segment.key);
         this.replace({ file: this.file, segment, provisional: true });
@@ -147,13 +155,13 @@ export class TrackedFile {
       // The whole import meets the same fault, and tells of it.
       () => {},
     );
-    return this.import(key, false, urgency, signal).finally(() => {
+    return this.import(key, false, turn).finally(() => {
       finished = true;
       return preview;
     });
   }
 
-  private async import(key: string, preview: boolean, urgency: number, signal: AbortSignal): Promise<Segment> {
+  private async import(key: string, preview: boolean, { urgency, isLight, signal }: Turn): Promise<Segment> {
     const { cache, pool } = this.services;
     const { file } = this;
     let workFolder: string | undefined;
@@ -169,7 +177,12 @@ export class TrackedFile {
           workFolder = await cache.makeWorkFolder();
           return { file, key, cacheRoot: cache.root, workFolder, preview };
         },
-        { rank: [preview || file.size <= PREVIEW_ABOVE_BYTES ? 0 : 1, urgency, -file.size], signal, progress },
+        {
+          rank: [preview || file.size <= PREVIEW_ABOVE_BYTES ? 0 : 1, urgency, -file.size],
+          lightBytes: isLight ? file.size : undefined,
+          signal,
+          progress,
+        },
       );
     } finally {
       if (workFolder && existsSync(workFolder)) await removeFolder(workFolder);

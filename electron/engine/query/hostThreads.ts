@@ -4,6 +4,7 @@ import type { GapCause } from '../../../shared/contract/analysis';
 import type { Process, Run, RunTrack } from '../capture/runs/model';
 import { LaneSeeker } from '../store/laneSeeker';
 import { perName } from '../store/perName';
+import { OpenScopes, outerFirst, toArray, type Listed } from './openScopes';
 
 /** The calls that keep a thread from launching. Where they nest, the earlier one here is the cause. */
 const blockers = [
@@ -67,7 +68,10 @@ interface Call {
   callEnd: number;
 }
 
-const outerFirst = (a: HostLane, b: HostLane): number => a.start - b.start || b.end - a.end;
+function hasMarker(scopes: Listed<HostLane>): boolean {
+  for (let depth = 0; depth < scopes.length; depth++) if (scopes.at(depth)?.track.stored.kind === 'marker') return true;
+  return false;
+}
 
 /** What one thread was doing at any time. */
 export class HostThread {
@@ -77,22 +81,27 @@ export class HostThread {
   /** Of the tracks that have a blocking call. */
   readonly blocking: HostLane[];
   /** Markers, operators and library calls. */
-  private readonly scopes: HostLane[];
+  private readonly scopes: OpenScopes<HostLane>;
   /** Those of its process's main thread, if this is another. */
-  private readonly mainMarkers: HostLane[];
-  private readonly stack: HostLane[] = [];
+  private readonly mainMarkers: OpenScopes<HostLane>;
+  private allLanes?: HostLane[];
 
   constructor(id: number | undefined, tracks: RunTrack[], mainMarkers: RunTrack[]) {
-    this.mainMarkers = lanesOf(mainMarkers);
+    this.mainMarkers = new OpenScopes(lanesOf(mainMarkers));
     this.id = id;
     this.tracks = tracks;
     const ofKinds = (...kinds: string[]): RunTrack[] =>
       tracks.filter(({ stored }) => kinds.includes(stored.kind) && !stored.role);
     this.hip = lanesOf(ofKinds('hip'));
-    this.scopes = lanesOf(ofKinds('marker', 'cpu', 'rccl', 'other'));
+    this.scopes = new OpenScopes(lanesOf(ofKinds('marker', 'cpu', 'rccl', 'other')));
     this.blocking = lanesOf(
       ofKinds('hip', 'hsa').filter(({ segment }) => segment.names.some((_, name) => blockerIn(segment)(name) >= 0)),
     );
+  }
+
+  /** Of all its tracks, for a caller that moves them as it likes. */
+  get lanes(): HostLane[] {
+    return (this.allLanes ??= lanesOf(this.tracks));
   }
 
   /** The innermost HIP call around a call. */
@@ -108,14 +117,13 @@ export class HostThread {
   }
 
   /** Outermost first, and valid until the next call. A thread with no marker of its own, such as PyTorch's for the backward pass, works under the main thread's. */
-  scopesAt({ ownedAt: ns }: { ownedAt: number }, owner?: TimeRange): HostLane[] {
-    const { stack } = this;
-    if (stack.length) stack.length = 0;
+  scopesAt({ ownedAt: ns }: { ownedAt: number }, owner?: TimeRange): Listed<HostLane> {
+    const open = this.scopes.moveTo(ns);
     // What begins with the owner and ends before it lies inside it.
-    for (const lane of this.scopes) if (lane.covers(ns) && !(owner && lane.end < owner.toNs)) stack.push(lane);
-    if (this.mainMarkers.length && !stack.some(({ track }) => track.stored.kind === 'marker'))
-      for (const lane of this.mainMarkers) if (lane.covers(ns)) stack.push(lane);
-    return stack.length > 1 ? stack.sort(outerFirst) : stack;
+    const own = owner ? toArray(open).filter(({ end }) => end >= owner.toNs) : open;
+    const main = this.mainMarkers.moveTo(ns);
+    if (!main.length || hasMarker(own)) return own;
+    return own.length ? [...toArray(own), ...toArray(main)].sort(outerFirst) : main;
   }
 }
 

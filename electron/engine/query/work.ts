@@ -6,6 +6,7 @@ import { isCall, NO_WAIT } from '../store/manifest';
 import { perName } from '../store/perName';
 import type { RunContext } from './context';
 import { hostThreadsOf, KERNEL_LAUNCH, type HostLane, type HostThread, type HostThreads } from './hostThreads';
+import type { Listed } from './openScopes';
 import { ownersOf } from './owners';
 import type { WorkingGpu } from './workingGpus';
 import { workRows } from './workRows';
@@ -48,7 +49,7 @@ export class Work {
   /** Set if its correlation id led to a call that cannot have launched it. It then has no call. */
   isDisowned = false;
   /** What its thread was inside at the launch, outermost first. */
-  scopes: HostLane[] = [];
+  scopes: Listed<HostLane> = [];
 }
 
 /** Whether the call is another thread's than the work names, or launches one kernel and has had it. It marks the call as having work. */

@@ -3,6 +3,7 @@ import type { ImportProgress } from '../../../shared/contract/capture';
 import type { RunQuery } from '../../../shared/contract/common';
 import { checkedQuery, type EngineEvents, type Query, type Reply, type RequestName } from '../../../shared/contract/engine';
 import { locateDemangler } from '../codecs/demangle';
+import { locateMatcher } from '../codecs/matcher/templates';
 import { ImportPool } from '../import/pool';
 import type { Answers, Services } from '../query/feature';
 import { Cache } from '../store/cache';
@@ -32,6 +33,7 @@ export class Engine {
 
   constructor({ distFolder, cacheFolder, listener }: EngineOptions) {
     locateDemangler(join(distFolder, 'demangler.wasm'));
+    locateMatcher(distFolder);
     const cache = new Cache(cacheFolder, stampOf(distFolder));
     const workspace = new Workspace(cache, new ImportPool(join(distFolder, 'importer.cjs'), Boolean(listener)), listener);
     this.workspace = workspace;

@@ -10,7 +10,7 @@ export class LaneSeeker {
   name = 0;
   row = 0;
   readonly lane: Lane;
-  private nextStart = Infinity;
+  nextStart = Infinity;
   private readonly pages: LanePages;
 
   constructor(lane: Lane) {

@@ -2,6 +2,7 @@ import { range as countUp } from 'd3-array';
 import type { RunTrack } from '../../capture/runs/model';
 import { shortKey } from '../../codecs/hash';
 import { lastingContext, perRun, type RunContext, type TrackProvider } from '../../query/context';
+import { toArray } from '../../query/openScopes';
 import { sweepWork, type Work } from '../../query/work';
 import { workingGpus, type WorkingGpu } from '../../query/workingGpus';
 import { FreeLanes } from '../../store/freeLanes';
@@ -63,7 +64,7 @@ async function project(context: RunContext, gpus: WorkingGpu[], sources: RunTrac
   await sweepWork(lastingContext(context), gpus, undefined, (work) => {
     const step = steps.stepOf(work);
     if (step) widen(step, work);
-    for (const scope of work.scopes) if (isProjected(scope.track)) widen(scope, work);
+    for (const scope of toArray(work.scopes)) if (isProjected(scope.track)) widen(scope, work);
   });
   return extents.flatMap((own) =>
     sources.map((track) =>

@@ -38,7 +38,9 @@ const silentIn = perRun((context) =>
 
 /** rocprofv3 adds up a counter's instances, so its `X` is `X_sum`. */
 function spellingIn({ counters }: Sample, name: string): string | undefined {
-  return [name, name.replace(/_sum$/, '')].find((spelling) => counters.has(spelling));
+  if (counters.has(name)) return name;
+  const bare = name.endsWith('_sum') ? name.slice(0, -4) : name;
+  return counters.has(bare) ? bare : undefined;
 }
 
 function sameDispatches(a: Sample, b: Sample): boolean {
@@ -105,19 +107,30 @@ function missedMatrixWork(
 function metricValue(metric: Metric, setting: Setting): MetricValue {
   const { id, unit, variants } = metric;
   const { arch, samples, timing, figures, noDuration, scope, silent } = setting;
-  const none = { id, value: null, lacks: [], peak: null, formulas: [], inputs: [], flags: [], notes: [] };
+  const result: MetricValue = {
+    id,
+    value: null,
+    lacks: [],
+    peak: null,
+    formulas: [],
+    inputs: [],
+    flags: [],
+    notes: [],
+    unavailable: undefined,
+  };
+  const without = (why: string | undefined): MetricValue => Object.assign(result, { unavailable: why });
   const has = (name: string): boolean => samples.some((sample) => spellingIn(sample, name));
   const recipe = recipeFor(variants, arch, has);
-  if (!recipe)
-    return { ...none, unavailable: arch ? `There is no formula for ${arch}.` : 'The GPU’s architecture is not known.' };
+  if (!recipe) return without(arch ? `There is no formula for ${arch}.` : 'The GPU’s architecture is not known.');
 
   // As many inputs as possible from one pass, since runs differ. A real pass is preferred to a joined file only if it has more.
   const main = greatest(samples, (sample) => recipe.counters.filter((name) => spellingIn(sample, name)).length);
-  const values = new Map(figures);
+  const preferred = main ? [main, ...samples] : samples;
+  const values = new Map(recipe.figures.map((name) => [name, figures.get(name) ?? NaN]));
   const used = new Set<Sample>();
   let countedNs: number | undefined;
   const inputs = recipe.counters.map((name): MetricValue['inputs'][number] => {
-    const sample = [...(main ? [main] : []), ...samples].find((one) => spellingIn(one, name));
+    const sample = preferred.find((one) => spellingIn(one, name));
     const total = sample?.counters.get(spellingIn(sample, name) ?? '');
     if (!sample || !total) return { name, value: null, from: 'not collected' };
     used.add(sample);
@@ -129,36 +142,27 @@ function metricValue(metric: Metric, setting: Setting): MetricValue {
   if (countedNs !== undefined) values.set('T', countedNs);
   const durationFrom = `mean duration in ns, ${countedNs === undefined ? 'on the timeline' : 'of the dispatches that were counted'}`;
   for (const name of recipe.figures)
-    inputs.push({ name, value: values.get(name) ?? null, from: name === 'T' ? durationFrom : 'the GPU' });
+    inputs.push({
+      name,
+      value: figures.has(name) ? (values.get(name) ?? null) : null,
+      from: name === 'T' ? durationFrom : 'the GPU',
+    });
 
-  const lacks = recipe.counters.filter((name) => !has(name));
-  const described = {
-    ...none,
-    inputs,
-    lacks,
-    peak: peakOf(id, arch, figures),
-    formulas: [recipe.formula, ...[...recipe.terms].map(([name, formula]) => `${name} = ${formula}`)],
-    notes: [...new Set(recipe.notes)],
-  };
+  result.inputs = inputs;
+  result.peak = peakOf(id, arch, figures);
+  result.formulas = recipe.formulas;
+  result.notes = recipe.notes;
+
+  result.lacks = recipe.counters.filter((name) => !has(name));
+  if (result.lacks.length) return without(`It lacks ${listed(result.lacks)}.`);
+  result.lacks = missedMatrixWork(metric, recipe, values, setting);
+  if (result.lacks.length)
+    return without(`It lacks ${listed(result.lacks)}, and the matrix types that were counted show no work.`);
   const absentFigure = recipe.figures.find((name) => !figures.has(name));
+  if (absentFigure === 'T') return without(noDuration);
+  if (absentFigure) return without(`The capture does not give ${hardwareNames[absentFigure as keyof typeof hardwareNames]}.`);
   const value = workOut(recipe, values);
-  if (lacks.length) return { ...described, unavailable: `It lacks ${listed(lacks)}.` };
-  const missed = missedMatrixWork(metric, recipe, values, setting);
-  if (missed.length)
-    return {
-      ...described,
-      lacks: missed,
-      unavailable: `It lacks ${listed(missed)}, and the matrix types that were counted show no work.`,
-    };
-  if (absentFigure)
-    return {
-      ...described,
-      unavailable:
-        absentFigure === 'T'
-          ? noDuration
-          : `The capture does not give ${hardwareNames[absentFigure as keyof typeof hardwareNames]}.`,
-    };
-  if (!Number.isFinite(value)) return { ...described, unavailable: 'Its denominator is zero.' };
+  if (!Number.isFinite(value)) return without('Its denominator is zero.');
 
   const compared = [...used, ...(recipe.figures.includes('T') ? [timing] : [])];
   const flags: Record<MetricFlag, boolean> = {
@@ -168,11 +172,11 @@ function metricValue(metric: Metric, setting: Setting): MetricValue {
     impossible:
       value < 0 ||
       (unit === '%' && value > 100 + 1e-6) ||
-      (['lanes', 'waves'].includes(unit) && value > (described.peak ?? Infinity) + 1e-6),
+      (['lanes', 'waves'].includes(unit) && value > (result.peak ?? Infinity) + 1e-6),
     zeroInput: inputs.some(({ name, value: mean }) => mean === 0 && (silent.has(name) || silent.has(name.replace(/_sum$/, '')))),
     byKernel: compared.some((sample) => !sameDispatches(sample, compared[0])),
   };
-  return { ...described, value, flags: (Object.keys(flags) as MetricFlag[]).filter((flag) => flags[flag]) };
+  return Object.assign(result, { value, flags: (Object.keys(flags) as MetricFlag[]).filter((flag) => flags[flag]) });
 }
 
 function toCounted(context: RunContext, kernel: KernelValues, { timing, samples }: Setting): CountedKernel {

@@ -5,6 +5,7 @@ import { objectOf, readJson, type Json } from '../common/json';
 import { byEnding } from '../common/misnamed';
 import { ChromeEvents } from './events';
 import { rootKeys } from './pytorch';
+import { ChromeRepeats } from './repeats';
 
 const rocprofV1: Dialect = { id: 'v1-json', title: 'rocprof v1 JSON' };
 const pytorch: Dialect = { id: 'pytorch', title: 'PyTorch trace' };
@@ -27,6 +28,7 @@ function dialectOf(head: Buffer): Dialect | undefined {
 
 export const chromeJsonFormat: Format = {
   name: 'chrome-json',
+  isLight: true,
   misnamed: byEnding('.pt.trace.json'),
   recognise(head) {
     const dialect = dialectOf(head);
@@ -34,7 +36,8 @@ export const chromeJsonFormat: Format = {
   },
 
   async read(source, sink) {
-    const events = new ChromeEvents(sink, dialectOf(source.head) === rocprofV1);
+    const isV1 = dialectOf(source.head) === rocprofV1;
+    const events = new ChromeEvents(sink, isV1);
     const root: Json = {};
     const holdsEvents = (path: string): boolean => path === '' || path === 'traceEvents';
     await readJson(
@@ -42,6 +45,7 @@ export const chromeJsonFormat: Format = {
       sink,
       {
         route: (path) => (holdsEvents(path) ? 'items' : rootKeys.includes(path) ? 'value' : 'skip'),
+        repeats: () => (isV1 ? undefined : new ChromeRepeats(sink, events)),
         take: (path, value) => (holdsEvents(path) ? events.take(objectOf(value)) : void (root[path] = value)),
       },
       FRAGMENT.test(source.head.toString('utf8', 0, 1000)),

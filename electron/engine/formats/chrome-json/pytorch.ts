@@ -58,19 +58,25 @@ const unlisted = new Set(
   ).split(','),
 );
 
+export function isListedArgument(key: string): boolean {
+  return !unlisted.has(key);
+}
+
+export function launchesWorkItems(call: string): boolean {
+  return call === 'hipExtModuleLaunchKernel' || call === 'hipHccModuleLaunchKernel';
+}
+
 /** PyTorch writes a grid as its call gave it: in workgroups, but for these calls in work-items. It writes each call before its kernel. */
 export class WorkItemLaunches {
   /** Thirty correlation ids to an entry, a bit each. */
   private readonly words = new Map<number, number>();
 
-  /** Takes every event, and says whether its grid counts work-items. */
-  take(name: string, { correlation }: Json): boolean {
-    const id = numberOf(correlation) ?? NaN;
-    if (!(id > 0)) return false;
+  /** Takes every event that has a correlation id, and says whether its grid counts work-items. */
+  take(id: number, launchesItems: boolean): boolean {
     const key = Math.floor(id / 30);
     const bit = 1 << (id % 30);
     const word = this.words.get(key) ?? 0;
-    if (name !== 'hipExtModuleLaunchKernel' && name !== 'hipHccModuleLaunchKernel') return (word & bit) !== 0;
+    if (!launchesItems) return (word & bit) !== 0;
     this.words.set(key, word | bit);
     return true;
   }

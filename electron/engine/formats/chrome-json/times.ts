@@ -22,7 +22,10 @@ export function offsetOfMicros(sink: Sink, written: unknown): number {
     whole = Math.floor(Number(value));
     nanos = Math.round(1000 * (Number(value) - whole));
   }
-  if (!Number.isSafeInteger(whole)) return NaN;
+  return Number.isSafeInteger(whole) ? offsetOfWholeMicros(sink, whole, nanos) : NaN;
+}
+
+export function offsetOfWholeMicros(sink: Sink, whole: number, nanos: number): number {
   const seconds = Math.floor(whole / 1e6);
   return sink.offset(seconds, (whole - seconds * 1e6) * 1000 + nanos);
 }

@@ -2,7 +2,7 @@ import type { Json } from '../common/json';
 import { MEMORY_CURVE } from '../common/rocprofTracks';
 import type { Sink } from '../common/sink';
 import { LaunchOwners } from './launchOwners';
-import { describePytorch } from './pytorch';
+import { describePytorch, WorkItemLaunches } from './pytorch';
 
 /** SGLang merges the traces of its ranks into one file, and puts a tag such as `[TP01]` before each `pid`. */
 export function splitPid(pid: unknown): { tag?: string; own: unknown } {
@@ -16,6 +16,7 @@ const ascending = (numbers: Iterable<number>): number[] => [...numbers].toSorted
 export class TracedProcess {
   readonly id: number;
   readonly hostPids = new Set<number | undefined>();
+  readonly itemLaunches = new WorkItemLaunches();
   readonly owners = new LaunchOwners();
   private readonly sink: Sink;
   private readonly tag: string | undefined;

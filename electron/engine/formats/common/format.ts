@@ -29,6 +29,8 @@ export interface Recognised {
 /** All that is known of one format. Only `name`, `recognise` and `read` are needed. */
 export interface Format {
   name: string;
+  /** Whether a small file is sure to take little time and memory, and no native code, so that it needs no process of its own. */
+  isLight?: boolean;
   /** The path counts only for formats that have no mark of their own. */
   recognise(head: Buffer, path: string): Recognised | undefined;
   read(source: Source, sink: Sink): Promise<void>;

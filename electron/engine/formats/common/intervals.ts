@@ -2,6 +2,7 @@ import { LATEST_END_FROM_ZERO_S, timeProblems } from './rocprofTracks';
 import type { Sink } from './sink';
 
 const BILLION = 1_000_000_000;
+const SURELY_EXACT_NS = 8e15;
 const MOST_SECONDS = 9_223_372_035;
 
 /** Recorded nanoseconds as an offset from the segment's base. Nothing unless they are a whole number, held without rounding. */
@@ -51,5 +52,31 @@ export class Remembered<Key> {
     if (this.values.size > 50_000) this.values.clear();
     this.values.set(key, (value = make()));
     return value;
+  }
+}
+
+/** Turns 64-bit times that come in two halves into offsets, with no BigInt for each. */
+export class SplitTicks {
+  private readonly sink: Sink;
+  private readonly lowBits: number;
+  private readonly unit: number;
+  private anchorHigh = NaN;
+  private anchor = NaN;
+
+  constructor(sink: Sink, lowBits: number) {
+    this.sink = sink;
+    this.lowBits = lowBits;
+    this.unit = 2 ** lowBits;
+  }
+
+  /** NaN for a time that `intervalOf` must look at: one that is near 0, negative, or far from the others. */
+  offsetOf(high: number, low: number): number {
+    if (!(high > 0)) return NaN;
+    if (Number.isNaN(this.anchor)) {
+      this.anchorHigh = high;
+      this.anchor = (offsetOfTicks(this.sink, (BigInt(high) << BigInt(this.lowBits)) + BigInt(low)) ?? NaN) - low;
+    }
+    const sinceAnchor = (high - this.anchorHigh) * this.unit + low;
+    return Math.abs(sinceAnchor) + Math.abs(this.anchor) < SURELY_EXACT_NS ? this.anchor + sinceAnchor : NaN;
   }
 }

@@ -69,3 +69,6 @@ export async function readJson(
   }
   stream.end();
 }
+
+export const wholeNumber = (value: unknown): number | undefined =>
+  Number.isSafeInteger(numberOf(value)) ? numberOf(value) : undefined;

@@ -21,6 +21,8 @@ export interface EventSink {
   track(track: TrackRecord): number;
   name(text: string): number;
   fields(fields: EventFields | SampleFields): number;
+  /** Quicker than `fields`, for a reader that knows that it has not had these. Each is a name and its value, as a JSON array. */
+  newArguments(pairs: string[]): number;
   /** Nanoseconds from the segment's base, which the first call sets. NaN if a double cannot hold them exactly. */
   offset(seconds: number, nanos: number): number;
   /** An event without times has a start of NaN. */
@@ -60,7 +62,7 @@ export interface LinkSink {
   /** The operator that made a call, by its interval, where their times do not show it. */
   owner(track: number, callStart: number, from: number, to: number): void;
   /** A point of an arrow on a track's `flowThread`. Its phase is 0 at the start, 1 on the way and 2 at the end. */
-  flow(id: string, thread: number, time: number, phase: number): void;
+  flow(id: number, thread: number, time: number, phase: number): void;
 }
 
 export interface CounterSink {

@@ -1,11 +1,13 @@
 import { realpathSync, statSync, type BigIntStats } from 'node:fs';
 import { chmod, copyFile, rm, truncate } from 'node:fs/promises';
 import { pathToFileURL } from 'node:url';
-import Database from 'libsql';
+import type Database from 'libsql';
 import { cutEnd, formatCount, printable } from '../../../../shared/base/text';
 import { errorText } from '../../../../shared/model/diagnostics';
 import { headOf, isGzipped } from '../../codecs/content';
 import { isOfMachine } from '../../codecs/failures';
+import { SqlitePages } from '../../codecs/sqlitePages';
+import { SqliteRow, type SqlValue } from '../../codecs/sqliteRow';
 import { scratchCopy } from './plainPath';
 import type { Sink } from './sink';
 import type { Source } from './source';
@@ -14,10 +16,8 @@ export const WRITER_FILES = ['-journal', '-wal'];
 const JOURNAL_HEADER_BYTES = 28;
 const MOST_OPENINGS = 8;
 const ROWS_BETWEEN_DRAINS = 4096;
+const USUAL_ROW_BYTES = 150;
 const PREVIEW_ROWS = 20_000;
-
-/** What SQLite gives for a column. Any column can hold any of them. */
-export type SqlValue = bigint | number | string | null;
 
 export function numberOf(value: SqlValue | undefined): number | undefined {
   return typeof value === 'bigint' || typeof value === 'number' ? Number(value) : undefined;
@@ -47,7 +47,7 @@ async function holdsTransaction(journal: string): Promise<boolean> {
 }
 
 /** Opens the database in a way that can never write beside it. */
-async function openDatabase(source: Source, sink: Sink): Promise<{ database: Database.Database; size: number }> {
+async function openDatabase(source: Source, sink: Sink): Promise<{ database: Database.Database; path: string; size: number }> {
   const { default: Sqlite } = await import('libsql');
   const leftovers: { ending: string; path: string }[] = [];
   for (const file of writerFilesOf(source.path, WRITER_FILES))
@@ -55,7 +55,7 @@ async function openDatabase(source: Source, sink: Sink): Promise<{ database: Dat
   const { pageBytes } = statedPages(source);
   let { size } = statSync(source.path);
   if (!leftovers.length && !(size % pageBytes) && !(await isGzipped(source.path)))
-    return { database: new Sqlite(`${pathToFileURL(source.path).href}?mode=ro&immutable=1`), size };
+    return { database: new Sqlite(`${pathToFileURL(source.path).href}?mode=ro&immutable=1`), path: source.path, size };
 
   // Unpacking, dropping a part of a page and undoing an unfinished transaction all need a copy.
   const path = await scratchCopy(source, source.path, sink);
@@ -76,7 +76,7 @@ async function openDatabase(source: Source, sink: Sink): Promise<{ database: Dat
       remedy: 'If the profiler is still running, wait. Otherwise it was killed while writing: record again.',
     });
   }
-  return { database: new Sqlite(path), size };
+  return { database: new Sqlite(path), path, size };
 }
 
 /** A writer can commit, and delete its journal, while the database is being copied. The copy is then made again. */
@@ -94,16 +94,19 @@ async function openBetweenCommits(source: Source, sink: Sink): ReturnType<typeof
 /** A database's real tables, which SQL names as `{table}`. A view is SQL that came from the capture, and is never run. */
 export class Tables {
   readonly names: string[];
-  /** Called as rows are read. */
-  onRows?: (count: number) => void;
   private readonly database: Database.Database;
   private readonly sink: Sink;
-  private readonly isPreview: boolean;
+  private readonly source: Source;
+  private readonly path: string;
+  private pages?: SqlitePages;
+  private rowsRead = 0;
 
-  constructor(database: Database.Database, sink: Sink, isPreview: boolean) {
+  /** `path` is the file that the database was opened from, which can be a copy of the source. */
+  constructor(database: Database.Database, path: string, source: Source, sink: Sink) {
     this.database = database;
     this.sink = sink;
-    this.isPreview = isPreview;
+    this.source = source;
+    this.path = path;
     const listed = this.rows("SELECT name FROM sqlite_master WHERE type = 'table' AND rootpage > 0");
     this.names = [...listed].map(([name]) => String(name)).filter((name) => /^\w+$/.test(name));
   }
@@ -141,20 +144,51 @@ export class Tables {
   /** `width` is needed for `SELECT *`, whose columns have the capture's names. */
   async each(sql: string, take: (row: SqlValue[]) => void, width?: number): Promise<void> {
     let count = 0;
-    for (const row of this.rows(this.isPreview ? `${sql} LIMIT ${PREVIEW_ROWS}` : sql, width)) {
+    for (const row of this.rows(this.source.preview ? `${sql} LIMIT ${PREVIEW_ROWS}` : sql, width)) {
       take(row);
       if (++count % ROWS_BETWEEN_DRAINS) continue;
-      this.onRows?.(ROWS_BETWEEN_DRAINS);
+      this.source.progress(Math.min(0.95, (USUAL_ROW_BYTES * (this.rowsRead += ROWS_BETWEEN_DRAINS)) / statSync(this.path).size));
       await this.sink.drain();
     }
   }
+
+  /** The column that is the table's row id, if it has one. */
+  idColumn(table: string): string | undefined {
+    const keys = [...this.rows(`SELECT name, upper(type) FROM pragma_table_info('${table}') WHERE pk`)];
+    return keys.length === 1 && keys[0][1] === 'INTEGER' ? String(keys[0][0]) : undefined;
+  }
+
+  /** Reads a large table straight from its pages. `reader` is given the means to find the columns that it needs, each -1 if absent. */
+  async scan(table: string, reader: (columnOf: (name: string) => number) => (row: SqliteRow) => void): Promise<void> {
+    const columns = this.columns(table);
+    let width = 0;
+    const take = reader((name) => {
+      width = Math.max(width, columns.indexOf(name) + 1);
+      return columns.indexOf(name);
+    });
+    const row = new SqliteRow(width, columns.indexOf(this.idColumn(table) ?? ''));
+    const [[root]] = [...this.rows(`SELECT rootpage FROM sqlite_master WHERE type = 'table' AND name = '${table}'`)];
+    // The library has undone any unfinished transaction by now, and this brings in a write-ahead log.
+    if (!this.pages && this.path !== this.source.path) this.database.exec('PRAGMA wal_checkpoint(TRUNCATE)');
+    const pages = (this.pages ??= new SqlitePages(this.path));
+    let count = 0;
+    for (const rows of pages.scan(Number(root), row, take)) {
+      if (this.source.preview && (count += rows) >= PREVIEW_ROWS) return;
+      this.source.progress(Math.min(0.95, pages.readShare));
+      await this.sink.drain();
+    }
+  }
+
+  close(): void {
+    this.pages?.close();
+  }
 }
 
-type Step = () => void | Promise<void>;
+export type Step = () => void | Promise<void>;
 
 /** Runs the steps that `plan` makes. Damage to one table must not cost the others. A preview takes only the first rows of each. */
 export async function readDatabase(source: Source, sink: Sink, plan: (tables: Tables) => Step[]): Promise<void> {
-  const { database, size } = await openBetweenCommits(source, sink);
+  const { database, path, size } = await openBetweenCommits(source, sink);
   const { pageBytes, pages } = statedPages(source);
   const statedSize = pageBytes * pages;
   const remedy = 'If the profiler is still writing, wait. Otherwise copy the file again, or record again.';
@@ -164,14 +198,12 @@ export async function readDatabase(source: Source, sink: Sink, plan: (tables: Ta
       cause: `The database ends at byte ${formatCount(size)} of ${formatCount(statedSize)}, so events may be missing.`,
       remedy,
     });
+  let tables: Tables | undefined;
   const steps: Step[] = [
     () => {
       // With this SQLite reads what is there of a file that is shorter than its header says. It writes nothing.
       database.exec('PRAGMA writable_schema = ON');
-      const tables = new Tables(database, sink, source.preview);
-      let rows = 0;
-      // Rows take about this many bytes each.
-      tables.onRows = (count) => source.progress(Math.min(0.95, (150 * (rows += count)) / size));
+      tables = new Tables(database, path, source, sink);
       steps.push(...plan(tables));
     },
   ];
@@ -186,6 +218,7 @@ export async function readDatabase(source: Source, sink: Sink, plan: (tables: Ta
       }
     }
   } finally {
+    tables?.close();
     database.close();
   }
 }

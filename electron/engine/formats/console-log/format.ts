@@ -142,6 +142,7 @@ export function parseLog(text: string, onProblem: Sink['problem']): LogEvidence 
 /** What rocprof v1, rocprofv2, rocprofv3, Omniperf and rocprof-compute print. */
 export const consoleLogFormat: Format = {
   name: 'console-log',
+  isLight: true,
   paste: { name: 'log', reduce: reducedLog },
   recognise: (head) =>
     PROFILER_TEXT.test(plainText(head.toString())) && !head.subarray(0, 512).includes(0)

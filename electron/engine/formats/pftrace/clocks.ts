@@ -54,6 +54,10 @@ export class Clocks {
     }, ownNs);
   }
 
+  isIncremental(sequence: number, clock: number | undefined): boolean {
+    return Boolean(clock && this.definitions.get(keyOf(clock, sequence))?.isIncremental);
+  }
+
   /** Where no snapshot names one, it is boot time, or failing that the nearest clock that all sequences know. */
   private choosePrimary(key: string): string {
     const reachable = [...this.routesFrom(key).keys()];

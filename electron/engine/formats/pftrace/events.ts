@@ -7,6 +7,7 @@ import { systemCurve } from '../common/systemSamples';
 import { Clocks } from './clocks';
 import { GpuCurves } from './gpuCurves';
 import type { InternedKind, Packet, TrackDescriptor, TrackEvent } from './packets';
+import type { Repeatable } from './repeats';
 import { SliceCounters } from './sliceCounters';
 import { agentOf, numberIn, placeOfSlice, type Notes } from './slicePlaces';
 import { Slices } from './slices';
@@ -67,7 +68,9 @@ export class PerfettoEvents {
     this.counters = new SliceCounters(sink);
   }
 
-  take(packet: Packet): void {
+  /** Says `changed` if later packets may now mean something else. */
+  take(packet: Packet): Repeatable | 'changed' | undefined {
+    const { descriptor, event, snapshot, defaults, interned, clearsState, followsLoss } = packet;
     let sequence = packet.clearsState ? undefined : this.sequences.get(packet.sequence);
     if (!sequence) {
       sequence = { categories: new Map(), names: new Map(), annotations: new Map(), isWhole: Boolean(packet.clearsState) };
@@ -75,15 +78,20 @@ export class PerfettoEvents {
     }
     if (packet.followsLoss && !packet.clearsState) sequence.isWhole = false;
     sequence.defaults = packet.defaults ?? sequence.defaults;
-    for (const [kind, id, text] of packet.interned) sequence[kind].set(id, text);
+    const redefines = interned.some(([kind, id]) => sequence[kind].has(id));
+    for (const [kind, id, text] of interned) sequence[kind].set(id, text);
     if (packet.snapshot) this.clocks.addSnapshot(packet.sequence, packet.snapshot);
     const timestamp = packet.snapshot ? undefined : this.clocks.timeOf(packet, packet.clock ?? sequence.defaults?.clock);
-    const { descriptor, event } = packet;
     if (descriptor) this.descriptors.set(descriptor.uuid, { ...this.descriptors.get(descriptor.uuid), ...descriptor });
     if (descriptor?.pid) this.firstPid ??= descriptor.pid;
-    if (!event) return;
-    if (packet.needsState && !sequence.isWhole) this.skip('state');
-    else this.event(event, sequence, packet.sequence, timestamp);
+    const isLost = packet.needsState && !sequence.isWhole;
+    if (event && isLost) this.skip('state');
+    const done = event && !isLost ? this.event(event, sequence, packet.sequence, timestamp) : undefined;
+    if (descriptor || snapshot || defaults || clearsState || followsLoss || redefines) return 'changed';
+    const isPlain = !interned.length && !packet.isUnread && !packet.lostChunks;
+    return isPlain && done && !this.clocks.isIncremental(packet.sequence, packet.clock ?? sequence.defaults?.clock)
+      ? done
+      : undefined;
   }
 
   async finish(): Promise<void> {
@@ -125,16 +133,17 @@ export class PerfettoEvents {
     return open;
   }
 
-  private event(event: TrackEvent, sequence: Sequence, writer: number, timestamp: bigint | undefined): void {
+  private event(event: TrackEvent, sequence: Sequence, writer: number, timestamp: bigint | undefined): Repeatable | void {
     const { sink } = this;
     const uuid = event.track ?? sequence.defaults?.track;
     if (event.type < BEGIN || event.type > COUNTER) return this.skip('type');
     const open = this.openOn(writer, uuid);
-    if (event.type === END && !Number.isNaN(open.pop() ?? NaN)) return;
+    if (event.type === END && !Number.isNaN(open.pop() ?? NaN)) return { open };
     const text = (kind: InternedKind, value: number | string = ''): string | undefined =>
       typeof value === 'string' ? value : sequence[kind].get(value);
     const notes: Notes = new Map();
-    for (const [name, value] of event.annotations) notes.set(text('annotations', name) ?? `annotation ${name}`, value);
+    const noteNames = event.annotations.map(([name]) => text('annotations', name) ?? `annotation ${name}`);
+    for (const [index, [, value]] of event.annotations.entries()) notes.set(noteNames[index], value);
     const isWhole = event.type === BEGIN && notes.has('begin_ns') && notes.has('end_ns');
     if (!isWhole && timestamp === undefined) return this.skip('clock');
     if (event.type === COUNTER) return this.counter(uuid, timestamp, event.counterValue ?? NaN);
@@ -176,6 +185,15 @@ export class PerfettoEvents {
     const dispatch = counters.length ? OWN_DISPATCH_IDS + this.countedKernels++ : NO_ID;
     for (const [counter, value] of counters) this.counters.add(track, dispatch, fields?.grid, counter, Number(value));
     sink.event(track, sink.name(shownName), interval[0], interval[1], correlation, thread ?? NO_ID, dispatch, fieldsId);
+    if (
+      !isWhole ||
+      counters.length ||
+      notes.size < noteNames.length ||
+      event.annotations.some(([name]) => !text('annotations', name))
+    )
+      return;
+    const gridded = category === 'kernel_dispatch' && typeof notes.get('grid_size') === 'bigint' ? fields : undefined;
+    return { open, slice: { track, name: sink.name(shownName), thread: thread ?? NO_ID, fields: fieldsId, noteNames, gridded } };
   }
 
   private counter(uuid: bigint | undefined, timestamp: bigint | undefined, value: number): void {

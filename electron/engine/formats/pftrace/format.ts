@@ -7,6 +7,7 @@ import type { Sink } from '../common/sink';
 import type { Source } from '../common/source';
 import { PerfettoEvents } from './events';
 import { readPacket, type Packet } from './packets';
+import { PacketRepeats } from './repeats';
 
 const dialect: Dialect = { id: 'pftrace', title: 'pftrace', precedence: { copy: 2 } };
 
@@ -24,11 +25,16 @@ interface Outcome {
   isTooLong?: boolean;
 }
 
-/** Hands over the whole packets in some bytes. */
-function eachPacket(bytes: Uint8Array, take: (packet: Packet) => void): Outcome {
+/** Hands over the whole packets in some bytes, but for those that `repeats` takes. */
+function eachPacket(
+  bytes: Uint8Array,
+  take: (packet: Packet, from: number, to: number) => void,
+  repeats?: PacketRepeats,
+): Outcome {
   const reader = new BinaryReader(bytes);
   for (let end = 0; ; end = reader.pos) {
     let packet: Packet;
+    if (repeats) end = reader.pos = repeats.takeAll(bytes, end);
     // Omnitrace can leave a zero byte between two packets.
     if (bytes[end] === 0 && bytes[end + 1] === PACKET_TAG) end = ++reader.pos;
     // A length has up to five bytes, each but the last with its top bit set.
@@ -43,15 +49,18 @@ function eachPacket(bytes: Uint8Array, take: (packet: Packet) => void): Outcome 
     } catch {
       return { end, isDamaged: true };
     }
-    take(packet);
+    take(packet, end, reader.pos);
   }
 }
 
 async function read(source: Source, sink: Sink): Promise<void> {
   const events = new PerfettoEvents(source, sink);
   let lostChunks = 0;
-  const take = (packet: Packet): void => {
-    events.take(packet);
+  const repeats = new PacketRepeats(sink);
+  const take = (packet: Packet, from: number, to: number): void => {
+    const done = events.take(packet);
+    if (done === 'changed') repeats.forget();
+    else if (done) repeats.add(from, to, done);
     lostChunks = Math.max(lostChunks, packet.lostChunks);
     if (packet.isUnread)
       sink.problem({
@@ -70,7 +79,7 @@ async function read(source: Source, sink: Sink): Promise<void> {
     const bytes = Buffer.concat([rest, chunk.subarray(skipping)]);
     skipping = Math.max(0, skipping - chunk.length);
     if (skipping) continue;
-    const { end, isTooLong, ...outcome } = eachPacket(bytes, take);
+    const { end, isTooLong, ...outcome } = eachPacket(bytes, take, repeats);
     if (isTooLong)
       sink.problem({
         code: 'limit-exceeded',

@@ -60,12 +60,16 @@ export interface Packet {
 }
 
 /** Calls `take` with the number of each field of the message that comes next. A field that it leaves is skipped. */
-function fields(reader: BinaryReader, take: (field: number) => unknown, length = reader.uint32()): void {
+export function eachField(
+  reader: BinaryReader,
+  take: (field: number, type: WireType) => unknown,
+  length = reader.uint32(),
+): void {
   for (const end = reader.pos + length; reader.pos < end;) {
     const [field, type] = reader.tag();
     const before = reader.pos;
     if (type === WireType.StartGroup) throw new Error('a field is of no known type');
-    take(field);
+    take(field, type);
     if (reader.pos === before) reader.skip(type);
   }
 }
@@ -74,7 +78,7 @@ const uint64 = (reader: BinaryReader): bigint => reader.uint64() as bigint;
 
 function readAnnotation(reader: BinaryReader): TrackEvent['annotations'][number] {
   const annotation: TrackEvent['annotations'][number] = ['', ''];
-  fields(reader, (field) => {
+  eachField(reader, (field) => {
     if (field === 1) annotation[0] = reader.uint32();
     else if (field === 10) annotation[0] = reader.string();
     else if (field === 2 || field === 3 || field === 7) annotation[1] = uint64(reader);
@@ -87,7 +91,7 @@ function readAnnotation(reader: BinaryReader): TrackEvent['annotations'][number]
 
 function readEvent(reader: BinaryReader): TrackEvent {
   const event: TrackEvent = { type: 0, annotations: [] };
-  fields(reader, (field) => {
+  eachField(reader, (field) => {
     if (field === 4) event.annotations.push(readAnnotation(reader));
     else if (field === 9) event.type = reader.uint32();
     else if (field === 11) event.track = uint64(reader);
@@ -105,15 +109,15 @@ const BYTES = 3;
 
 function readDescriptor(reader: BinaryReader): TrackDescriptor {
   const track: TrackDescriptor = { uuid: 0n };
-  fields(reader, (field) => {
+  eachField(reader, (field) => {
     if (field === 1) track.uuid = uint64(reader);
     else if (field === 5) track.parent = uint64(reader);
     else if (field === 2 || field === 10) track.name = reader.string();
-    else if (field === 3) fields(reader, (inner) => inner === 1 && (track.pid = reader.int32()));
+    else if (field === 3) eachField(reader, (inner) => inner === 1 && (track.pid = reader.int32()));
     else if (field === 4)
-      fields(reader, (inner) => (inner === 1 ? (track.pid = reader.int32()) : inner === 2 && (track.tid = reader.int32())));
+      eachField(reader, (inner) => (inner === 1 ? (track.pid = reader.int32()) : inner === 2 && (track.tid = reader.int32())));
     else if (field === 8)
-      fields(reader, (inner) => {
+      eachField(reader, (inner) => {
         if (inner === 3 && reader.uint32() === BYTES) track.unit = 'B';
         else if (inner === 4) track.multiplier = Number(reader.int64());
         else if (inner === 6) track.unit = reader.string();
@@ -123,17 +127,17 @@ function readDescriptor(reader: BinaryReader): TrackDescriptor {
 }
 
 function readInterned(reader: BinaryReader, { interned }: Packet): void {
-  fields(reader, (field) => {
+  eachField(reader, (field) => {
     const entry: Packet['interned'][number] = [(['categories', 'names', 'annotations'] as const)[field - 1], 0, ''];
     if (!entry[0]) return;
-    fields(reader, (inner) => (inner === 1 ? (entry[1] = reader.uint32()) : inner === 2 && (entry[2] = reader.string())));
+    eachField(reader, (inner) => (inner === 1 ? (entry[1] = reader.uint32()) : inner === 2 && (entry[2] = reader.string())));
     interned.push(entry);
   });
 }
 
 function readClock(reader: BinaryReader): Clock {
   const clock = { id: 0, timestamp: 0n, unitNs: 1n, isIncremental: false };
-  fields(reader, (field) => {
+  eachField(reader, (field) => {
     if (field === 1) clock.id = reader.uint32();
     else if (field === 2) clock.timestamp = uint64(reader);
     else if (field === 3) clock.isIncremental = reader.bool();
@@ -144,7 +148,7 @@ function readClock(reader: BinaryReader): Clock {
 
 function readSnapshot(reader: BinaryReader): Snapshot {
   const snapshot: Snapshot = { clocks: [] };
-  fields(reader, (field) => {
+  eachField(reader, (field) => {
     if (field === 1) snapshot.clocks.push(readClock(reader));
     else if (field === 2) snapshot.primary = reader.uint32() || undefined;
   });
@@ -178,20 +182,20 @@ export function readPacket(reader: BinaryReader, length: number): Packet {
     else if (field === 6) packet.snapshot = readSnapshot(reader);
     else if (field === FTRACE || field === COMPRESSED) packet.isUnread = true;
     else if (field === 35)
-      fields(
+      eachField(
         reader,
-        (inner) => inner === 1 && fields(reader, (stat) => LOSSES.includes(stat) && (packet.lostChunks += reader.uint32())),
+        (inner) => inner === 1 && eachField(reader, (stat) => LOSSES.includes(stat) && (packet.lostChunks += reader.uint32())),
       );
     else if (field === 59) {
       const defaults: Packet['defaults'] = (packet.defaults = {});
-      fields(reader, (inner) =>
+      eachField(reader, (inner) =>
         inner === 58
           ? (defaults.clock = reader.uint32())
-          : inner === 11 && fields(reader, (own) => own === 11 && (defaults.track = uint64(reader))),
+          : inner === 11 && eachField(reader, (own) => own === 11 && (defaults.track = uint64(reader))),
       );
     }
   };
-  fields(reader, take, length);
+  eachField(reader, take, length);
   if (reader.pos !== end) throw new Error('a field reaches past its packet');
   return packet;
 }

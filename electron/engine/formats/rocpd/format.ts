@@ -4,8 +4,12 @@ import type { Dialect } from '../../store/manifest';
 import { parseOutputName } from '../common/fileNames';
 import type { Format } from '../common/format';
 import { byEnding, withoutHeader } from '../common/misnamed';
-import { isSqlite, readDatabase, WRITER_FILES, type Tables } from '../common/sqlite';
-import { recordTables } from './records';
+import type { Sink } from '../common/sink';
+import type { Source } from '../common/source';
+import { isSqlite, readDatabase, WRITER_FILES, type Step, type Tables } from '../common/sqlite';
+import { RecordReader, type Owners } from './recordReader';
+import { dispatchTable, recordTables } from './records';
+import { TableNames } from './tableNames';
 import { TableSet } from './tableSet';
 
 const dialect: Dialect = { id: 'rocpd', title: 'rocpd', precedence: { kernel: 3, copy: 4, other: 5 }, hasLaunchSizes: true };
@@ -40,6 +44,22 @@ function schemaProblem(versions: string[], isReadable: boolean): Problem | undef
     : { code: 'unsupported-format', severity: 'error', cause, remedy };
 }
 
+/** A preview has only kernels, and does without what would join them to their launches. */
+function recordSteps(names: TableNames, owners: Owners, source: Source, sink: Sink): Step[] {
+  const reader = new RecordReader(names, sink, owners, source.scratchFolder);
+  const readKernels = (): Promise<void> => reader.readRecords(dispatchTable);
+  if (source.preview) return [readKernels];
+  const others = recordTables.filter((table) => table !== dispatchTable && (!table.isOptional || names.has(table.table)));
+  return [
+    () => reader.events.readEvents(),
+    readKernels,
+    () => reader.readCounters(),
+    () => reader.events.readArguments(),
+    ...others.map((table) => () => reader.readRecords(table)),
+    () => reader.close(),
+  ];
+}
+
 export const rocpdFormat: Format = {
   name: 'rocpd',
   misnamed: (path) => (parseOutputName(path).kind ? byEnding('.db', withoutHeader)(path) : undefined),
@@ -60,13 +80,13 @@ export const rocpdFormat: Format = {
         .filter((name) => name.startsWith(DISPATCH_TABLE))
         .map((name) => name.slice(DISPATCH_TABLE.length));
       return suffixes.flatMap((suffix) => {
-        const set = new TableSet(tables, suffix, sink);
-        const held = recordTables.filter(({ table, isOptional }) => !isOptional || set.has(table));
-        const events = (source.preview ? held.slice(0, 1) : held).map((table) => () => set.readEvents(table));
+        const names = new TableNames(tables, suffix);
+        const set = new TableSet(names, sink);
+        const records = names.byProcess().flatMap((own) => recordSteps(own, set, source, sink));
         return [
           () => set.readDescriptions(),
-          ...events,
-          ...(source.preview ? [] : [() => set.readCounters(), () => set.readSeries(), () => set.reportUnread()]),
+          ...records,
+          ...(source.preview ? [] : [() => set.readSeries(), () => set.reportUnread()]),
         ];
       });
     }),

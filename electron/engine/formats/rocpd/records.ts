@@ -1,6 +1,6 @@
 import type { EventFields } from '../../../../shared/model/fields';
+import type { SqlValue } from '../../codecs/sqliteRow';
 import type { TrackRecord } from '../../store/manifest';
-import { safeArgument } from '../common/arguments';
 import {
   allocationTrack,
   apiTrack,
@@ -12,8 +12,10 @@ import {
   kernelTrack,
   scratchTrack,
 } from '../common/rocprofTracks';
-import { numberOf, textOf, type SqlValue } from '../common/sqlite';
+import { numberOf, textOf } from '../common/sqlite';
 import { systemTrack } from '../common/systemSamples';
+import type { Meaning } from './eventIndex';
+import { TableNames } from './tableNames';
 
 /** rocpd refers to agents by their absolute node id. */
 export function agentOf(value: SqlValue): string {
@@ -24,46 +26,44 @@ export function dispatchTrack(process: number, [agent, queue, stream]: SqlValue[
   return kernelTrack(process, agentOf(agent), numberOf(queue), numberOf(stream));
 }
 
-/** One table of events. `r` is the record, and `{name}` stands for the real name of a rocpd table. */
+/** What a record refers to. */
+export interface Referred {
+  process: number;
+  /** Gives a thread's own id for the number by which records name it. */
+  threadOf(row: SqlValue | undefined): number | undefined;
+  thread: number | undefined;
+  event: Meaning;
+  set: TableNames;
+}
+
+/** All of a record but its times and its ids. */
+export interface Described {
+  track: TrackRecord;
+  name: string;
+  fields?: EventFields;
+}
+
+/** One table of events. */
 export interface RecordTable {
   table: string;
   /** Whether only later schemas have it. */
   isOptional?: boolean;
-  joins: string;
-  where?: string;
-  /** The start, the end and the thread, where they are not the record's own columns. */
-  timing?: string;
-  dispatch?: string;
+  /** Whether its records are calls, whose fields are their arguments. */
+  isOfCalls?: boolean;
+  /** The column of its one time, if it has no start and end. */
+  time?: string;
+  /** Those whose values `read` gets. */
   columns: string;
-  read(
-    values: SqlValue[],
-    process: number,
-    thread: number | undefined,
-  ): { track: TrackRecord; name: string; fields?: EventFields };
+  read(values: SqlValue[], referred: Referred): Described;
 }
 
-const text = (alias: string, id: string): string =>
-  `LEFT JOIN {string} ${alias} ON ${alias}.id = ${id} AND ${alias}.guid = r.guid`;
+function describeCall(name: string, pid: SqlValue, thread: number | undefined, { process, event }: Referred): Described {
+  const place = [process, event.category, numberOf(pid), thread] as const;
+  const track = systemTrack(...place) ?? apiTrack(...place);
+  return { track, name: (track.kind === 'marker' && event.message) || name };
+}
 
-const callJoins = `${text('category', 'e.category_id')}
-  LEFT JOIN (
-    SELECT guid, event_id, json_group_array(json_array(position, name, coalesce(CAST(value AS TEXT), ''))) AS list
-    FROM {arg} GROUP BY event_id, guid
-  ) args ON args.event_id = r.event_id AND args.guid = r.guid`;
-const message = "CASE WHEN json_valid(e.extdata) THEN json_extract(e.extdata, '$.message') END";
-
-const readCall: RecordTable['read'] = ([category, pid, name, markerText, list], process, thread) => {
-  const track =
-    systemTrack(process, textOf(category), numberOf(pid), thread) ?? apiTrack(process, textOf(category), numberOf(pid), thread);
-  const args = list === null ? undefined : (JSON.parse(textOf(list)) as [number, string, string][]);
-  return {
-    track,
-    name: (track.kind === 'marker' && textOf(markerText)) || textOf(name),
-    fields: args && {
-      arguments: args.toSorted((a, b) => a[0] - b[0]).map(([, argument, value]) => safeArgument(argument, value)),
-    },
-  };
-};
+const SYMBOL_COLUMNS = "coalesce(nullif(display_name, ''), kernel_name), arch_vgpr_count, accum_vgpr_count, sgpr_count";
 
 const allocationNames: Partial<Record<string, string>> = {
   'REAL ALLOC': 'ALLOCATE',
@@ -75,14 +75,14 @@ const allocationNames: Partial<Record<string, string>> = {
 export const recordTables: RecordTable[] = [
   {
     table: 'kernel_dispatch',
-    joins: `LEFT JOIN {info_kernel_symbol} k ON k.id = r.kernel_id AND k.guid = r.guid ${text('renamed', 'r.region_name_id')}`,
-    dispatch: 'r.dispatch_id',
-    columns: `r.agent_id, r.queue_id, r.stream_id, coalesce(nullif(k.display_name, ''), k.kernel_name, 'kernel ' || r.kernel_id), renamed.string,
-      r.group_segment_size, r.private_segment_size, k.arch_vgpr_count, k.accum_vgpr_count, k.sgpr_count,
-      r.grid_size_x, r.grid_size_y, r.grid_size_z, r.workgroup_size_x, r.workgroup_size_y, r.workgroup_size_z`,
-    read(values, process) {
-      const [name, renamed] = values.slice(3, 5).map(textOf);
-      const [ldsBytes, scratchBytes, vgprs, accumVgprs, sgprs, ...sizes] = values.slice(5).map(numberOf);
+    columns: `agent_id queue_id stream_id kernel_id region_name_id group_segment_size private_segment_size
+      grid_size_x grid_size_y grid_size_z workgroup_size_x workgroup_size_y workgroup_size_z`,
+    read(values, { process, set }) {
+      const [symbol, ...registers] = set.lookUp('info_kernel_symbol', SYMBOL_COLUMNS, values[3]);
+      const [vgprs, accumVgprs, sgprs] = registers.map(numberOf);
+      const name = textOf(symbol ?? `kernel ${values[3]}`);
+      const renamed = set.stringOf(values[4]);
+      const [ldsBytes, scratchBytes, ...sizes] = values.slice(5).map(numberOf);
       const grid = dimensions(sizes.slice(0, 3));
       const workgroup = dimensions(sizes.slice(3));
       const renamedTo = renamed && renamed !== name ? renamed : undefined;
@@ -95,39 +95,40 @@ export const recordTables: RecordTable[] = [
   },
   {
     table: 'memory_copy',
-    joins: text('name', 'r.name_id'),
-    columns: 'name.string, r.src_agent_id, r.dst_agent_id, r.size, r.stream_id',
-    read([direction, source, destination, size, stream], process) {
+    columns: 'name_id src_agent_id dst_agent_id size stream_id',
+    read([name, source, destination, size, stream], { process, set }) {
+      const direction = set.stringOf(name);
       const agents = { source: agentOf(source), destination: agentOf(destination) };
       return {
-        track: copyTrack(process, textOf(direction), agents),
-        name: copyName(textOf(direction)),
+        track: copyTrack(process, direction, agents),
+        name: copyName(direction),
         fields: { ...agents, bytes: numberOf(size), stream: numberOf(stream) },
       };
     },
   },
   {
     table: 'region',
-    joins: `${text('name', 'r.name_id')} ${callJoins}`,
-    columns: `category.string, r.pid, name.string, ${message}, args.list`,
-    read: readCall,
+    isOfCalls: true,
+    columns: 'name_id pid',
+    read: ([name, pid], referred) => describeCall(referred.set.stringOf(name), pid, referred.thread, referred),
   },
   {
     // Marks and calls of no length; a sample with a value is part of a series. The writer keeps no function name for them, only the category.
     table: 'sample',
-    joins: `LEFT JOIN {track} t ON t.id = r.track_id AND t.guid = r.guid ${callJoins}`,
-    timing: 'r.timestamp, r.timestamp, t.tid',
-    where: `r.event_id IS NULL OR r.event_id NOT IN (SELECT event_id FROM {pmc_event} WHERE event_id IS NOT NULL)`,
-    columns: `category.string, t.pid, category.string, ${message}, args.list`,
-    read: readCall,
+    isOfCalls: true,
+    time: 'timestamp',
+    columns: 'track_id',
+    read([track], referred) {
+      const [pid = null, thread] = referred.set.lookUp('track', 'pid, tid', track);
+      return describeCall(referred.event.category, pid, referred.threadOf(thread), referred);
+    },
   },
   {
     // It times the submission on the host, not the graph's work.
     table: 'graph_launch',
     isOptional: true,
-    joins: '',
-    columns: 'r.pid, r.graph_exec_id, r.kernel_dispatch_count',
-    read: ([pid, graph, kernels], process, thread) => ({
+    columns: 'pid graph_exec_id kernel_dispatch_count',
+    read: ([pid, graph, kernels], { process, thread }) => ({
       track: graphLaunchTrack(process, numberOf(pid), thread),
       name: `graph ${textOf(graph)}`,
       fields: { arguments: [['Kernels', textOf(kernels)]] },
@@ -136,19 +137,17 @@ export const recordTables: RecordTable[] = [
   {
     table: 'hip_event',
     isOptional: true,
-    joins: text('name', 'r.name_id'),
-    columns: 'name.string, r.agent_id, r.stream_id',
-    read: ([name, agent, stream], process) => ({
+    columns: 'name_id agent_id stream_id',
+    read: ([name, agent, stream], { process, set }) => ({
       track: hipEventTrack(process, agent === null ? undefined : agentOf(agent)),
-      name: textOf(name),
+      name: set.stringOf(name),
       fields: { stream: numberOf(stream) },
     }),
   },
   {
     table: 'memory_allocate',
-    joins: '',
-    columns: 'r.level, r.type, r.agent_id, r.size, r.address',
-    read([level, type, agent, size, address], process) {
+    columns: 'level type agent_id size address',
+    read([level, type, agent, size, address], { process }) {
       const name = allocationNames[`${textOf(level)} ${textOf(type)}`] ?? textOf(type);
       const bytes = numberOf(size) || undefined;
       const owner = agent === null ? undefined : agentOf(agent);
@@ -158,3 +157,5 @@ export const recordTables: RecordTable[] = [
     },
   },
 ];
+
+export const dispatchTable = recordTables[0];

@@ -1,10 +1,11 @@
+import type { SqlValue } from '../../codecs/sqliteRow';
 import { safeArgument } from '../common/arguments';
 import { intervalOf, Remembered } from '../common/intervals';
 import { FALSE_CALL, hsaCopyCorrelation, isHsaCopyCall, operationTrack } from '../common/legacyTracks';
 import { callTrack } from '../common/rocprofTracks';
 import { NO_FIELDS, NO_ID, type Sink } from '../common/sink';
 import type { Source } from '../common/source';
-import { numberOf, readDatabase, textOf, type SqlValue, type Tables } from '../common/sqlite';
+import { numberOf, readDatabase, textOf, type Tables } from '../common/sqlite';
 import { dispatchColumns, Dispatches } from './dispatch';
 
 const callTables = { HIP: 'hip', HSA: 'hsa', rocTX: 'marker', KFD: 'other' } as const;

@@ -71,6 +71,7 @@ function textKind(head: Buffer, path: string): { content: string; read: Format['
 
 export const v1TextFormat: Format = {
   name: 'rocprof-v1-text',
+  isLight: true,
   gather: (files) => joinExitLogs(markJoinedCopies(files)),
   describes: (path, opened) => path.endsWith('.sysinfo.txt') && areOfOneProcess(path, opened),
   recognise(head, path) {

@@ -70,6 +70,7 @@ async function readEventRows(source: RowSource, sink: EventSink): Promise<void> 
 
 export const rocprofv3CsvFormat: Format = {
   name: 'rocprofv3-csv',
+  isLight: true,
   readPart: readEventRows,
   describes: (path, opened) => parseOutputName(path).kind === 'agent_info' && areOfOneProcess(path, opened),
   misnamed(path) {

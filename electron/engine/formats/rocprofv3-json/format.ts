@@ -6,6 +6,7 @@ import { byEnding } from '../common/misnamed';
 import type { Sink } from '../common/sink';
 import type { Source } from '../common/source';
 import { JsonProcess, type Description } from './process';
+import { RecordRepeats } from './repeats';
 
 const dialect: Dialect = {
   id: 'v3-json',
@@ -31,6 +32,7 @@ async function read(source: Source, sink: Sink): Promise<void> {
   const postponed = new Set<string>();
   let index = -1;
   let take = (_value: unknown): unknown => undefined;
+  let repeats: RecordRepeats | undefined;
 
   function route(path: string, isSecondReading: boolean): Route {
     if (path === PROCESS) processes[++index] ??= new JsonProcess(sink, index);
@@ -40,6 +42,7 @@ async function read(source: Source, sink: Sink): Promise<void> {
     if (!path.startsWith(`${PROCESS}.`)) return 'skip';
     if (containers.includes(inner)) return 'enter';
     const table = RECORDS.exec(inner)?.findLast(Boolean);
+    repeats = table ? new RecordRepeats(sink, process, table) : undefined;
     if (table) {
       if (!isSecondReading && !process.hasTables) postponed.add(`${index} ${table}`);
       take = (value) => process.record(table, objectOf(value));
@@ -54,13 +57,20 @@ async function read(source: Source, sink: Sink): Promise<void> {
     return key ? 'value' : 'items';
   }
 
-  await readJson(source, sink, { route: (path) => route(path, false), take: (_, value) => void take(value) });
+  const readAll = (isSecondReading: boolean): Promise<unknown> =>
+    readJson(source, sink, {
+      route: (path) => route(path, isSecondReading),
+      repeats: () => repeats,
+      take: (_, value) => void take(value),
+    });
+  await readAll(false);
   index = -1;
-  if (postponed.size) await readJson(source, sink, { route: (path) => route(path, true), take: (_, value) => void take(value) });
+  if (postponed.size) await readAll(true);
 }
 
 export const rocprofv3JsonFormat: Format = {
   name: 'rocprofv3-json',
+  isLight: true,
   misnamed: byEnding('_results.json'),
   recognise: (head) =>
     new RegExp(`^\\s*\\{\\s*"${ROOT}"`).test(new TextDecoder().decode(head.subarray(0, 200)))

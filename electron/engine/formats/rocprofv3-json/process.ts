@@ -22,6 +22,8 @@ import { NO_FIELDS, NO_ID, type Sink } from '../common/sink';
 /** Most ids are wrapped in an object. */
 const idOf = (value: unknown): number | undefined => numberOf(typeof value === 'object' ? objectOf(value).handle : value);
 
+const dispatchIdOf = (record: Json): number => numberOf(objectOf(record.dispatch_info).dispatch_id) ?? NO_ID;
+
 function sizeOf(value: unknown): string | undefined {
   const { x, y, z } = objectOf(value);
   return dimensions([x, y, z].map(numberOf));
@@ -32,6 +34,14 @@ export type Description = 'pid' | 'host' | 'command' | 'release';
 interface KernelSymbol {
   name: string;
   registers: EventFields;
+}
+
+/** All of an event but its times and its ids. */
+export interface Described {
+  track: number;
+  name: number;
+  thread: number;
+  fields: number;
 }
 
 /** One process of the file: the tables that name things, and the records that refer to them. */
@@ -91,12 +101,18 @@ export class JsonProcess {
   }
 
   record(table: string, record: Json): void {
-    if (table === 'kernel_dispatch') this.dispatch(record, record, false);
+    if (table === 'kernel_dispatch') this.event(record, this.dispatch(record, record, false), dispatchIdOf(record));
     else if (table === 'counter_collection') this.counters(record);
     else if (table === 'spm_counter_collection') this.streamedCounters(record);
     else if (table.startsWith('pc_sample')) this.pcSample(record);
-    else if (record.start_timestamp !== undefined) this.operation(table, record);
+    else if (record.start_timestamp !== undefined) this.event(record, this.operation(table, record));
     else if (table !== 'retirement') this.skip(table);
+  }
+
+  /** What a record has in common with all that differ only in their times and ids. Nothing if it is more than an event, or is named by its id. */
+  common(table: string, record: Json): Described | undefined {
+    if (table === 'kernel_dispatch') return this.dispatch(record, record, false);
+    return /^marker_api$|counter_collection$|^pc_sample/.test(table) ? undefined : this.operation(table, record);
   }
 
   private agent(agent: Json): void {
@@ -125,23 +141,13 @@ export class JsonProcess {
     return this.nodes.get(idOf(id)) ?? `Handle ${idOf(id)}`;
   }
 
-  private event(record: Json, track: number, name: string, fields: number, thread: unknown, dispatch = NO_ID): void {
+  private event(record: Json, { track, name, thread, fields }: Described, dispatch = NO_ID): void {
     const interval = intervalOf(this.sink, record.start_timestamp ?? 0, record.end_timestamp ?? 0);
     const correlation = numberOf(objectOf(record.correlation_id).internal) ?? NO_ID;
-    if (interval)
-      this.sink.event(
-        track,
-        this.sink.name(name),
-        interval[0],
-        interval[1],
-        correlation,
-        numberOf(thread) ?? NO_ID,
-        dispatch,
-        fields,
-      );
+    if (interval) this.sink.event(track, name, interval[0], interval[1], correlation, thread, dispatch, fields);
   }
 
-  private dispatch(record: Json, outer: Json, fromCounters: boolean): { track: number; dispatch: number } {
+  private dispatch(record: Json, outer: Json, fromCounters: boolean): Described {
     const { sink, known } = this;
     const info = objectOf(record.dispatch_info);
     const agent = this.agentOf(info.agent_id);
@@ -158,16 +164,18 @@ export class JsonProcess {
     const fields = known.get(`${grid} ${workgroup} ${ldsBytes} ${scratchBytes} ${textOf(info.kernel_id)}`, () =>
       sink.fields({ grid, workgroup, ldsBytes, scratchBytes, ...symbol?.registers }),
     );
-    const dispatch = numberOf(info.dispatch_id) ?? NO_ID;
-    const name = symbol?.name ?? `kernel ${textOf(info.kernel_id)}`;
-    if (!fromCounters || dispatch <= 0 || this.seen.add(track, dispatch, Number(record.start_timestamp), sink.name(name), fields))
-      this.event(record, track, name, fields, outer.thread_id, dispatch);
-    return { track, dispatch };
+    const name = sink.name(symbol?.name ?? `kernel ${textOf(info.kernel_id)}`);
+    return { track, name, thread: numberOf(outer.thread_id) ?? NO_ID, fields };
   }
 
   /** There is a value for each hardware instance. */
   private counters(record: Json): void {
-    const { track, dispatch } = this.dispatch(objectOf(record.dispatch_data), record, true);
+    const data = objectOf(record.dispatch_data);
+    const described = this.dispatch(data, record, true);
+    const { track, name, fields } = described;
+    const dispatch = dispatchIdOf(data);
+    if (dispatch <= 0 || this.seen.add(track, dispatch, Number(data.start_timestamp), name, fields))
+      this.event(data, described, dispatch);
     const sums = new Map<number | undefined, number>();
     for (const item of Array.isArray(record.records) ? record.records : []) {
       const { counter_id: id, value } = objectOf(item);
@@ -215,43 +223,42 @@ export class JsonProcess {
     this.sink.waves.pcSample(numberOf(dispatch) ?? NO_ID, fields);
   }
 
-  private operation(table: string, record: Json): void {
+  private operation(table: string, record: Json): Described {
     const { sink, process } = this;
     const { kind = table, operations = [] } = this.kinds[Number(record.kind)] ?? {};
     const operation = textOf(operations[Number(record.operation)]) || `${kind} ${textOf(record.operation)}`;
-    const emit = (key: string, track: () => TrackRecord, name: string, fields?: EventFields): void =>
-      this.event(
-        record,
-        this.known.get(key, () => sink.track(track())),
-        name,
-        fields ? sink.fields(fields) : NO_FIELDS,
-        record.thread_id,
-      );
+    const described = (key: string, track: () => TrackRecord, name: string, fields?: EventFields): Described => ({
+      track: this.known.get(key, () => sink.track(track())),
+      name: sink.name(name),
+      thread: numberOf(record.thread_id) ?? NO_ID,
+      fields: fields ? sink.fields(fields) : NO_FIELDS,
+    });
     const bytes = numberOf(record.allocation_size) || undefined;
     const shortName = operation.replace(/^(MEMORY_ALLOCATION|SCRATCH_MEMORY)_/, '');
     if (table === 'memory_copy') {
       const agents = { source: this.agentOf(record.src_agent_id), destination: this.agentOf(record.dst_agent_id) };
       const fields = { ...agents, bytes: numberOf(record.bytes), stream: idOf(record.stream_id) };
-      emit(
+      return described(
         `${operation} ${agents.source} ${agents.destination}`,
         () => copyTrack(process, operation, agents),
         copyName(operation),
         fields,
       );
-    } else if (table === 'memory_allocation') {
-      const agent = bytes === undefined ? undefined : this.agentOf(record.agent_id);
-      emit(table, () => allocationTrack(process), shortName, { address: textOf(record.address), bytes, agent });
-    } else if (table === 'scratch_memory') {
-      const agent = this.agentOf(record.agent_id);
-      emit(`${table} ${agent}`, () => scratchTrack(process, agent), shortName, { bytes });
-    } else {
-      const thread = numberOf(record.thread_id);
-      const message = table === 'marker_api' ? this.messages.get(objectOf(record.correlation_id).internal) : undefined;
-      const listed = Array.isArray(record.args) ? record.args.map(objectOf) : [];
-      const fields = listed.length
-        ? { arguments: listed.map(({ name, value }) => safeArgument(textOf(name), textOf(value))) }
-        : undefined;
-      emit(`${kind} ${thread}`, () => apiTrack(process, kind, this.pid, thread), message ?? operation, fields);
     }
+    if (table === 'memory_allocation') {
+      const agent = bytes === undefined ? undefined : this.agentOf(record.agent_id);
+      return described(table, () => allocationTrack(process), shortName, { address: textOf(record.address), bytes, agent });
+    }
+    if (table === 'scratch_memory') {
+      const agent = this.agentOf(record.agent_id);
+      return described(`${table} ${agent}`, () => scratchTrack(process, agent), shortName, { bytes });
+    }
+    const thread = numberOf(record.thread_id);
+    const message = table === 'marker_api' ? this.messages.get(objectOf(record.correlation_id).internal) : undefined;
+    const listed = Array.isArray(record.args) ? record.args.map(objectOf) : [];
+    const fields = listed.length
+      ? { arguments: listed.map(({ name, value }) => safeArgument(textOf(name), textOf(value))) }
+      : undefined;
+    return described(`${kind} ${thread}`, () => apiTrack(process, kind, this.pid, thread), message ?? operation, fields);
   }
 }

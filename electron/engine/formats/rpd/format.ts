@@ -1,4 +1,5 @@
 import type { EventFields } from '../../../../shared/model/fields';
+import type { SqlValue } from '../../codecs/sqliteRow';
 import { safeArgument } from '../common/arguments';
 import type { Format } from '../common/format';
 import { intervalOf, offsetOfTicks, Remembered } from '../common/intervals';
@@ -6,7 +7,7 @@ import { isRpdOverhead, kindOfCall, operationTrack } from '../common/legacyTrack
 import { byEnding } from '../common/misnamed';
 import { callTrack, dimensions, overheadTrack } from '../common/rocprofTracks';
 import { NO_FIELDS, NO_ID, type Sink } from '../common/sink';
-import { hasTable, numberOf, readDatabase, textOf, WRITER_FILES, type SqlValue, type Tables } from '../common/sqlite';
+import { hasTable, numberOf, readDatabase, textOf, WRITER_FILES, type Tables } from '../common/sqlite';
 
 const monitorUnits: Partial<Record<string, string>> = { sclk: 'MHz', mclk: 'MHz', temp: '°C', power: 'W' };
 

@@ -5,6 +5,7 @@ import { collectiveNames } from '../../../capture/runs/kernelClasses';
 import type { RunTrack } from '../../../capture/runs/model';
 import type { RunContext } from '../../../query/context';
 import { Longest } from '../../../query/names';
+import { toArray } from '../../../query/openScopes';
 import { withEvents } from '../../../query/tables';
 import type { Work } from '../../../query/work';
 import { perName } from '../../../store/perName';
@@ -43,7 +44,7 @@ const allToAllIn = perName(isAllToAll);
 
 /** RCCL runs an all-to-all as sends and receives, and only the operator above the launch tells. */
 export function isUnderAllToAll({ scopes }: Work): boolean {
-  return scopes.some(({ track, name }) => allToAllIn(track.segment)(name));
+  return toArray(scopes).some(({ track, name }) => allToAllIn(track.segment)(name));
 }
 
 export function messageOf(name: string, { arguments: listed }: EventFields): Message | undefined {
@@ -92,7 +93,7 @@ export class CollectiveTally {
 
   /** It counts whole, since a part of a collective has no bandwidth. */
   add(work: Work): void {
-    const known = [work, ...work.scopes.toReversed()].flatMap(({ track, row }) => this.messages.get(track)?.get(row) ?? []);
+    const known = [work, ...toArray(work.scopes).reverse()].flatMap(({ track, row }) => this.messages.get(track)?.get(row) ?? []);
     const recorded = known.find(({ bytes }) => bytes) ?? known[0] ?? { operation: 'not recorded', bytes: null, ranks: null };
     const message = isUnderAllToAll(work) ? { ...recorded, operation: 'all-to-all' } : recorded;
     const key = `${message.operation} ${message.bytes} ${message.ranks}`;

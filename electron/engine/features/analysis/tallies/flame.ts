@@ -2,6 +2,7 @@ import type { FlameNode } from '../../../../../shared/contract/analysis';
 import { colourOf, GREY_COLOUR } from '../../../../../shared/draw/theme';
 import type { EventKind } from '../../../../../shared/model/events';
 import type { RunContext } from '../../../query/context';
+import { HostLane } from '../../../query/hostThreads';
 import { labelOf } from '../../../query/labels';
 import { Longest } from '../../../query/names';
 import type { Work } from '../../../query/work';
@@ -38,7 +39,7 @@ export class FlameTally {
     if (Number.isNaN(work.callStart)) frame = this.enter(frame, 'no recorded launch', undefined, work);
     if (step) frame = this.enter(frame, stepNameIn(step.track.segment)(step.name), 'marker', work);
     for (let depth = 0; depth < work.scopes.length && depth < MOST_DEPTH; depth++) {
-      const { track, name, row, start } = work.scopes[depth];
+      const { track, name, row, start } = work.scopes.at(depth) as HostLane;
       // The step is the outermost frame, so that all of its threads add up below it.
       if (step?.track === track && step.row === row) continue;
       const parent = frame;

@@ -3,7 +3,7 @@ import { formatShare } from '../../../../../shared/base/text';
 import { formatDuration } from '../../../../../shared/base/timeText';
 import { gapCauses, type Gap, type GapCause } from '../../../../../shared/contract/analysis';
 import type { RunContext } from '../../../query/context';
-import { blockingCauses, lanesOf, type HostThread } from '../../../query/hostThreads';
+import { blockingCauses, type HostThread } from '../../../query/hostThreads';
 import { eventLabel } from '../../../query/labels';
 import type { WorkingGpu } from '../../../query/workingGpus';
 import { gapTarget, type FoundGap, type GapDoubt } from './gaps';
@@ -15,7 +15,7 @@ const MOST_CALLS_READ = 20_000;
 function activityOf(context: RunContext, thread: HostThread, fromNs: number, toNs: number, cause: GapCause): string {
   const blocker = blockingCauses.indexOf(cause);
   const totals = new Map<string, { label: string; ns: number; lengthNs: number }>();
-  for (const lane of blocker < 0 ? lanesOf(thread.tracks) : thread.blocking) {
+  for (const lane of blocker < 0 ? thread.lanes : thread.blocking) {
     lane.seek(fromNs);
     const limit = lane.position + MOST_CALLS_READ;
     do {

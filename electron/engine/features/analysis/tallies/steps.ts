@@ -3,7 +3,7 @@ import type { TimeRange } from '../../../../../shared/base/axis';
 import { includesText } from '../../../../../shared/base/text';
 import type { Step } from '../../../../../shared/contract/analysis';
 import { stepTests } from '../../../../../shared/model/nameRules';
-import type { Process } from '../../../capture/runs/model';
+import type { Process, RunTrack } from '../../../capture/runs/model';
 import type { RunContext } from '../../../query/context';
 import { lanesOf, type HostLane } from '../../../query/hostThreads';
 import { eventLabel, processLabel } from '../../../query/labels';
@@ -32,10 +32,10 @@ export interface StepMarker extends Pick<HostLane, 'track' | 'lane' | 'position'
 
 const byStart = bisector<StepMarker, number>(({ start }) => start);
 
-function markersOf(lanes: HostLane[], isStep: (name: string) => boolean, most: number): StepMarker[] {
+function markersOf(tracks: RunTrack[], isStep: (name: string) => boolean, most: number): StepMarker[] {
   const matches = perName(isStep);
   const found: StepMarker[] = [];
-  for (const seeker of lanes.filter(({ track }) => track.segment.names.some(isStep))) {
+  for (const seeker of lanesOf(tracks.filter(({ segment }) => segment.names.some(isStep)))) {
     const isWanted = matches(seeker.track.segment);
     for (seeker.moveTo(-1); found.length <= most && seeker.nextBefore(Infinity);) {
       const { track, lane, position, start, end, name, row } = seeker;
@@ -61,7 +61,7 @@ export class StepTally {
     let room = MOST_STEPS;
     for (const [process, own] of group(marked, (track) => track.process)) {
       let markers: StepMarker[] = [];
-      for (const test of tests) if (!markers.length) markers = markersOf(lanesOf(own), test, room);
+      for (const test of tests) if (!markers.length) markers = markersOf(own, test, room);
       if (markers.length >= room) this.isCut = true;
       else if (markers.length) this.markers.set(process, markers);
       room -= this.markers.get(process)?.length ?? 0;
