@@ -1,7 +1,7 @@
 import { median, sum } from 'd3-array';
 import type { Truth } from '../builders/largeTrace';
 import { timedCommand } from './commandLine';
-import { memoryFinding, seconds, type Measurement } from './measurement';
+import { memoryFinding, seconds, timeFinding, type Measurement, type Subject } from './measurement';
 
 const REPEATS = 3;
 
@@ -34,4 +34,12 @@ export async function* benchAnalysis(folder: string, truth: Truth, cache: string
     };
     yield memoryFinding(`${args[0]}: engine`, Math.max(...runs.map(({ peakBytes }) => peakBytes)));
   }
+}
+
+/** The events are in the cache, and the answer is kept there. */
+export async function* benchKeptAnalysis({ name, folder }: Subject, cache: string): AsyncGenerator<Measurement> {
+  const first = await timedCommand(['analyze', folder, '--json'], cache);
+  yield { what: `${name}: analyze`, measured: `${seconds(first.ms)} in ${Math.round(first.peakBytes / 1e6)} MB` };
+  const again = await timedCommand(['analyze', folder, '--json'], cache);
+  yield timeFinding(`${name}: analyze again`, again.output === first.output ? again.ms : NaN, 500);
 }

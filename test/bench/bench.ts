@@ -6,13 +6,14 @@ import { join, resolve } from 'node:path';
 import { Command } from 'commander';
 import { writeLargeTrace } from '../builders/largeTrace';
 import { shapes, writeShape } from '../builders/shapes';
-import { benchAnalysis } from './analysis';
+import { benchAnalysis, benchKeptAnalysis } from './analysis';
 import { benchCluster } from './cluster';
 import { benchCommandLine, timedCommand } from './commandLine';
 import { benchMatrix, benchWorkloads } from './counters';
 import { benchFormats } from './formats';
 import { largeLimits, printMeasurement, usualLimits, type Measurement, type Subject } from './measurement';
 import { benchPeer } from './peer';
+import { benchProcesses } from './processes';
 import { benchQueries } from './queries';
 import { benchReaders } from './readers';
 import { benchScaling } from './scaling';
@@ -62,6 +63,7 @@ const parts: Record<string, () => AsyncIterable<Measurement>> = {
     usualMs ??= (await timedCommand(['summary', usual().folder], join(work, 'other cache'))).ms;
     const subject = subjectOf('100 million', options.large, 1e8, largeLimits);
     yield* benchCommandLine(subject, cache, 1, usualMs);
+    yield* benchKeptAnalysis(subject, cache);
     yield* benchQueries(subject, cache);
     rmSync(cache, { recursive: true });
     yield* benchWindow(subject, join(work, 'large home'));
@@ -70,7 +72,8 @@ const parts: Record<string, () => AsyncIterable<Measurement>> = {
     for (const [name, shape] of Object.entries(shapes)) {
       if (options.shape && !options.shape.includes(name)) continue;
       const folder = join(work, 'shape');
-      const subject = { name, folder, limits: usualLimits, truth: writeShape(folder, 1e7, shape) };
+      const limits = shape.names ? { ...usualLimits, coldShare: 0.8 } : usualLimits;
+      const subject = { name, folder, limits, truth: writeShape(folder, 1e7, shape) };
       yield* benchCommandLine(subject, cache, 1);
       yield* benchQueries(subject, cache);
       yield* benchWindow(subject, join(work, `${name} home`));
@@ -85,6 +88,7 @@ const parts: Record<string, () => AsyncIterable<Measurement>> = {
   cluster: () => benchCluster(usual(), join(work, 'cluster')),
   formats: () => benchFormats(join(work, 'formats'), options.format),
   readers: () => benchReaders(join(work, 'readers'), Boolean(options.large), options.reader),
+  processes: () => benchProcesses(join(work, 'processes')),
   scaling: () => benchScaling(join(work, 'scaling')),
 };
 

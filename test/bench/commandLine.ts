@@ -82,7 +82,7 @@ export async function* benchCommandLine(
     runs.push({ ms, peakBytes, bytesMs, baseline, isExact, ratio: ms / (usualMs ?? baseline) });
   }
   const { ms, bytesMs, baseline, ratio } = runs.toSorted((a, b) => a.ratio - b.ratio)[repeats >> 1];
-  const most = usualMs ? 12 : 0.4;
+  const most = usualMs ? 12 : limits.coldShare;
   const sourceBytes = bytesUnder(folder);
   if (!usualMs) yield { what: `${name}: baseline`, measured: `${seconds(baseline)} for ${Math.round(sourceBytes / 1e6)} MB` };
   yield {

@@ -1,7 +1,7 @@
 import type { Truth } from '../builders/largeTrace';
 
-export const usualLimits = { bytes: 1e9, reopenMs: 500, viewMs: 16, queryMs: 200 };
-export const largeLimits = { bytes: 1.5e9, reopenMs: 1000, viewMs: 30, queryMs: 1000 };
+export const usualLimits = { coldShare: 0.4, bytes: 1e9, reopenMs: 500, viewMs: 16, queryMs: 200 };
+export const largeLimits = { coldShare: 0.4, bytes: 1.5e9, reopenMs: 1000, viewMs: 30, queryMs: 1000 };
 
 /** A trace, and what is asked of it. */
 export interface Subject {

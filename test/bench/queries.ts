@@ -16,8 +16,9 @@ export async function* benchQueries({ name, folder, limits }: Subject, cache: st
     outfile,
   });
   const { output, peakBytes } = await timedNode([outfile, folder, projectFolder], cache);
-  const { reopenMs, viewMs, statisticsMs, searchMs } = JSON.parse(output);
+  const { reopenMs, overviewMs, viewMs, statisticsMs, searchMs } = JSON.parse(output);
   yield timeFinding(`${name}: reopen, to the engine’s picture`, reopenMs, limits.reopenMs);
+  yield timeFinding(`${name}: the Overview’s answer, on reopening`, overviewMs, 500);
   yield timeFinding(`${name}: viewport reply, 95th percentile`, viewMs, limits.viewMs);
   yield timeFinding(`${name}: range statistics`, statisticsMs, limits.queryMs);
   yield timeFinding(`${name}: search`, searchMs, limits.queryMs);

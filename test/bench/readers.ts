@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { sum } from 'd3-array';
@@ -9,7 +10,8 @@ import { busyTotals } from '../builders/busyRun';
 import { writeLargeTrace } from '../builders/largeTrace';
 import { writeParts } from '../builders/launches';
 import { bytesAloneMs, timedCommand, timedNode } from './commandLine';
-import { memoryFinding, seconds, type Measurement } from './measurement';
+import { memoryFinding, seconds, timeFinding, type Measurement } from './measurement';
+import { shownMs } from './window';
 
 const EVENTS = 4e6;
 const MOST_BYTES = 0.5e9;
@@ -95,7 +97,8 @@ export async function* benchReaders(home: string, isLarge: boolean, only?: strin
       unit,
       ratio: run.cpuMs / unit,
       isExact: isDeepStrictEqual(totalsOf(answer), truth) && !answer.diagnostics.length,
-      measured: `${(run.cpuMs / unit).toFixed(2)} B (B ${seconds(unit)}) for ${megabytes} MB, on ${(run.cpuMs / run.ms).toFixed(1)} cores`,
+      measured: `${(run.cpuMs / unit).toFixed(2)} B (B ${seconds(unit)}) for ${megabytes} MB`,
+      cores: run.cpuMs / run.ms,
     };
   }
 
@@ -108,9 +111,16 @@ export async function* benchReaders(home: string, isLarge: boolean, only?: strin
   for (const reader of readers.filter(({ name }) => only?.includes(name) ?? true)) {
     const { name, most } = reader;
     const truth = written(reader, EVENTS);
-    const { measured, ratio, isExact, peakBytes } = await read(truth);
+    const { measured, ratio, isExact, peakBytes, cores } = await read(truth);
     yield { what: `${name}: 4 million events`, measured, target: `exact, at most ${most} B`, met: isExact && ratio <= most };
     yield memoryFinding(`${name}: memory`, peakBytes, MOST_BYTES);
+    yield {
+      what: `${name}: cores at work`,
+      measured: cores.toFixed(1),
+      target: `most of the ${availableParallelism()}`,
+      met: cores >= 0.75 * availableParallelism(),
+    };
+    yield timeFinding(`${name}: first events, after the window is up`, await shownMs(join(home, 'window'), folder), 1000);
 
     if (name === 'PyTorch, kineto') {
       execFileSync('gzip', filesIn(folder));

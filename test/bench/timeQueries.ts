@@ -51,6 +51,10 @@ async function measure() {
   await reopen();
   const reopenMs = await timed(reopen);
 
+  await engine.request('analysis', { run });
+  await reopen();
+  const overviewMs = await timed(() => engine.request('analysis', { run }));
+
   const views = [];
   while (views.length < VIEWS) {
     // Zooms are spread evenly on a log scale, from the whole run to a microsecond.
@@ -82,6 +86,7 @@ async function measure() {
   await engine.dispose();
   return {
     reopenMs,
+    overviewMs,
     viewMs: quantile(views, 0.95),
     statisticsMs: median(statistics),
     searchMs: median(searches),

@@ -1,3 +1,4 @@
+import { rmSync } from 'node:fs';
 import { expect, type Page } from '@playwright/test';
 import { quantile, sum } from 'd3-array';
 import { clickMenu, drawn, drop, enginePid, launch } from '../e2e/launch';
@@ -42,25 +43,45 @@ function drawnAt(page: Page): Promise<number> {
   })`);
 }
 
+function upAt(page: Page): Promise<number> {
+  return page.evaluate<number>("performance.getEntriesByName('first-contentful-paint')[0].startTime");
+}
+
+/** From the window's first paint. */
+async function allShownMs(page: Page, { events }: Subject['truth']): Promise<number> {
+  await page.getByText('watching').waitFor({ timeout: 3_600_000 });
+  await expect(page.getByTestId('run')).toContainText(`${sum(Object.values(events)).toLocaleString('en-US')} events`, {
+    timeout: 60_000,
+  });
+  await page.keyboard.press('0');
+  await drawn(page);
+  return (await drawnAt(page)) - (await upAt(page));
+}
+
+/** Opens a folder in a new window with an empty cache, and times it until its first events are drawn, or with `truth` all of them. */
+export async function shownMs(home: string, folder: string, truth?: Subject['truth']): Promise<number> {
+  const { app, page } = await launch(home, [folder]);
+  try {
+    return truth ? await allShownMs(page, truth) : (await drawnAt(page)) - (await upAt(page));
+  } finally {
+    await app.close();
+    rmSync(home, { recursive: true, force: true });
+  }
+}
+
 export async function* benchWindow({ name, folder, truth, limits }: Subject, home: string): AsyncGenerator<Measurement> {
   const { app, page } = await launch(home, [folder]);
   try {
     const peak = watchMemory(await enginePid(app));
     const firstMs = await drawnAt(page);
-    const upMs = await page.evaluate<number>("performance.getEntriesByName('first-contentful-paint')[0].startTime");
-    yield timeFinding(`${name}: first events, after the window is up`, firstMs - upMs, 1000);
+
+    yield timeFinding(`${name}: first events, after the window is up`, firstMs - (await upAt(page)), 1000);
     await page.getByTestId('tracks').hover();
     yield await frameRate(page, `${name}: zoom during the import`, [
       ['w', 1000],
       ['s', 1000],
     ]);
-    await page.getByText('watching').waitFor({ timeout: 3_600_000 });
-    await expect(page.getByTestId('run')).toContainText(`${sum(Object.values(truth.events)).toLocaleString('en-US')} events`, {
-      timeout: 60_000,
-    });
-    await page.keyboard.press('0');
-    await drawn(page);
-    yield { what: `${name}: all events on screen`, measured: seconds((await drawnAt(page)) - upMs) };
+    yield { what: `${name}: all events on screen`, measured: seconds(await allShownMs(page, truth)) };
     await expect(page.getByRole('grid')).toHaveAttribute('aria-busy', 'false', { timeout: 600_000 });
 
     yield await frameRate(page, `${name}: zoom in a millionfold and out`, [

@@ -1,6 +1,9 @@
 // Chrome's Trace Event Format, as any program may write it.
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import Papa from 'papaparse';
 import { expect, test } from 'vitest';
-import { eventsOf, folderWith, open } from './harness';
+import { eventsOf, folderWith, newFolder, open, tracelane } from './harness';
 
 const opened = (events: object[]) =>
   open(
@@ -47,6 +50,20 @@ test('a counter’s id is part of its name', async () => {
     ['depth[1]', 10],
     ['depth[2]', 20],
   ]);
+});
+
+test.each([5, 1_200_000])('%d samples of a curve are put in the order of time', async (count) => {
+  const samples = Array.from({ length: count }, (_, index) => ({
+    ph: 'C',
+    name: 'left',
+    ts: count - index,
+    args: { value: index },
+  }));
+  const { state } = await opened([{ ph: 'X', name: 'work', ts: 1, dur: 9 }, ...samples]);
+  const table = join(newFolder(), 'a.csv');
+  const { beside } = tracelane(['export', ...state.paths, '--format', 'csv', '-o', table, '--to', '3.5us', '--json']).json();
+  const { data } = Papa.parse(readFileSync(beside[0], 'utf8'), { header: true, skipEmptyLines: true });
+  expect(data.map(({ value }) => count - Number(value))).toEqual([1, 2, 3, 4]);
 });
 
 test('an empty first event and a sort index do not make a file rocprof v1’s', async () =>

@@ -53,7 +53,7 @@ export async function* fileChunks(
 
 /** Fed by hand, because a piped stream throws away the output that it has buffered when it meets damage. */
 async function* gunzipped(packed: AsyncIterable<Buffer>, { onProblem, isUnlimited }: ContentOptions): AsyncGenerator<Buffer> {
-  const gunzip = createGunzip({ chunkSize: 1 << 16 });
+  const gunzip = createGunzip({ chunkSize: PLAIN_CHUNK_BYTES });
   const output: Buffer[] = [];
   let packedBytes = 0;
   let unpackedBytes = 0;
@@ -72,12 +72,16 @@ async function* gunzipped(packed: AsyncIterable<Buffer>, { onProblem, isUnlimite
     for await (const chunk of packed) {
       if (gunzip.destroyed) break;
       packedBytes += chunk.length;
-      await new Promise<void>((resolve) => {
+      const ready = output.splice(0);
+      const unpacked = new Promise<void>((resolve) => {
         wake = resolve;
         gunzip.write(chunk, () => resolve());
       });
-      yield* output.splice(0);
+      // Another thread unpacks this chunk while the one before is used.
+      yield* ready;
+      await unpacked;
       if (!isUnlimited && expandsTooFar(packedBytes, unpackedBytes)) {
+        yield* output;
         const cause = 'The file unpacks past the limit of 1 GB at over 1,000 times its size, so the rest was not read.';
         return onProblem({
           code: 'limit-exceeded',

@@ -5,7 +5,7 @@ export function refOf({ key, zeroTicks }: RunTrack, row: number, startNs: number
   return { track: key, row, startTicks: String(zeroTicks + BigInt(startNs)) };
 }
 
-/** Remembers the largest of the events that it is shown. */
+/** Remembers the largest of the events that it is shown, and of equals the earliest. */
 export class Longest {
   ns = -0.5;
   private track?: RunTrack;
@@ -13,7 +13,7 @@ export class Longest {
   private startNs = 0.5;
 
   note(ns: number, event: { track: RunTrack; row: number; start: number }): void {
-    if (ns <= this.ns) return;
+    if (ns < this.ns || (ns === this.ns && event.start >= this.startNs)) return;
     this.ns = ns;
     this.track = event.track;
     this.row = event.row;

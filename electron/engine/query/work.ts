@@ -67,7 +67,7 @@ function disowns(work: Work, call: HostLane, isOwnKernel: (name: number) => bool
   return isItsKernel && (before & HAS_KERNEL) !== 0;
 }
 
-/** Visits the GPUs' work in order of its start. It holds none of it. In the threads that it returns, the calls that had work are marked. */
+/** Visits the work of each GPU and each process in order of its start. It holds none of it. In the threads that it returns, the calls that had work are marked. */
 export async function sweepWork(
   context: RunContext,
   gpus: WorkingGpu[],

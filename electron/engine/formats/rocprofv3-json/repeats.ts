@@ -36,7 +36,8 @@ export class RecordRepeats implements Repeats<Described> {
 
   take({ track, name, thread, fields }: Described, numbers: Float64Array, at: number): boolean {
     const { sink } = this;
-    const [from, to] = [numbers[at + START], numbers[at + END]];
+    const from = numbers[at + START];
+    const to = numbers[at + END];
     if (!(from > 0 && to >= from && to < MOST_SECONDS) || numbers[at + CORRELATION + 1] || numbers[at + DISPATCH + 1])
       return false;
     const end = sink.offset(to, numbers[at + END + 1]);
