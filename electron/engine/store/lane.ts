@@ -4,8 +4,7 @@ import {
   cachedPage,
   END,
   EVENT_DOUBLES,
-  eventsInRecord,
-  fanoutOf,
+  FANOUT,
   IDS,
   LONGEST,
   LONGEST_GAP,
@@ -40,7 +39,7 @@ export class LanePages {
 
   constructor(lane: Lane) {
     this.lane = lane;
-    this.recordCounts = lane.index.pageOffsets.map((_, depth) => Math.ceil(lane.index.count / eventsInRecord(depth)));
+    this.recordCounts = lane.index.pageOffsets.map((_, depth) => Math.ceil(lane.index.count / FANOUT ** depth));
     this.numbers = this.recordCounts.map(() => -1);
   }
 
@@ -77,14 +76,14 @@ export class Lane {
     const { offsetNs } = this;
     const { count, pageOffsets } = this.index;
     const node = new LaneNode();
-    const eventsPerRecord = pageOffsets.map((_, depth) => eventsInRecord(depth));
+    const eventsPerRecord = pageOffsets.map((_, depth) => FANOUT ** depth);
     const pages = new LanePages(this);
 
     const visitSiblings = (depth: number, first: number): boolean => {
       const size = eventsPerRecord[depth];
       const recordDoubles = depth ? SUMMARY_DOUBLES : EVENT_DOUBLES;
       const { doubles, words } = pages.holding(depth, first);
-      const siblings = Math.min(fanoutOf(depth), pages.recordCounts[depth] - first);
+      const siblings = Math.min(FANOUT, pages.recordCounts[depth] - first);
       for (let step = 0; step < siblings; step++) {
         const record = first + (direction > 0 ? step : siblings - 1 - step);
         const at = (record % PAGE_RECORDS) * recordDoubles;
@@ -101,8 +100,7 @@ export class Lane {
         node.name = words[2 * (at + IDS)];
         node.row = words[2 * (at + IDS) + 1];
         const next = visit(node);
-        if (next === 'stop' || (next === 'enter' && depth > 0 && !visitSiblings(depth - 1, record * fanoutOf(depth - 1))))
-          return false;
+        if (next === 'stop' || (next === 'enter' && depth > 0 && !visitSiblings(depth - 1, record * FANOUT))) return false;
       }
       return true;
     };

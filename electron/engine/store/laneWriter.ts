@@ -3,7 +3,7 @@ import {
   BUSY,
   END,
   EVENT_DOUBLES,
-  fanoutOf,
+  FANOUT,
   IDS,
   LONGEST,
   LONGEST_GAP,
@@ -22,7 +22,7 @@ interface Level {
   recordDoubles: number;
 }
 
-/** Writes one lane's events, in order, and above them a tree in which each record sums up a few. It holds a page for each level. */
+/** Writes one lane's events, in order, and above them a tree in which each record sums up eight. It holds a page for each level. */
 export class LaneWriter {
   private readonly file: PageWriter;
   private readonly levels: Level[] = [];
@@ -46,7 +46,7 @@ export class LaneWriter {
   finish(): LaneIndex {
     for (let depth = 0; depth < this.levels.length; depth++) {
       const level = this.levels[depth];
-      this.flush(depth, level.offsets.length > 0 || level.used > fanoutOf(depth));
+      this.flush(depth, level.offsets.length > 0 || level.used > FANOUT);
     }
     return { count: this.count, pageOffsets: this.levels.map(({ offsets }) => offsets) };
   }
@@ -68,15 +68,15 @@ export class LaneWriter {
   private flush(depth: number, summarise: boolean): void {
     const level = this.levels[depth];
     level.offsets.push(this.file.append(level.page.doubles, level.used * level.recordDoubles));
-    for (let first = 0; summarise && first < level.used; first += fanoutOf(depth))
-      this.summarise(level, first, first + fanoutOf(depth), this.levelWithRoom(depth + 1));
+    for (let first = 0; summarise && first < level.used; first += FANOUT)
+      this.summarise(level, first, this.levelWithRoom(depth + 1));
     level.used = 0;
   }
 
-  private summarise({ page, used, recordDoubles }: Level, first: number, next: number, parent: Level): void {
+  private summarise({ page, used, recordDoubles }: Level, first: number, parent: Level): void {
     const { doubles, words } = page;
     const areEvents = recordDoubles === EVENT_DOUBLES;
-    const limit = Math.min(used, next) * recordDoubles;
+    const limit = Math.min(used, first + FANOUT) * recordDoubles;
     const start = doubles[first * recordDoubles + START];
     let end = start;
     let busy = 0;

@@ -3,14 +3,9 @@ import { crc32 } from 'node:zlib';
 import { LRUCache } from 'lru-cache';
 import { CacheDamage } from './checksums';
 
-/** A multiple of each fanout, so that a summary's children share a page. */
+/** A multiple of `FANOUT`, so that a summary's children share a page. */
 export const PAGE_RECORDS = 1024;
-
-/** How many records of a level one summary has below it. Fewer make a view read less, and the level above the events larger. */
-export const fanoutOf = (depth: number): number => (depth ? 4 : 8);
-
-/** How many events a record of a level stands for. */
-export const eventsInRecord = (depth: number): number => (depth ? eventsInRecord(depth - 1) * fanoutOf(depth - 1) : 1);
+export const FANOUT = 8;
 
 // A record is a few doubles. The third is two 32-bit halves: the name and the row of the event, or of a summary's longest event.
 export const START = 0;

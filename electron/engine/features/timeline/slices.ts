@@ -1,7 +1,7 @@
 import type { Axis } from '../../../../shared/base/axis';
 import type { BucketGrid } from '../../../../shared/contract/timeline';
 import { LanePages, type Lane } from '../../store/lane';
-import { BUSY, END, EVENT_DOUBLES, fanoutOf, IDS, LONGEST, PAGE_RECORDS, START, SUMMARY_DOUBLES } from '../../store/pages';
+import { BUSY, END, EVENT_DOUBLES, FANOUT, IDS, LONGEST, PAGE_RECORDS, START, SUMMARY_DOUBLES } from '../../store/pages';
 
 /** What the events that are narrower than a bucket add up to in each. */
 export interface Buckets {
@@ -48,7 +48,7 @@ class Slicer {
     const { busy, longest, longestName } = this.slices;
     const { offsetNs } = this.lane;
     const { doubles, words } = pages.holding(depth, first);
-    const limit = Math.min(first + fanoutOf(depth), pages.recordCounts[depth]);
+    const limit = Math.min(first + FANOUT, pages.recordCounts[depth]);
     const isFolded = axis.folds.gaps.length > 0;
     for (let record = first; record < limit; record++) {
       const at = (record % PAGE_RECORDS) * (depth ? SUMMARY_DOUBLES : EVENT_DOUBLES);
@@ -59,7 +59,7 @@ class Slicer {
       const to = ((isFolded ? axis.position(end) : end) - fromPosition) / bucketNs;
       const name = words[2 * (at + IDS)];
       if (to - from >= 1) {
-        if (depth) this.takeSiblings(depth - 1, record * fanoutOf(depth - 1));
+        if (depth) this.takeSiblings(depth - 1, record * FANOUT);
         else this.addWide(from, to, name);
         continue;
       }
