@@ -61,7 +61,10 @@ async function read(bytes: Buffer, chunkBytes: number): Promise<unknown[]> {
   async function* content() {
     for (let at = 0; at < bytes.length; at += chunkBytes) yield bytes.subarray(at, at + chunkBytes);
   }
-  await recognise(bytes.subarray(0, 1 << 16), 'a.pftrace').format.read({ head: bytes, path: 'a', content, scratchFolder: newFolder(), connect: () => database.connect() }, sink);
+  await recognise(bytes.subarray(0, 1 << 16), 'a.pftrace').format.read(
+    { head: bytes, path: 'a', content, scratchFolder: newFolder(), connect: () => database.connect() },
+    sink,
+  );
   return sink.told;
 }
 
