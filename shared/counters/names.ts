@@ -50,3 +50,8 @@ export function otherSpellings(name: string): string[] {
   ];
   return spellings.filter((other) => other !== name);
 }
+
+/** rocprofv3 adds up a counter's instances, so its `X` is `X_sum`. */
+export function withoutSum(name: string): string {
+  return name.endsWith('_sum') ? name.slice(0, -'_sum'.length) : name;
+}

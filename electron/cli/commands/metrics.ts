@@ -21,7 +21,10 @@ const KERNELS_AT_ONCE = 8;
 function toJson({ name, arch, gpuKind, dispatches, totalNs, byKernelOnly, metrics: values, counters }: KernelMetrics): object {
   function byId(pick: (value: MetricValue) => unknown): object {
     const picked: Record<string, unknown> = {};
-    for (const value of values) if (pick(value) !== undefined) picked[value.id] = pick(value);
+    for (const value of values) {
+      const own = pick(value);
+      if (own !== undefined) picked[value.id] = own;
+    }
     return picked;
   }
   return {

@@ -1,5 +1,6 @@
 import { groups } from 'd3-array';
 import { listed, plural } from '../../../../shared/base/text';
+import { withoutSum } from '../../../../shared/counters/names';
 import { toDiagnostic, type Diagnostic } from '../../../../shared/model/diagnostics';
 import { Agents } from '../runs/agents';
 import type { Process, SourceCounter } from '../runs/model';
@@ -18,8 +19,6 @@ const neverSilent: { names: string[]; archs?: RegExp }[] = [
   { names: ['GL2C_HIT', 'GL2C_MISS'] },
   { names: ['GL2C_EA_RDREQ'] },
 ];
-
-const withoutSum = (name: string): string => name.replace(/_sum$/, '');
 
 /** The counters that have no value but 0 in some processes. */
 export function zeroCounters(counters: SourceCounter[]): Set<string> {

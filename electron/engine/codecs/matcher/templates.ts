@@ -89,7 +89,7 @@ export class Templates<Meaning> {
     from: number,
     taker: { take(match: number, from: number): boolean; learn?(tree: number, at: number): boolean },
   ): number {
-    const { matcher, words } = this;
+    const { matcher } = this;
     for (let at = from, learnt = 0; ;) {
       const { batch } = this;
       const count = matcher.matchRecords(0, at, this.input.length, batch);
@@ -99,7 +99,7 @@ export class Templates<Meaning> {
           this.batch = FIRST_BATCH;
           return at;
         }
-        at = words[MATCHES / 4 + match * MATCH_WORDS + MATCH_END];
+        at = this.endOf(match);
         learnt = 0;
       }
       this.batch = Math.min(MOST_MATCHES, 2 * batch);

@@ -9,6 +9,7 @@ import type {
   MetricsQuery,
   MetricValue,
 } from '../../../../shared/contract/metrics';
+import { withoutSum } from '../../../../shared/counters/names';
 import { hardwareNames, metrics, type Metric } from '../../../../shared/metrics/metrics';
 import { figuresOf, recipeFor, workOut, type Recipe } from '../../../../shared/metrics/recipes';
 import type { Scope } from '../../capture/counters/scopes';
@@ -36,10 +37,9 @@ const silentIn = perRun((context) =>
   zeroCounters(sourcesOf(context).flatMap(({ processes }) => processes.flatMap(({ counters }) => counters))),
 );
 
-/** rocprofv3 adds up a counter's instances, so its `X` is `X_sum`. */
 function spellingIn({ counters }: Sample, name: string): string | undefined {
   if (counters.has(name)) return name;
-  const bare = name.endsWith('_sum') ? name.slice(0, -4) : name;
+  const bare = withoutSum(name);
   return counters.has(bare) ? bare : undefined;
 }
 
@@ -173,7 +173,7 @@ function metricValue(metric: Metric, setting: Setting): MetricValue {
       value < 0 ||
       (unit === '%' && value > 100 + 1e-6) ||
       (['lanes', 'waves'].includes(unit) && value > (result.peak ?? Infinity) + 1e-6),
-    zeroInput: inputs.some(({ name, value: mean }) => mean === 0 && (silent.has(name) || silent.has(name.replace(/_sum$/, '')))),
+    zeroInput: inputs.some(({ name, value: mean }) => mean === 0 && (silent.has(name) || silent.has(withoutSum(name)))),
     byKernel: compared.some((sample) => !sameDispatches(sample, compared[0])),
   };
   return Object.assign(result, { value, flags: (Object.keys(flags) as MetricFlag[]).filter((flag) => flags[flag]) });

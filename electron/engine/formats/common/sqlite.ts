@@ -143,11 +143,12 @@ export class Tables {
 
   /** `width` is needed for `SELECT *`, whose columns have the capture's names. */
   async each(sql: string, take: (row: SqlValue[]) => void, width?: number): Promise<void> {
+    const { size } = statSync(this.path);
     let count = 0;
     for (const row of this.rows(this.source.preview ? `${sql} LIMIT ${PREVIEW_ROWS}` : sql, width)) {
       take(row);
       if (++count % ROWS_BETWEEN_DRAINS) continue;
-      this.source.progress(Math.min(0.95, (USUAL_ROW_BYTES * (this.rowsRead += ROWS_BETWEEN_DRAINS)) / statSync(this.path).size));
+      this.source.progress(Math.min(0.95, (USUAL_ROW_BYTES * (this.rowsRead += ROWS_BETWEEN_DRAINS)) / size));
       await this.sink.drain();
     }
   }

@@ -59,7 +59,7 @@ export class RecordReader {
   readRecords(table: RecordTable): Promise<void> {
     const { sink, set, events, ticks, dispatches } = this;
     const { time, isOfCalls } = table;
-    const keepsDispatches = table === dispatchTable && this.hasCounters();
+    const keepsDispatches = table === dispatchTable && set.has('pmc_event') && set.hasRows('pmc_event');
     return set.scan(table.table, (columnOf) => {
       const [start, end, event] = [time ?? 'start', time ?? 'end', 'event_id'].map(columnOf);
       const dispatchId = table === dispatchTable ? columnOf('dispatch_id') : -1;
@@ -128,10 +128,6 @@ export class RecordReader {
   close(): void {
     this.events.close();
     this.dispatches.close();
-  }
-
-  private hasCounters(): boolean {
-    return this.set.has('pmc_event') && [...this.set.rows('SELECT 1 FROM {pmc_event} LIMIT 1')].length > 0;
   }
 
   private plansOf(table: RecordTable, columnOf: (name: string) => number): RowMemo<Plan> {

@@ -22,7 +22,7 @@ export function agentOf(value: SqlValue): string {
   return `Node ${textOf(value)}`;
 }
 
-export function dispatchTrack(process: number, [agent, queue, stream]: SqlValue[]): TrackRecord {
+function dispatchTrack(process: number, [agent, queue, stream]: SqlValue[]): TrackRecord {
   return kernelTrack(process, agentOf(agent), numberOf(queue), numberOf(stream));
 }
 

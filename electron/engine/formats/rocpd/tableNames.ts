@@ -27,6 +27,10 @@ export class TableNames {
     return this.tables.has(this.fullName(table));
   }
 
+  hasRows(table: string): boolean {
+    return [...this.rows(`SELECT 1 FROM {${table}} LIMIT 1`)].length > 0;
+  }
+
   hasColumn(table: string, column: string): boolean {
     return this.tables.columns(this.fullName(table)).includes(column);
   }

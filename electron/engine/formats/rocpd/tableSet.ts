@@ -65,7 +65,7 @@ export class TableSet implements Owners {
 
   /** Values sampled over time, such as a GPU's power or its streamed counters, summed over their hardware instances. */
   async readSeries(): Promise<void> {
-    if (![...this.set.rows('SELECT 1 FROM {sample} LIMIT 1')].length) return;
+    if (!this.set.hasRows('sample')) return;
     const { sink } = this;
     const curves = new Remembered<string>();
     const links = this.isStreamed()
